@@ -1,0 +1,299 @@
+//! Sets of points as bits.
+//!
+//! Each word holds whole rows in its low 60 bits, with a spare column between rows so that a
+//! sideways shift cannot wrap. The word count `N` picks the geometry, and the word type is
+//! either `u64`, for one board, or a vector, for one board in each lane.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Sub, SubAssign};
+
+use super::{Point, Size};
+
+/// Word count for boards up to 9×9: six rows of ten bits in a word.
+pub const SMALL: usize = 2;
+/// Word count for boards up to 14×14: four rows of fifteen bits in a word.
+pub const MEDIUM: usize = 4;
+/// Word count for every board: three rows of twenty bits in a word.
+pub const LARGE: usize = 7;
+/// The bits of a word that hold points.
+pub const WORD_BITS: usize = 60;
+
+/// Sixty-four bits, or several such side by side.
+pub trait Word:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    fn splat(bits: u64) -> Self;
+    fn shl(self, bits: usize) -> Self;
+    fn shr(self, bits: usize) -> Self;
+    /// Whether any bit at all is set.
+    fn any(self) -> bool;
+}
+
+impl Word for u64 {
+    #[inline(always)]
+    fn splat(bits: u64) -> Self {
+        bits
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: usize) -> Self {
+        self << bits
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: usize) -> Self {
+        self >> bits
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self != 0
+    }
+}
+
+/// A set of points. `a - b` is the points of `a` that are not in `b`.
+///
+/// The shifting methods may set bits that are off the board: intersect their result with a set
+/// of real points before counting it or shifting it again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bitboard<const N: usize = LARGE, W = u64>(pub [W; N]);
+
+// Plain loops and no closures: a closure would not inherit the vector instructions that its
+// caller enables.
+impl<const N: usize, W: Word> Bitboard<N, W> {
+    /// The distance in bits from a point to the one above it.
+    pub const STRIDE: usize = match N {
+        SMALL => 10,
+        MEDIUM => 15,
+        _ => 20,
+    };
+
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self([W::splat(0); N])
+    }
+
+    /// All words folded into one, which is zero where the set is empty.
+    #[inline(always)]
+    pub fn folded(self) -> W {
+        let mut folded = self.0[0];
+        for i in 1..N {
+            folded = folded | self.0[i];
+        }
+        folded
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.folded().any()
+    }
+
+    #[inline(always)]
+    pub fn east(mut self) -> Self {
+        for i in 0..N {
+            self.0[i] = self.0[i].shl(1);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn west(mut self) -> Self {
+        for i in 0..N {
+            self.0[i] = self.0[i].shr(1);
+        }
+        self
+    }
+
+    #[inline(always)]
+    pub fn north(self) -> Self {
+        let mut moved = self;
+        moved.0[0] = self.0[0].shl(Self::STRIDE);
+        for i in 1..N {
+            moved.0[i] = self.0[i].shl(Self::STRIDE) | self.0[i - 1].shr(WORD_BITS - Self::STRIDE);
+        }
+        moved
+    }
+
+    #[inline(always)]
+    pub fn south(self) -> Self {
+        let mut moved = self;
+        moved.0[N - 1] = self.0[N - 1].shr(Self::STRIDE);
+        for i in 1..N {
+            moved.0[i - 1] =
+                self.0[i - 1].shr(Self::STRIDE) | self.0[i].shl(WORD_BITS - Self::STRIDE);
+        }
+        moved
+    }
+
+    /// Every point beside one of these.
+    #[inline(always)]
+    pub fn neighbours(self) -> Self {
+        self.east() | self.west() | self.north() | self.south()
+    }
+
+    /// The points beside at least one, two, three and four of these.
+    #[inline(always)]
+    pub fn neighbours_by_count(self) -> [Self; 4] {
+        let (east, west, north, south) = (self.east(), self.west(), self.north(), self.south());
+        let (either_side, both_sides) = (east | west, east & west);
+        let (either_end, both_ends) = (north | south, north & south);
+        [
+            either_side | either_end,
+            both_sides | both_ends | (either_side & either_end),
+            (both_sides & either_end) | (both_ends & either_side),
+            both_sides & both_ends,
+        ]
+    }
+
+    /// These points and all of `within` that is joined to them along the lines.
+    #[inline(always)]
+    pub fn flood(mut self, within: Self) -> Self {
+        loop {
+            let added = (self.neighbours() & within) - self;
+            if !added.any() {
+                return self;
+            }
+            self |= added;
+        }
+    }
+}
+
+impl<const N: usize> Bitboard<N> {
+    /// The number of a point's bit, counting [`WORD_BITS`] to a word.
+    #[inline(always)]
+    pub const fn cell(point: Point) -> usize {
+        point.row() * Self::STRIDE + point.column()
+    }
+
+    /// The inverse of [`Self::cell`].
+    #[inline(always)]
+    pub const fn point(cell: usize) -> Point {
+        Point::new(cell % Self::STRIDE, cell / Self::STRIDE)
+    }
+
+    #[inline]
+    pub fn single(point: Point) -> Self {
+        let cell = Self::cell(point);
+        Self(std::array::from_fn(|i| u64::from(i == cell / WORD_BITS) << (cell % WORD_BITS)))
+    }
+
+    pub fn whole(size: Size) -> Self {
+        size.points().collect()
+    }
+
+    #[inline]
+    pub fn contains(self, point: Point) -> bool {
+        let cell = Self::cell(point);
+        self.0[cell / WORD_BITS] >> (cell % WORD_BITS) & 1 != 0
+    }
+
+    #[inline]
+    pub fn count(self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The lowest point: the leftmost of the bottom row.
+    #[inline]
+    pub fn first(self) -> Option<Point> {
+        self.points().next()
+    }
+
+    /// The points row by row from the bottom left.
+    #[inline]
+    pub fn points(mut self) -> impl Iterator<Item = Point> {
+        let mut word = 0;
+        std::iter::from_fn(move || {
+            while *self.0.get(word)? == 0 {
+                word += 1;
+            }
+            let bit = self.0[word].trailing_zeros() as usize;
+            self.0[word] &= self.0[word] - 1;
+            Some(Self::point(word * WORD_BITS + bit))
+        })
+    }
+
+    /// The connected parts of this set: the chains of stones, or the regions of empty points.
+    #[inline]
+    pub fn components(self) -> impl Iterator<Item = Self> {
+        self.components_at(self)
+    }
+
+    /// The connected parts of this set that hold a point of `seeds`.
+    #[inline]
+    pub fn components_at(self, mut seeds: Self) -> impl Iterator<Item = Self> {
+        seeds &= self;
+        std::iter::from_fn(move || {
+            let component = Self::single(seeds.first()?).flood(self);
+            seeds -= component;
+            Some(component)
+        })
+    }
+
+    /// The same points in another geometry, which must be large enough.
+    pub fn convert<const M: usize>(self) -> Bitboard<M> {
+        self.points().collect()
+    }
+}
+
+impl<const N: usize> Default for Bitboard<N> {
+    fn default() -> Self {
+        Self::none()
+    }
+}
+
+impl<const N: usize> FromIterator<Point> for Bitboard<N> {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        points.into_iter().fold(Self::none(), |set, point| set | Self::single(point))
+    }
+}
+
+macro_rules! set_operator {
+    ($name:ident $method:ident, |$a:ident, $b:ident| $word:expr $(, $assign:ident $assign_method:ident)?) => {
+        impl<const N: usize, W: Word> $name for Bitboard<N, W> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                for i in 0..N {
+                    let ($a, $b) = (self.0[i], other.0[i]);
+                    self.0[i] = $word;
+                }
+                self
+            }
+        }
+
+        $(impl<const N: usize, W: Word> $assign for Bitboard<N, W> {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: Self) {
+                *self = self.$method(other);
+            }
+        })?
+    };
+}
+
+set_operator!(BitAnd bitand, |a, b| a & b, BitAndAssign bitand_assign);
+set_operator!(BitOr bitor, |a, b| a | b, BitOrAssign bitor_assign);
+set_operator!(Sub sub, |a, b| a & !b, SubAssign sub_assign);
+set_operator!(BitXor bitxor, |a, b| a ^ b);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn neighbours_are_one_step_away<const N: usize>(side: usize) {
+        let size = Size::new(side).unwrap();
+        for point in size.points() {
+            let beside = |other: &Point| {
+                other.row().abs_diff(point.row()) + other.column().abs_diff(point.column()) == 1
+            };
+            let found = Bitboard::<N>::single(point).neighbours() & Bitboard::whole(size);
+            assert_eq!(found, size.points().filter(beside).collect(), "{point} on {side}");
+        }
+    }
+
+    #[test]
+    fn neighbours_never_wrap_in_any_geometry() {
+        (2..=9).for_each(neighbours_are_one_step_away::<SMALL>);
+        (2..=14).for_each(neighbours_are_one_step_away::<MEDIUM>);
+        (2..=19).for_each(neighbours_are_one_step_away::<LARGE>);
+    }
+}

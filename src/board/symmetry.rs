@@ -1,0 +1,20 @@
+use super::{Point, Size};
+
+/// One of the eight ways to turn or mirror a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symmetry(u8);
+
+impl Symmetry {
+    /// All eight, the identity first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(Self)
+    }
+
+    pub fn apply(self, point: Point, size: Size) -> Point {
+        let mirrored = |bit: u8, offset: usize| {
+            if self.0 & bit == 0 { offset } else { size.side() - 1 - offset }
+        };
+        let (column, row) = (mirrored(1, point.column()), mirrored(2, point.row()));
+        if self.0 & 4 == 0 { Point::new(column, row) } else { Point::new(row, column) }
+    }
+}

@@ -1,0 +1,87 @@
+//! The flags that the GTP loop, `play` and `review` share.
+
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+
+use crate::engine::{Level, Settings};
+use crate::rules::Rules;
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Evaluator {
+    /// Monte Carlo playouts
+    Playouts,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub struct EngineFlags {
+    /// A preset of the flags below, which override it [default: hard]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub level: Option<Level>,
+    /// Exactly this many new simulations for each move, unless time runs out first
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_PLAYOUTS))]
+    playouts: Option<u64>,
+    /// Think this long for each move
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    move_time: Option<Duration>,
+    /// What judges a position
+    #[arg(long, value_enum, ignore_case = true)]
+    evaluator: Option<Evaluator>,
+    /// Search threads [default: 1; all cores for max]
+    #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
+    threads: Option<usize>,
+    /// Makes play repeatable, with one thread and a playout limit
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// simple, chinese, japanese, tromp-taylor, aga or new-zealand [default: simple]
+    #[arg(long, value_name = "NAME")]
+    pub rules: Option<Rules>,
+    /// Resign when the chance to win stays below this; 0 never resigns [default: by level]
+    #[arg(long, value_name = "WINRATE", value_parser = chance)]
+    resign: Option<f32>,
+    /// Think on the opponent's time
+    #[arg(long)]
+    ponder: bool,
+    /// Cap on the search tree and caches
+    #[arg(long, value_name = "MB", default_value_t = Settings::default().memory_mb, value_parser = up_to(Settings::MAX_MEMORY_MB))]
+    memory: usize,
+}
+
+impl EngineFlags {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            level: self.level.unwrap_or_default(),
+            playouts: self.playouts,
+            move_time: self.move_time,
+            threads: self.threads,
+            seed: self.seed,
+            resign: self.resign,
+            ponder: self.ponder,
+            memory_mb: self.memory,
+        }
+    }
+}
+
+/// Reads a whole number from 1 to `most`.
+pub fn up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+/// Reads a time above zero, of at most a day.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let most = Settings::MAX_MOVE_TIME;
+    let time = text.parse().ok().and_then(|secs| Duration::try_from_secs_f64(secs).ok());
+    time.filter(|time| !time.is_zero() && *time <= most)
+        .ok_or_else(|| format!("expected seconds above 0 and up to {}", most.as_secs()))
+}
+
+/// Reads a komi: any finite number.
+pub fn komi(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|komi: &f64| komi.is_finite()).ok_or("expected a number such as 6.5")
+}
+
+fn chance(text: &str) -> Result<f32, &'static str> {
+    let chance = text.parse().ok().filter(|chance| (0.0..=1.0).contains(chance));
+    chance.ok_or("expected a win rate from 0 to 1")
+}

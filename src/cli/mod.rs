@@ -1,0 +1,40 @@
+//! The command line and its front ends.
+
+mod flags;
+
+use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// What a front end returns. An error is printed on stderr and exits with status 2.
+type Outcome = Result<ExitCode, Box<dyn Error>>;
+
+/// A fast Go engine. With no command it speaks the Go Text Protocol on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "kosumi", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    engine: flags::EngineFlags,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {}
+
+/// Runs the `kosumi` program with this process's arguments.
+pub fn run() -> ExitCode {
+    dispatch(Arguments::parse()).unwrap_or_else(|error| {
+        // There is nowhere left to report a closed stderr.
+        let _ = writeln!(std::io::stderr(), "kosumi: {error}");
+        ExitCode::from(2)
+    })
+}
+
+fn dispatch(arguments: Arguments) -> Outcome {
+    match arguments.command {
+        None => Ok(ExitCode::SUCCESS),
+    }
+}

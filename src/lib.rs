@@ -1,0 +1,10 @@
+//! A fast Go engine for plain CPUs.
+
+mod board;
+mod cli;
+mod clock;
+mod engine;
+mod rules;
+mod search;
+
+pub use cli::run;

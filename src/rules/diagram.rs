@@ -1,0 +1,31 @@
+//! Positions for tests, drawn as text.
+
+use super::{Game, Position, Rules};
+use crate::board::{Bitboard, Color, Move, Point, Size};
+
+/// A game with komi 6.5 and Black to move, from rows of `X` (Black), `O` and `.`, top row first.
+/// Other characters, such as row numbers, are ignored.
+pub fn diagram(text: &str) -> Game {
+    let marks: Vec<char> = text.chars().filter(|mark| "XO.".contains(*mark)).collect();
+    let size = Size::new(marks.len().isqrt()).unwrap();
+    assert_eq!(size.area(), marks.len(), "the diagram is not square");
+    let stones = |wanted: char| {
+        size.points().zip(&marks).filter(|(_, mark)| **mark == wanted).map(|(at, _)| at).collect()
+    };
+    let mut game = Game::new(size, 6.5, Rules::SIMPLE);
+    game.set_up(Position::with_stones(size, stones('X'), stones('O')), Color::Black);
+    game
+}
+
+pub fn at(name: &str) -> Point {
+    name.parse().unwrap()
+}
+
+pub fn mv(name: &str) -> Move {
+    name.parse().unwrap()
+}
+
+/// The set of the points named, such as `"A1 B2"`.
+pub fn points(names: &str) -> Bitboard {
+    names.split_whitespace().map(at).collect()
+}

@@ -1,0 +1,193 @@
+use super::{HandicapError, IllegalMove, KoRule, Position, Rules};
+use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
+
+/// A move that was played, and what it led to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub color: Color,
+    pub mv: Move,
+    pub position: Position,
+    captures: ByColor<u32>,
+}
+
+/// A game: its terms, its starting position and its moves. Either colour may move at any time,
+/// also after two passes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Game {
+    rules: Rules,
+    komi: f64,
+    start: Position,
+    start_captures: ByColor<u32>,
+    first_player: Color,
+    placed_handicap: usize,
+    turns: Vec<Turn>,
+}
+
+impl Default for Game {
+    /// The home game: 9×9, komi 6.5, [`Rules::SIMPLE`].
+    fn default() -> Self {
+        Self::new(Size::NINE, 6.5, Rules::SIMPLE)
+    }
+}
+
+impl Game {
+    pub const MAX_MOVES: usize = 10_000;
+    /// More opening moves in a row than this set up a position, not a handicap.
+    const MAX_PLAYED_HANDICAP: usize = 9;
+
+    /// An empty board. `komi` must be finite.
+    pub fn new(size: Size, komi: f64, rules: Rules) -> Self {
+        Self {
+            rules,
+            komi,
+            start: Position::new(size),
+            start_captures: ByColor::default(),
+            first_player: Color::Black,
+            placed_handicap: 0,
+            turns: Vec::new(),
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.start.size()
+    }
+
+    pub fn komi(&self) -> f64 {
+        self.komi
+    }
+
+    /// `komi` must be finite.
+    pub(crate) fn set_komi(&mut self, komi: f64) {
+        self.komi = komi;
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Changes the rules from here on; the moves so far stand.
+    pub(crate) fn set_rules(&mut self, rules: Rules) {
+        self.rules = rules;
+    }
+
+    /// The position before the first move.
+    pub(crate) fn start(&self) -> &Position {
+        &self.start
+    }
+
+    pub(crate) fn position(&self) -> &Position {
+        self.turns.last().map_or(&self.start, |turn| &turn.position)
+    }
+
+    /// The stone on `point`, if any.
+    pub fn color_at(&self, point: Point) -> Option<Color> {
+        self.position().color_at(point)
+    }
+
+    pub(crate) fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    pub(crate) fn last_move(&self) -> Option<Move> {
+        self.turns.last().map(|turn| turn.mv)
+    }
+
+    /// The opponent of whoever moved last.
+    pub fn to_move(&self) -> Color {
+        self.turns.last().map_or(self.first_player, |turn| !turn.color)
+    }
+
+    /// Whether the last two moves were passes.
+    pub fn is_over(&self) -> bool {
+        matches!(self.turns[..], [.., Turn { mv: Move::Pass, .. }, Turn { mv: Move::Pass, .. }])
+    }
+
+    /// The number of enemy stones that `color` has taken.
+    pub fn captures(&self, color: Color) -> u32 {
+        self.turns.last().map_or(self.start_captures, |turn| turn.captures)[color]
+    }
+
+    /// Makes `position` the start of the game. Earlier moves can no longer be undone; their
+    /// captures and the handicap still count.
+    pub(crate) fn set_up(&mut self, position: Position, to_move: Color) {
+        self.placed_handicap = self.handicap();
+        self.start_captures = ByColor::from_fn(|color| self.captures(color));
+        self.start = position;
+        self.first_player = to_move;
+        self.turns.clear();
+    }
+
+    /// Places Black's handicap stones on an empty board and gives White the move.
+    pub(crate) fn place_handicap(&mut self, points: &[Point]) -> Result<(), HandicapError> {
+        if self.position().occupied().any() {
+            return Err(HandicapError::BoardNotEmpty);
+        }
+        let stones: Bitboard = points.iter().copied().collect();
+        if stones.count() != points.len() || (stones - self.start.whole()).any() {
+            return Err(HandicapError::BadPoints);
+        }
+        if !(2..self.size().area()).contains(&points.len()) {
+            return Err(HandicapError::StoneCount);
+        }
+        self.set_up(Position::with_stones(self.size(), stones, Bitboard::none()), Color::White);
+        self.placed_handicap = points.len();
+        Ok(())
+    }
+
+    /// Black's handicap: stones placed as such, or two to nine opening moves in a row.
+    pub(crate) fn handicap(&self) -> usize {
+        if self.start.occupied().any() {
+            return self.placed_handicap;
+        }
+        let is_black_stone = |turn: &&Turn| turn.color == Color::Black && turn.mv != Move::Pass;
+        match self.turns.iter().take_while(is_black_stone).count() {
+            stones @ 2..=Self::MAX_PLAYED_HANDICAP => stones,
+            _ => 0,
+        }
+    }
+
+    /// The position that a move would lead to, if the rules allow it.
+    pub(crate) fn preview(&self, color: Color, mv: Move) -> Result<Position, IllegalMove> {
+        if self.turns.len() >= Self::MAX_MOVES {
+            return Err(IllegalMove::GameTooLong);
+        }
+        let next = self.position().after(color, mv, self.rules.suicide)?;
+        let Move::Place(point) = mv else { return Ok(next) };
+        let repeats = match self.rules.ko {
+            KoRule::Simple => false,
+            KoRule::Positional => self.has_seen(&next),
+            KoRule::Situational => {
+                self.situations().any(|(seen, to_move)| to_move != color && seen.same_stones(&next))
+            }
+        };
+        if repeats { Err(IllegalMove::Superko(point)) } else { Ok(next) }
+    }
+
+    /// Whether these stones have stood on the board before, or do now.
+    pub(crate) fn has_seen(&self, position: &Position) -> bool {
+        self.situations().any(|(seen, _)| seen.same_stones(position))
+    }
+
+    /// Every position so far, oldest first, with the player who was to move in it.
+    pub(crate) fn situations(&self) -> impl DoubleEndedIterator<Item = (&Position, Color)> {
+        let later = self.turns.iter().map(|turn| (&turn.position, !turn.color));
+        std::iter::once((&self.start, self.first_player)).chain(later)
+    }
+
+    /// Plays a move, or changes nothing and says why not.
+    pub fn play(&mut self, color: Color, mv: Move) -> Result<(), IllegalMove> {
+        let position = self.preview(color, mv)?;
+        let captures = ByColor::from_fn(|taker| {
+            let placed = usize::from(taker != color && mv != Move::Pass);
+            let before = self.position().stones(!taker).count() + placed;
+            self.captures(taker) + (before - position.stones(!taker).count()) as u32
+        });
+        self.turns.push(Turn { color, mv, position, captures });
+        Ok(())
+    }
+
+    /// Takes back the last move and returns it.
+    pub fn undo(&mut self) -> Option<(Color, Move)> {
+        self.turns.pop().map(|turn| (turn.color, turn.mv))
+    }
+}

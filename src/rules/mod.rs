@@ -1,0 +1,17 @@
+//! The rules of Go: legal moves, history, counting and handicap.
+
+#[cfg(test)]
+pub mod diagram;
+mod game;
+mod handicap;
+mod position;
+mod rule_set;
+mod score;
+#[cfg(test)]
+mod tests;
+
+pub use game::{Game, Turn};
+pub use handicap::{HandicapError, fixed_handicap};
+pub use position::{IllegalMove, Position};
+pub use rule_set::{Counting, HandicapBonus, KoRule, Rules, UnknownRules};
+pub use score::{Score, Status};

@@ -1,0 +1,98 @@
+use std::str::FromStr;
+
+/// Which repetitions are forbidden.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KoRule {
+    /// Only retaking a ko at once.
+    Simple,
+    /// Any earlier arrangement of stones.
+    Positional,
+    /// Any earlier arrangement of stones with the same player to move.
+    Situational,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counting {
+    /// Stones and surrounded points.
+    Area,
+    /// Surrounded points outside seki, and prisoners.
+    Territory,
+}
+
+/// What White receives for Black's N handicap stones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandicapBonus {
+    Zero,
+    N,
+    NMinusOne,
+}
+
+/// A rule set. Komi is not part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rules {
+    pub(crate) ko: KoRule,
+    pub(crate) counting: Counting,
+    /// Whether a move may take its own chain of two or more stones off the board.
+    pub(crate) suicide: bool,
+    pub(crate) handicap_bonus: HandicapBonus,
+    /// Whether dead stones come off before the count. If not, they must be captured.
+    pub(crate) removes_dead: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the rule sets are simple, chinese, japanese, tromp-taylor, aga and new-zealand")]
+pub struct UnknownRules;
+
+impl Rules {
+    /// The home game: area counting, simple ko, no suicide, and every stone counts as alive.
+    pub const SIMPLE: Self = Self {
+        ko: KoRule::Simple,
+        counting: Counting::Area,
+        suicide: false,
+        handicap_bonus: HandicapBonus::Zero,
+        removes_dead: false,
+    };
+    pub const CHINESE: Self =
+        Self { handicap_bonus: HandicapBonus::N, removes_dead: true, ..Self::SIMPLE };
+    /// Chinese rules as the KGS and OGS servers play them, with positional superko.
+    pub const CHINESE_KGS: Self = Self { ko: KoRule::Positional, ..Self::CHINESE };
+    pub const JAPANESE: Self =
+        Self { counting: Counting::Territory, removes_dead: true, ..Self::SIMPLE };
+    pub const TROMP_TAYLOR: Self = Self { ko: KoRule::Positional, suicide: true, ..Self::SIMPLE };
+    pub const AGA: Self =
+        Self { ko: KoRule::Situational, handicap_bonus: HandicapBonus::NMinusOne, ..Self::CHINESE };
+    pub const NEW_ZEALAND: Self =
+        Self { ko: KoRule::Situational, suicide: true, removes_dead: true, ..Self::SIMPLE };
+
+    /// The first name of a rule set is its usual one.
+    const NAMES: [(&str, Self); 11] = [
+        ("simple", Self::SIMPLE),
+        ("chinese", Self::CHINESE),
+        ("chinese-kgs", Self::CHINESE_KGS),
+        ("chinese-ogs", Self::CHINESE_KGS),
+        ("japanese", Self::JAPANESE),
+        ("korean", Self::JAPANESE),
+        ("tromp-taylor", Self::TROMP_TAYLOR),
+        ("aga", Self::AGA),
+        ("bga", Self::AGA),
+        ("new-zealand", Self::NEW_ZEALAND),
+        ("nz", Self::NEW_ZEALAND),
+    ];
+
+    /// The usual name, unless this mixture of rules has none.
+    pub fn name(self) -> Option<&'static str> {
+        Self::NAMES.iter().find(|(_, rules)| *rules == self).map(|(name, _)| *name)
+    }
+}
+
+impl FromStr for Rules {
+    type Err = UnknownRules;
+
+    /// Reads a name in any letter case, with or without separators between its words.
+    fn from_str(text: &str) -> Result<Self, UnknownRules> {
+        let bare = |name: &str| name.replace(['-', '_', ' '], "").to_ascii_lowercase();
+        let wanted = bare(text);
+        let found = Self::NAMES.iter().find(|(name, _)| bare(name) == wanted);
+        found.map(|(_, rules)| *rules).ok_or(UnknownRules)
+    }
+}

@@ -1,0 +1,5 @@
+//! The tree search.
+
+mod report;
+
+pub use report::{Candidate, Report, Restriction, Watcher};
