@@ -4,7 +4,10 @@ mod board;
 mod cli;
 mod clock;
 mod engine;
+mod gtp;
 mod rules;
 mod search;
 
 pub use cli::run;
+#[cfg(fuzzing)]
+pub use gtp::fuzzing;

@@ -1,6 +1,8 @@
 //! The command line and its front ends.
 
 mod flags;
+mod logging;
+mod serve;
 
 use std::error::Error;
 use std::io::Write;
@@ -19,6 +21,8 @@ struct Arguments {
     command: Option<Command>,
     #[command(flatten)]
     engine: flags::EngineFlags,
+    #[command(flatten)]
+    log: logging::LogFlags,
 }
 
 #[derive(clap::Subcommand)]
@@ -34,7 +38,8 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(arguments: Arguments) -> Outcome {
+    let _log = arguments.log.start()?;
     match arguments.command {
-        None => Ok(ExitCode::SUCCESS),
+        None => serve::run(&arguments.engine),
     }
 }

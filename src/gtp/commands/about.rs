@@ -1,0 +1,47 @@
+//! Commands about the engine itself.
+
+use cpu_time::ProcessTime;
+
+use super::{COMMANDS, DONE, find};
+use crate::gtp::args::Args;
+use crate::gtp::failure::Failure;
+use crate::gtp::output::{Reply, joined};
+use crate::gtp::session::Session;
+
+pub fn protocol_version(_: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    Ok("2".into())
+}
+
+pub fn name(_: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    Ok(env!("CARGO_PKG_NAME").into())
+}
+
+pub fn version(_: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    Ok(env!("CARGO_PKG_VERSION").into())
+}
+
+pub fn known_command(_: &mut Session, mut args: Args) -> Reply {
+    let name = args.required("a command name")?;
+    args.end()?;
+    Ok(find(name).is_some().to_string())
+}
+
+pub fn list_commands(_: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    Ok(joined(COMMANDS.iter().map(|command| command.name), "\n"))
+}
+
+pub fn cputime(_: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    let time = ProcessTime::try_now().map_err(|error| Failure::CpuTime(error.to_string()))?;
+    Ok(format!("{:.3}", time.as_duration().as_secs_f64()))
+}
+
+pub fn quit(session: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    session.has_quit = true;
+    DONE
+}

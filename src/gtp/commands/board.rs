@@ -1,0 +1,117 @@
+//! Commands that change the position or ask about it.
+
+use super::DONE;
+use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
+use crate::gtp::args::{Args, Int};
+use crate::gtp::failure::Failure;
+use crate::gtp::output::{Reply, joined};
+use crate::gtp::session::Session;
+use crate::rules::{Game, Position, Rules};
+
+pub fn boardsize(session: &mut Session, args: Args) -> Reply {
+    let size = Size::new(args.exactly::<Int>()?.count()).ok_or(Failure::UnacceptableSize)?;
+    empty_board(session, size)
+}
+
+pub fn clear_board(session: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    empty_board(session, session.engine.game.size())
+}
+
+fn empty_board(session: &mut Session, size: Size) -> Reply {
+    let rules = session.chosen_rules.unwrap_or(Rules::SIMPLE);
+    session.start_game(Game::new(size, session.engine.game.komi(), rules));
+    DONE
+}
+
+pub fn komi(session: &mut Session, args: Args) -> Reply {
+    session.engine.game.set_komi(args.exactly()?);
+    DONE
+}
+
+pub fn play(session: &mut Session, args: Args) -> Reply {
+    let (color, mv) = args.exactly()?;
+    session.engine.game.play(color, mv)?;
+    DONE
+}
+
+/// Plays all of the moves or none.
+pub fn play_sequence(session: &mut Session, args: Args) -> Reply {
+    let mut game = session.engine.game.clone();
+    for (color, mv) in args.exactly::<Vec<(Color, Move)>>()? {
+        game.play(color, mv)?;
+    }
+    session.engine.game = game;
+    DONE
+}
+
+pub fn undo(session: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    take_back(&mut session.engine.game, 1)
+}
+
+pub fn undo_many(session: &mut Session, args: Args) -> Reply {
+    let moves = args.exactly::<Option<Int>>()?.map_or(1, Int::count);
+    take_back(&mut session.engine.game, moves)
+}
+
+fn take_back(game: &mut Game, moves: usize) -> Reply {
+    if moves > game.turns().len() {
+        return Err(Failure::CannotUndo);
+    }
+    for _ in 0..moves {
+        game.undo();
+    }
+    DONE
+}
+
+/// Adds stones that are neither moves nor a handicap.
+pub fn setup(session: &mut Session, args: Args) -> Reply {
+    let game = &mut session.engine.game;
+    let mut stones = ByColor::from_fn(|color| game.position().stones(color));
+    for (color, point) in args.exactly::<Vec<(Color, Point)>>()? {
+        if !game.size().contains(point) {
+            return Err(Failure::Setup(format!("{point} is off the board")));
+        }
+        if stones.0.iter().any(|stones| stones.contains(point)) {
+            return Err(Failure::Setup(format!("{point} already has a stone")));
+        }
+        stones[color] |= Bitboard::single(point);
+    }
+    let position = Position::with_stones(game.size(), stones[Color::Black], stones[Color::White]);
+    if let Some((_, chain)) = position.chains().find(|(_, chain)| !position.liberties(*chain).any())
+    {
+        let chain = point_list(game.size(), chain);
+        return Err(Failure::Setup(format!("no liberty is left to {chain}")));
+    }
+    game.set_up(position, game.to_move());
+    DONE
+}
+
+pub fn setup_player(session: &mut Session, args: Args) -> Reply {
+    let color = args.exactly()?;
+    let game = &mut session.engine.game;
+    if color != game.to_move() {
+        game.set_up(*game.position(), color);
+    }
+    DONE
+}
+
+pub fn is_legal(session: &mut Session, args: Args) -> Reply {
+    let (color, mv) = args.exactly()?;
+    Ok(u8::from(session.engine.game.preview(color, mv).is_ok()).to_string())
+}
+
+pub fn list_stones(session: &mut Session, args: Args) -> Reply {
+    let game = &session.engine.game;
+    Ok(point_list(game.size(), game.position().stones(args.exactly()?)))
+}
+
+pub fn captures(session: &mut Session, args: Args) -> Reply {
+    Ok(session.engine.game.captures(args.exactly()?).to_string())
+}
+
+/// The points on one line, row by row from the top left.
+pub fn point_list(size: Size, points: Bitboard) -> String {
+    joined(size.points().filter(|&point| points.contains(point)), " ")
+}

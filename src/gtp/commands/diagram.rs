@@ -1,0 +1,52 @@
+//! The board as text.
+
+use crate::board::{Color, Move, Point};
+use crate::gtp::args::Args;
+use crate::gtp::output::{Reply, joined};
+use crate::gtp::session::Session;
+use crate::rules::{Game, fixed_handicap};
+
+pub fn showboard(session: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    let game = &session.engine.game;
+    let side = game.size().side();
+    let letters = format!("   {}", joined((0..side).map(Point::column_letter), " "));
+    let rows = joined((0..side).rev().map(|row| draw_row(game, row)), "\n");
+    Ok(format!("\n{letters}\n{rows}\n{letters}\n{}", summary(game)))
+}
+
+/// Brackets stand around the last stone, in place of the spaces.
+fn draw_row(game: &Game, row: usize) -> String {
+    let side = game.size().side();
+    let last = game.last_move().and_then(Move::point).filter(|last| last.row() == row);
+    let gap_before = |column: usize| match last {
+        Some(last) if last.column() == column => '(',
+        Some(last) if last.column() + 1 == column => ')',
+        _ => ' ',
+    };
+    let star_count = if side < 15 { 5 } else { 9 };
+    let stars = fixed_handicap(game.size(), star_count).or(fixed_handicap(game.size(), 4));
+    let mark = |point: Point| match game.color_at(point) {
+        Some(Color::Black) => 'X',
+        Some(Color::White) => 'O',
+        None if stars.as_ref().is_ok_and(|stars| stars.contains(&point)) => '+',
+        None => '.',
+    };
+    let marks: String =
+        (0..side).flat_map(|column| [gap_before(column), mark(Point::new(column, row))]).collect();
+    format!("{number:2}{marks}{}{number}", gap_before(side), number = row + 1)
+}
+
+fn summary(game: &Game) -> String {
+    let last =
+        game.turns().last().map_or("none".into(), |turn| format!("{} {}", turn.color, turn.mv));
+    let [black, white] = Color::BOTH.map(|color| game.captures(color));
+    format!(
+        "Last move: {last}\nTo move: {}\nCaptures: black (X) {black}, white (O) {white}\n\
+         Rules: {}, komi {}\nCount: {}",
+        game.to_move(),
+        game.rules().name().unwrap_or("custom"),
+        game.komi(),
+        game.count(),
+    )
+}

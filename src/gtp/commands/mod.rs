@@ -1,0 +1,115 @@
+//! The command table. It feeds dispatch, `list_commands`, `known_command` and GoGui's menu.
+//!
+//! A handler reads every argument before it changes anything.
+
+mod about;
+mod board;
+mod clocks;
+mod diagram;
+mod gogui;
+mod handicap;
+mod rule_set;
+mod scoring;
+mod settings;
+mod thinking;
+
+use super::args::Args;
+use super::output::Reply;
+use super::session::Session;
+
+/// The reply of a command that has nothing to say.
+const DONE: Reply = Ok(String::new());
+
+pub struct Command {
+    name: &'static str,
+    pub run: fn(&mut Session, Args) -> Reply,
+    menu: Option<MenuEntry>,
+}
+
+/// How GoGui offers a command.
+struct MenuEntry {
+    /// GoGui's name for the way that it draws the reply.
+    display: &'static str,
+    label: &'static str,
+    /// With GoGui's wildcards: `%m` is the side to move and `%w` a file to write.
+    arguments: &'static str,
+}
+
+impl Command {
+    const fn new(name: &'static str, run: fn(&mut Session, Args) -> Reply) -> Self {
+        Self { name, run, menu: None }
+    }
+
+    const fn in_gogui(
+        self,
+        display: &'static str,
+        label: &'static str,
+        arguments: &'static str,
+    ) -> Self {
+        Self { menu: Some(MenuEntry { display, label, arguments }), ..self }
+    }
+}
+
+/// Bare `analyze`, `gogui-rules_*` and `kgs-chat` are left out on purpose: listing them makes
+/// Sabaki misread win rates, GoGui drop the open game, and kgsGtp crash.
+const COMMANDS: &[Command] = &[
+    Command::new("protocol_version", about::protocol_version),
+    Command::new("name", about::name),
+    Command::new("version", about::version),
+    Command::new("known_command", about::known_command),
+    Command::new("list_commands", about::list_commands),
+    Command::new("cputime", about::cputime),
+    Command::new("quit", about::quit),
+    Command::new("boardsize", board::boardsize),
+    Command::new("clear_board", board::clear_board),
+    Command::new("komi", board::komi),
+    Command::new("play", board::play),
+    Command::new("undo", board::undo),
+    Command::new("gg-undo", board::undo_many),
+    Command::new("is_legal", board::is_legal),
+    Command::new("list_stones", board::list_stones),
+    Command::new("captures", board::captures),
+    Command::new("fixed_handicap", handicap::fixed),
+    Command::new("place_free_handicap", handicap::place_free),
+    Command::new("set_free_handicap", handicap::set_free),
+    Command::new("genmove", thinking::genmove),
+    Command::new("reg_genmove", thinking::reg_genmove),
+    Command::new("kgs-genmove_cleanup", thinking::genmove_cleanup),
+    Command::new("kgs-game_over", thinking::game_over),
+    Command::new("lz-analyze", thinking::lz_analyze),
+    Command::new("kata-analyze", thinking::kata_analyze),
+    Command::new("lz-genmove_analyze", thinking::lz_genmove_analyze),
+    Command::new("kata-genmove_analyze", thinking::kata_genmove_analyze),
+    Command::new("time_settings", clocks::time_settings),
+    Command::new("time_left", clocks::time_left),
+    Command::new("kgs-time_settings", clocks::kgs_time_settings),
+    Command::new("kata-time_settings", clocks::kata_time_settings),
+    Command::new("kata-list_time_settings", clocks::list_time_settings),
+    Command::new("kgs-rules", rule_set::kgs_rules),
+    Command::new("kata-set-rules", rule_set::set_rules),
+    Command::new("kata-get-rules", rule_set::get_rules),
+    Command::new("gogui-analyze_commands", gogui::analyze_commands),
+    Command::new("gogui-interrupt", gogui::interrupt),
+    Command::new("gogui-play_sequence", board::play_sequence),
+    Command::new("gogui-setup", board::setup),
+    Command::new("gogui-setup_player", board::setup_player),
+    Command::new("kosumi-hint", thinking::hint).in_gogui("plist", "Hint", "%m"),
+    Command::new("kosumi-best_moves", gogui::best_moves).in_gogui("gfx", "Best Moves", "%m"),
+    Command::new("kosumi-variation", gogui::variation).in_gogui("var", "Principal Variation", "%m"),
+    Command::new("kosumi-territory", gogui::territory).in_gogui("dboard", "Territory", "%m"),
+    Command::new("final_status_list", scoring::status_list).in_gogui(
+        "plist",
+        "Dead Stones",
+        "dead",
+    ),
+    Command::new("final_score", scoring::final_score).in_gogui("string", "Final Score", ""),
+    Command::new("kosumi-count", scoring::count).in_gogui("string", "Count All Stones", ""),
+    Command::new("showboard", diagram::showboard).in_gogui("string", "Show Board", ""),
+    Command::new("kosumi-params", settings::params).in_gogui("param", "Settings", ""),
+    Command::new("kosumi-level", settings::level),
+    Command::new("kosumi-playouts", settings::playouts),
+];
+
+pub fn find(name: &str) -> Option<&'static Command> {
+    COMMANDS.iter().find(|command| command.name == name)
+}

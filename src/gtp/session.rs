@@ -1,0 +1,115 @@
+//! The loop that takes a line, runs its command and replies.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use super::commands;
+use super::failure::{Failure, shortened};
+use super::inbox::Inbox;
+use super::line::Line;
+use super::output::Output;
+use super::request::Request;
+use crate::board::Color;
+use crate::clock::Clock;
+use crate::engine::{Engine, Watcher};
+use crate::rules::{Game, Rules, Turn};
+
+/// All that a command can see and change.
+pub struct Session<'a> {
+    pub engine: Engine,
+    pub inbox: Arc<Inbox>,
+    pub output: Output<'a>,
+    /// The rules that a flag or a command asked for, which outrank those of a loaded file.
+    pub chosen_rules: Option<Rules>,
+    /// The engine's own latest move. It ponders for as long as that is the game's last.
+    pub ponder_after: Option<Turn>,
+    pub has_quit: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        engine: Engine,
+        rules_chosen: bool,
+        inbox: Arc<Inbox>,
+        output: &'a mut dyn Write,
+    ) -> Self {
+        Self {
+            chosen_rules: rules_chosen.then(|| engine.game.rules()),
+            engine,
+            inbox,
+            output: Output::new(output),
+            ponder_after: None,
+            has_quit: false,
+        }
+    }
+
+    pub fn run(mut self) -> io::Result<()> {
+        while !self.has_quit {
+            self.ponder();
+            let Some(line) = self.inbox.pop() else { break };
+            self.answer(&line)?;
+        }
+        Ok(())
+    }
+
+    pub fn answer(&mut self, line: &Line) -> io::Result<()> {
+        let Some(Request { id, words }) = Request::read(line) else { return Ok(()) };
+        self.output.begin(id);
+        let reply = words.and_then(|mut words| {
+            log::info!("received: {}", shortened(format!("{id} {}", words.text()).trim(), 1000));
+            let command = words.word().and_then(commands::find).ok_or(Failure::UnknownCommand)?;
+            (command.run)(self, words)
+        });
+        self.output.finish(reply)
+    }
+
+    /// Replaces the game and fills the clocks.
+    pub fn start_game(&mut self, game: Game) {
+        self.engine.game = game;
+        self.engine.clocks.0.iter_mut().for_each(Clock::refill);
+        self.ponder_after = None;
+    }
+
+    /// The colour that a command named, or else the side to move.
+    pub fn or_to_move(&self, color: Option<Color>) -> Color {
+        color.unwrap_or_else(|| self.engine.game.to_move())
+    }
+
+    fn ponder(&mut self) {
+        let game = &self.engine.game;
+        if game.turns().last() != self.ponder_after.as_ref() || game.is_over() {
+            self.ponder_after = None;
+        }
+        if self.ponder_after.is_some() && !self.inbox.has_news() {
+            self.engine.ponder(&mut Until::AnyInput.on(&self.inbox));
+        }
+    }
+}
+
+/// What stops a search early.
+#[derive(Clone, Copy)]
+pub enum Until {
+    AnyInput,
+    Interrupt,
+}
+
+impl Until {
+    pub fn on(self, inbox: &Inbox) -> Stopper<'_> {
+        Stopper { until: self, inbox }
+    }
+}
+
+/// Stops a search and reports nothing.
+pub struct Stopper<'a> {
+    until: Until,
+    inbox: &'a Inbox,
+}
+
+impl Watcher for Stopper<'_> {
+    fn should_stop(&mut self) -> bool {
+        match self.until {
+            Until::AnyInput => self.inbox.has_news(),
+            Until::Interrupt => self.inbox.is_interrupted(),
+        }
+    }
+}
