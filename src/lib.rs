@@ -7,6 +7,7 @@ mod engine;
 mod gtp;
 mod rules;
 mod search;
+mod sgf;
 
 pub use cli::run;
 #[cfg(fuzzing)]

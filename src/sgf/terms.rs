@@ -1,0 +1,123 @@
+//! The terms of a game: board size, komi and rules.
+
+use super::error::excerpt;
+use super::{Collection, Error};
+use crate::board::Size;
+use crate::rules::{Counting, Game, HandicapBonus, KoRule, Rules};
+
+/// Our name in `AP`.
+pub(super) const APPLICATION: &str = "kosumi";
+
+/// What the reader of a record brings to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Terms {
+    /// Rules that the user chose, which outrank `RU`. With neither, the rules are the home game's.
+    pub chosen_rules: Option<Rules>,
+    /// The komi of a record that gives none.
+    pub default_komi: f64,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        Self { chosen_rules: None, default_komi: Game::default().komi() }
+    }
+}
+
+impl Collection {
+    /// The first value of a property that describes the whole game. It belongs in the root, but
+    /// some programs write it later.
+    pub fn game_info(&self, name: &str) -> Option<String> {
+        let text = self.main_line().find_map(|id| self[id].first_text(name))?;
+        Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+
+    /// An empty board under the record's terms.
+    pub(super) fn new_game(&self, terms: Terms) -> Result<Game, Error> {
+        if let Some(other) = self.game_info("GM").filter(|game| game.parse() != Ok(1)) {
+            return Err(Error::OtherGame(excerpt(&other)));
+        }
+        let size = match self.game_info("SZ") {
+            Some(text) => read_size(&text).ok_or_else(|| Error::Size(excerpt(&text)))?,
+            None => Size::MAX,
+        };
+        let komi = match self.game_info("KM") {
+            Some(text) => self.read_komi(&text).ok_or_else(|| Error::Komi(excerpt(&text)))?,
+            None => terms.default_komi,
+        };
+        let rules = terms.chosen_rules.or_else(|| read_rules(&self.game_info("RU")?));
+        Ok(Game::new(size, komi, rules.unwrap_or(Rules::SIMPLE)))
+    }
+
+    /// Some servers write hundredths, and Chinese records count in stones, each two points.
+    fn read_komi(&self, text: &str) -> Option<f64> {
+        let number =
+            text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || " 目点집".contains(c));
+        let komi = number.replace(',', ".").parse().ok().filter(|komi: &f64| komi.is_finite())?;
+        let is_from = |name| self[Self::ROOT].values("AP").any(|value| value.starts_with(name));
+        if is_from(APPLICATION) {
+            return Some(komi);
+        }
+        let is_fox = is_from("foxwq");
+        let is_hundredths = number.parse().is_ok_and(|whole: i16| {
+            whole % 25 == 0 && (is_fox || (250..=950).contains(&whole.unsigned_abs()))
+        });
+        let komi = if is_hundredths { komi / 100.0 } else { komi };
+        let is_stones =
+            [2.75, 3.25, 3.75].contains(&komi) || (is_fox && is_hundredths && komi == 3.5);
+        Some(if is_stones { 2.0 * komi } else { komi })
+    }
+}
+
+fn read_size(text: &str) -> Option<Size> {
+    let (columns, rows) = text.split_once([':', 'x']).unwrap_or((text, text));
+    columns.trim().parse().ok().filter(|size| rows.trim().parse() == Ok(*size))
+}
+
+fn read_rules(text: &str) -> Option<Rules> {
+    let name = text.to_lowercase().replace('/', "-");
+    let name = match name.trim_end_matches(" rules") {
+        "jp" | "japan" => "japanese",
+        "cn" | "china" => "chinese",
+        other => other,
+    };
+    name.parse().ok().or_else(|| every_rule_set().find(|&rules| rules_text(rules) == text))
+}
+
+/// The value of `RU`: the usual name, or each rule of a mixture that has none.
+pub(super) fn rules_text(rules: Rules) -> String {
+    let name = match rules {
+        Rules::CHINESE => Some("Chinese"),
+        Rules::JAPANESE => Some("Japanese"),
+        Rules::TROMP_TAYLOR => Some("Tromp-Taylor"),
+        Rules::AGA => Some("AGA"),
+        Rules::NEW_ZEALAND => Some("NZ"),
+        _ => rules.name(),
+    };
+    if let Some(name) = name {
+        return name.to_owned();
+    }
+    let ko = match rules.ko {
+        KoRule::Simple => "simple",
+        KoRule::Positional => "positional",
+        KoRule::Situational => "situational",
+    };
+    let counting = if rules.counting == Counting::Area { "area" } else { "territory" };
+    let suicide = if rules.suicide { "yes" } else { "no" };
+    let bonus = match rules.handicap_bonus {
+        HandicapBonus::Zero => "0",
+        HandicapBonus::N => "n",
+        HandicapBonus::NMinusOne => "n-1",
+    };
+    let dead = if rules.removes_dead { "removed" } else { "stay" };
+    format!("ko={ko} counting={counting} suicide={suicide} handicap={bonus} dead={dead}")
+}
+
+pub(super) fn every_rule_set() -> impl Iterator<Item = Rules> {
+    (0..72).map(|n| Rules {
+        suicide: n % 2 == 1,
+        removes_dead: n / 2 % 2 == 1,
+        counting: [Counting::Area, Counting::Territory][n / 4 % 2],
+        ko: [KoRule::Simple, KoRule::Positional, KoRule::Situational][n / 8 % 3],
+        handicap_bonus: [HandicapBonus::Zero, HandicapBonus::N, HandicapBonus::NMinusOne][n / 24],
+    })
+}

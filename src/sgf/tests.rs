@@ -1,0 +1,292 @@
+use std::fs;
+
+use encoding_rs::{BIG5, EUC_KR, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::*;
+use crate::board::Color::{Black, White};
+use crate::board::{Move, Size};
+use crate::rules::diagram::{at, points};
+use crate::rules::{Rules, fixed_handicap};
+
+fn load_bytes(bytes: impl AsRef<[u8]>, before_move: Option<usize>) -> Result<Loaded, Error> {
+    MainLine::new(&Collection::parse(bytes.as_ref())?, Terms::default())?.replay(before_move)
+}
+
+fn game(text: impl AsRef<[u8]>) -> Game {
+    load_bytes(text, None).unwrap().game
+}
+
+fn refusal(text: &str) -> String {
+    load_bytes(text, None).unwrap_err().to_string()
+}
+
+fn parsed(text: &str) -> Collection {
+    Collection::parse(text.as_bytes()).unwrap()
+}
+
+#[test]
+fn every_dialect_gives_the_same_game() {
+    let plain = game("(;SZ[9]KM[7];B[bc];W[ef];B[])");
+    assert_eq!(plain.position().stones(Black), points("B7"));
+    assert_eq!(plain.position().stones(White), points("E4"));
+    for text in [
+        "(;SZ[9:9]KM[7.00];B[bc];W[ef];B[tt])",
+        "(;SZ[9]KM[7](;B[bc](;W[ef](;B[]))))",
+        "(;SZ[9]KM[7];B[bc](;W[ef];B[])(;W[aa]))(;SZ[5];B[aa])",
+        "(;GaMe[1]SiZe[9]KoMi[7];Black[bc];White[ef];Black[])",
+        "(;sz[9]km[7];b[BC];w[EF];b[pass])",
+        "(;KM[]KM[7]KM[5];B[bc]SZ[9];W[ef];B[])",
+        "(;B[bc]SZ[9]KM[7];W[ef];;B[])",
+        "(SZ[9]KM[7];B[bc];W[ef];B[])",
+        "\u{feff}( ;\r\nSZ [ 9 ]\tKM[7]\r\n; B[bc]\r\n;W[ef];B[ ]\r\n)\r\n\u{1a}",
+        "Subject: game (two) (;-)\n\n(;SZ[9]KM[7];B[bc];W[ef];B[])\n-- \nbye",
+        "(;PB[a[5k]]SZ[9]KM[7];B[bc]C[a [5k]: hi (see [1]) x[2]; b];W[ef]C[:-]];B[])",
+        "(;PB[a[5k][club]]SZ[9]KM[7];B[bc]C[:-[];W[ef]C[\\];B[aa\\] \\\\];B[])",
+        "(;SZ[9]KM[7]KGS_ID2[x];B[bc];W[ef]AB[bc]AW[];B[])",
+    ] {
+        assert_eq!(load_bytes(text, None).map(|it| it.game).ok(), Some(plain.clone()), "{text}");
+    }
+}
+
+#[test]
+fn text_survives_every_encoding_with_or_without_its_name() {
+    let samples = [
+        (SHIFT_JIS, "これは黒の手です、代表"),
+        (ISO_2022_JP, "これは黒の手です、維持"),
+        (GBK, "这是黑棋的一步好棋，白棋没有办法"),
+        (BIG5, "這是黑棋的一步好棋，非常成功"),
+        (EUC_KR, "흑의 좋은 수입니다"),
+        (WINDOWS_1251, "Это хороший ход чёрных"),
+        (WINDOWS_1252, "Un très bon coup, bien joué"),
+        (UTF_8, "黒 très 흑"),
+    ];
+    for (encoding, comment) in samples {
+        for name in [format!("CA[{}]", encoding.name()), "CA[UTF-8]".into(), String::new()] {
+            let text = format!("(;{name}SZ[9]C[{comment}];B[aa];W[bb])");
+            let bytes = encoding.encode(&text).0;
+            let record = Collection::parse(&bytes).unwrap();
+            assert_eq!(record[Collection::ROOT].text("C").unwrap(), comment, "{text}");
+            assert_eq!(game(&bytes).turns().len(), 2, "{text}");
+        }
+    }
+    for text in ["\u{feff}(;SZ[9]C[黒];B[aa])", "(;SZ[9]C[黒];B[aa])"] {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+            assert_eq!(Collection::parse(&bytes).unwrap(), parsed(text));
+        }
+    }
+}
+
+#[test]
+fn half_a_character_that_looks_like_a_backslash_swallows_no_move() {
+    for name in ["", "CA[ISO-8859-1]"] {
+        for (encoding, comment) in [(SHIFT_JIS, "表"), (BIG5, "功")] {
+            let text = format!("(;{name}SZ[9];B[aa]C[{comment}];W[bb];B[cc])");
+            assert_eq!(game(encoding.encode(&text).0).turns().len(), 3, "{text}");
+        }
+    }
+}
+
+#[test]
+fn komi_is_read_as_servers_mean_it() {
+    for (properties, komi) in [
+        ("KM[6,5]", 6.5),
+        ("KM[750]", 7.5),
+        ("KM[550]", 5.5),
+        ("KM[375]", 7.5),
+        ("KM[3.75]", 7.5),
+        ("KM[325]", 6.5),
+        ("KM[50]AP[a]AP[foxwq]", 0.5),
+        ("KM[350]AP[foxwq]", 7.0),
+        ("KM[50]", 50.0),
+        ("KM[-3]", -3.0),
+        ("KM[0]", 0.0),
+        ("KM[5.5 points]", 5.5),
+        ("KM[]", 6.5),
+    ] {
+        assert_eq!(game(format!("(;{properties})")).komi(), komi, "{properties}");
+    }
+}
+
+#[test]
+fn chosen_rules_outrank_the_record() {
+    let rules = |text, chosen_rules| {
+        let terms = Terms { chosen_rules, ..Terms::default() };
+        MainLine::new(&parsed(text), terms).unwrap().start.rules()
+    };
+    assert_eq!(rules("(;RU[Japanese])", Some(Rules::AGA)), Rules::AGA);
+    assert_eq!(rules("(;RU[Japanese])", None), Rules::JAPANESE);
+    assert_eq!(rules("(;RU[Tromp/Taylor])", None), Rules::TROMP_TAYLOR);
+    assert_eq!(rules("(;RU[club])", None), Rules::SIMPLE);
+}
+
+#[test]
+fn setup_stones_come_as_lists_and_rectangles_at_any_time() {
+    let loaded = load_bytes("(;SZ[5]AB[bb:aa]AB[ee]AW[cc];W[dd];AE[aa]AW[ee]PL[2])", None).unwrap();
+    assert_eq!(loaded.game.position().stones(Black), points("A4 B4 B5"));
+    assert_eq!(loaded.game.position().stones(White), points("C3 D2 E1"));
+    assert_eq!((loaded.to_move, loaded.game.to_move()), (White, White));
+}
+
+#[test]
+fn a_handicap_is_known_however_it_is_written() {
+    for stones in ["AB[cg][gc]", ";AB[cg];AB[gc]", ";B[cg];B[gc]", ""] {
+        let loaded = load_bytes(format!("(;SZ[9]HA[2]{stones})"), None).unwrap();
+        assert_eq!(loaded.game.position().stones(Black), points("C3 G7"), "{stones}");
+        assert_eq!((loaded.game.handicap(), loaded.to_move), (2, White), "{stones}");
+    }
+    assert_eq!(game("(;SZ[9]AB[cg][gc])").handicap(), 0);
+}
+
+#[test]
+fn loading_stops_before_the_move_named_and_says_whose_it_is() {
+    for (before_move, played, to_move) in
+        [(1, 0, White), (2, 1, White), (3, 2, Black), (9, 3, White)]
+    {
+        let loaded = load_bytes("(;SZ[9];W[aa];W[bb];B[cc])", Some(before_move)).unwrap();
+        assert_eq!((loaded.game.turns().len(), loaded.to_move), (played, to_move));
+    }
+}
+
+#[test]
+fn a_recorded_ko_violation_stands() {
+    let game = game("(;SZ[4]AB[ba][ab][bc]AW[ca][bb][db][cc];B[cb];W[bb])");
+    assert_eq!((game.color_at(at("B3")), game.color_at(at("C3"))), (Some(White), None));
+    assert_eq!((game.captures(Black), game.captures(White)), (1, 1));
+}
+
+#[test]
+fn a_refusal_names_its_cause() {
+    for (text, cause) in [
+        ("", "not SGF"),
+        ("just (some) words", "not SGF"),
+        ("(;GM[3])", "another game"),
+        ("(;SZ[9:13])", "SZ[9:13]"),
+        ("(;SZ[25])", "SZ[25]"),
+        ("(;KM[nan])", "KM[nan]"),
+        ("(;KM[1e999])", "KM[1e999]"),
+        ("(;SZ[9];B[ja])", "B[ja] is not a point on the 9x9 board"),
+        ("(;SZ[9]AW[aa:zz])", "AW[aa:zz]"),
+        ("(;SZ[9];B[aa];W[aa])", "move 2 is illegal: A9 is occupied"),
+        ("(;SZ[9]\n;B[aa]C[hi] junk ;W[bb])", "line 2"),
+    ] {
+        assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
+    }
+}
+
+#[test]
+fn a_file_cut_off_anywhere_says_so() {
+    let text = "(;GM[1]SZ[9]C[a \\] b]\n;B[aa](;W[bb]LB[aa:1][bb:2])(;W[cc]))";
+    for end in 2..text.len() {
+        assert!(refusal(&text[..end]).contains("cut off"), "{}", &text[..end]);
+    }
+}
+
+#[test]
+fn printing_keeps_every_game_variation_and_property() {
+    let text = "(;CA[UTF-8]XY[1][2]LB[aa:x\\:y]C[a\\]\n\nb]\n;B[aa]\n(;W[bb]\n;B[])\n(;W[cc]))\n(;CA[UTF-8])\n";
+    assert_eq!(parsed(text).to_string(), text);
+    assert_eq!(parsed("(;PB[a[1k]]CA[latin1])").to_string(), "(;PB[a[1k\\]]CA[UTF-8])\n");
+}
+
+#[test]
+fn large_trees_load_and_print_and_the_limits_refuse() {
+    let nested = |depth| format!("{}{}", "(;C[](;)".repeat(depth - 1), ")".repeat(depth - 1));
+    let deep = parsed(&nested(MAX_NESTING));
+    assert_eq!(parsed(&deep.to_string()), deep);
+    assert!(refusal(&nested(MAX_NESTING + 1)).contains("nested"));
+    assert_eq!(game(format!("(;{})", "(;B[aa];W[bb])".repeat(50_000))).turns().len(), 2);
+    let passes = |moves| format!("(;{})", ";B[]".repeat(moves));
+    assert_eq!(game(passes(Game::MAX_MOVES)).turns().len(), Game::MAX_MOVES);
+    assert!(refusal(&passes(Game::MAX_MOVES + 1)).contains("limit of 10000 moves"));
+    assert!(refusal(&format!("({})", ";".repeat(MAX_ITEMS + 1))).contains("nodes and values"));
+    assert!(matches!(Collection::read_from(std::io::repeat(b' ')), Err(Error::TooLarge)));
+}
+
+#[test]
+fn saved_games_load_back_the_same() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for rules in terms::every_rule_set() {
+        let size = Size::new(random.random_range(2..=19)).unwrap();
+        let komi = *[6.5, 0.0, -7.0, 3.75, 375.0, 0.1].choose(&mut random).unwrap();
+        let mut played = Game::new(size, komi, rules);
+        if let Ok(stones) = fixed_handicap(size, random.random_range(0..6)) {
+            played.place_handicap(&stones).unwrap();
+        }
+        let moves: Vec<Move> = size.points().map(Move::Place).chain([Move::Pass]).collect();
+        for _ in 0..random.random_range(0..200) {
+            let color = if random.random_bool(0.8) { played.to_move() } else { !played.to_move() };
+            played.play(color, *moves.choose(&mut random).unwrap()).ok();
+        }
+        assert_eq!(game(write(&played, &Details::default())), played);
+    }
+}
+
+#[test]
+fn any_text_stays_text() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    let pieces = ["[", "]", "\\", ";B[aa]", "(", ")", " ", "\n", "é", "C", ":"];
+    for _ in 0..2000 {
+        let text: String = (0..6).map(|_| *pieces.choose(&mut random).unwrap()).collect();
+        let [black, white, result, comment] = [0; 4].map(|_| Some(text.clone()));
+        let saved = write(&Game::default(), &Details { black, white, result, comment });
+        for name in ["PB", "PW", "RE", "C"] {
+            assert_eq!(parsed(&saved)[Collection::ROOT].text(name).as_ref(), Some(&text));
+        }
+        assert_eq!(game(&saved), Game::default());
+    }
+}
+
+#[test]
+fn whatever_is_read_from_a_damaged_file_prints_and_reads_back() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut readable = 0;
+    for _ in 0..5000 {
+        let mut bytes = b"(;SZ[9]HA[2]AB[aa:bb]C[x];W[cc](;B[dd]C[a\\]b])(;B[ee]))".to_vec();
+        for _ in 0..random.random_range(1..4) {
+            let place = random.random_range(0..bytes.len());
+            bytes[place] = *b"()[];\\: Ba9\0\x95\xff".choose(&mut random).unwrap();
+        }
+        let Ok(record) = Collection::parse(&bytes) else { continue };
+        let printed = record.to_string();
+        assert_eq!(parsed(&printed).to_string(), printed);
+        readable += usize::from(load_bytes(&bytes, None).is_ok());
+    }
+    assert!(readable > 100);
+}
+
+#[test]
+fn a_save_replaces_a_file_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a game.sgf");
+    save(&path, "a longer first version").unwrap();
+    save(&path, "(;SZ[5])").unwrap();
+    assert_eq!(load(&path, Terms::default(), None).unwrap().game.size().side(), 5);
+
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    for refused in [&path, folder.path(), &folder.path().join("missing/game.sgf")] {
+        assert!(save(refused, "new").is_err(), "{refused:?}");
+    }
+    assert_eq!(fs::read_to_string(&path).unwrap(), "(;SZ[5])");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let (link, target) = (folder.path().join("link"), folder.path().join("target"));
+    symlink("target", &link).unwrap();
+    save(&link, "old").unwrap();
+    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+    save(&link, "new").unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+    assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
+}
