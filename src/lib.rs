@@ -4,11 +4,11 @@ mod board;
 mod cli;
 mod clock;
 mod engine;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod gtp;
 mod rules;
 mod search;
 mod sgf;
 
 pub use cli::run;
-#[cfg(fuzzing)]
-pub use gtp::fuzzing;

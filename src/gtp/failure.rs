@@ -13,6 +13,10 @@ pub enum Failure {
     IllegalMove,
     #[error("cannot undo")]
     CannotUndo,
+    #[error("cannot load file: {0}")]
+    CannotLoad(String),
+    #[error("cannot save file: {0}")]
+    CannotSave(String),
     #[error("syntax error: {0}")]
     Syntax(String),
     #[error("syntax error: the line is not UTF-8 text")]

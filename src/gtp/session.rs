@@ -23,6 +23,8 @@ pub struct Session<'a> {
     pub chosen_rules: Option<Rules>,
     /// The engine's own latest move. It ponders for as long as that is the game's last.
     pub ponder_after: Option<Turn>,
+    /// A player who was given the move out of turn, for as long as this turn is the game's last.
+    given_move: Option<(Turn, Color)>,
     pub has_quit: bool,
 }
 
@@ -39,6 +41,7 @@ impl<'a> Session<'a> {
             inbox,
             output: Output::new(output),
             ponder_after: None,
+            given_move: None,
             has_quit: false,
         }
     }
@@ -67,12 +70,28 @@ impl<'a> Session<'a> {
     pub fn start_game(&mut self, game: Game) {
         self.engine.game = game;
         self.engine.clocks.0.iter_mut().for_each(Clock::refill);
-        self.ponder_after = None;
+        (self.ponder_after, self.given_move) = (None, None);
+    }
+
+    /// Gives `color` the move, and keeps the moves so far.
+    pub fn set_to_move(&mut self, color: Color) {
+        let game = &mut self.engine.game;
+        match game.turns().last() {
+            Some(last) => self.given_move = Some((*last, color)),
+            None => game.set_up(*game.position(), color),
+        }
+    }
+
+    pub fn to_move(&self) -> Color {
+        match &self.given_move {
+            Some((turn, color)) if self.engine.game.turns().last() == Some(turn) => *color,
+            _ => self.engine.game.to_move(),
+        }
     }
 
     /// The colour that a command named, or else the side to move.
     pub fn or_to_move(&self, color: Option<Color>) -> Color {
-        color.unwrap_or_else(|| self.engine.game.to_move())
+        color.unwrap_or_else(|| self.to_move())
     }
 
     fn ponder(&mut self) {

@@ -89,11 +89,7 @@ pub fn setup(session: &mut Session, args: Args) -> Reply {
 }
 
 pub fn setup_player(session: &mut Session, args: Args) -> Reply {
-    let color = args.exactly()?;
-    let game = &mut session.engine.game;
-    if color != game.to_move() {
-        game.set_up(*game.position(), color);
-    }
+    session.set_to_move(args.exactly()?);
     DONE
 }
 

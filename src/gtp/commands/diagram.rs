@@ -12,7 +12,7 @@ pub fn showboard(session: &mut Session, args: Args) -> Reply {
     let side = game.size().side();
     let letters = format!("   {}", joined((0..side).map(Point::column_letter), " "));
     let rows = joined((0..side).rev().map(|row| draw_row(game, row)), "\n");
-    Ok(format!("\n{letters}\n{rows}\n{letters}\n{}", summary(game)))
+    Ok(format!("\n{letters}\n{rows}\n{letters}\n{}", summary(game, session.to_move())))
 }
 
 /// Brackets stand around the last stone, in place of the spaces.
@@ -37,14 +37,13 @@ fn draw_row(game: &Game, row: usize) -> String {
     format!("{number:2}{marks}{}{number}", gap_before(side), number = row + 1)
 }
 
-fn summary(game: &Game) -> String {
+fn summary(game: &Game, to_move: Color) -> String {
     let last =
         game.turns().last().map_or("none".into(), |turn| format!("{} {}", turn.color, turn.mv));
     let [black, white] = Color::BOTH.map(|color| game.captures(color));
     format!(
-        "Last move: {last}\nTo move: {}\nCaptures: black (X) {black}, white (O) {white}\n\
+        "Last move: {last}\nTo move: {to_move}\nCaptures: black (X) {black}, white (O) {white}\n\
          Rules: {}, komi {}\nCount: {}",
-        game.to_move(),
         game.rules().name().unwrap_or("custom"),
         game.komi(),
         game.count(),

@@ -6,6 +6,7 @@ mod about;
 mod board;
 mod clocks;
 mod diagram;
+mod files;
 mod gogui;
 mod handicap;
 mod rule_set;
@@ -31,7 +32,7 @@ struct MenuEntry {
     /// GoGui's name for the way that it draws the reply.
     display: &'static str,
     label: &'static str,
-    /// With GoGui's wildcards: `%m` is the side to move and `%w` a file to write.
+    /// GoGui replaces `%m` with the side to move.
     arguments: &'static str,
 }
 
@@ -88,6 +89,8 @@ const COMMANDS: &[Command] = &[
     Command::new("kgs-rules", rule_set::kgs_rules),
     Command::new("kata-set-rules", rule_set::set_rules),
     Command::new("kata-get-rules", rule_set::get_rules),
+    Command::new("loadsgf", files::loadsgf),
+    Command::new("printsgf", files::printsgf),
     Command::new("gogui-analyze_commands", gogui::analyze_commands),
     Command::new("gogui-interrupt", gogui::interrupt),
     Command::new("gogui-play_sequence", board::play_sequence),
