@@ -1,5 +1,6 @@
 //! A fast Go engine for plain CPUs.
 
+mod arena;
 mod board;
 mod cli;
 mod clock;

@@ -1,7 +1,10 @@
 //! The command line and its front ends.
 
 mod flags;
+mod interrupt;
 mod logging;
+mod matches;
+mod regress;
 mod serve;
 
 use std::error::Error;
@@ -26,7 +29,12 @@ struct Arguments {
 }
 
 #[derive(clap::Subcommand)]
-enum Command {}
+enum Command {
+    /// Play two GTP engines against each other
+    Match(Box<matches::Arguments>),
+    /// Run .tst regression scripts against an engine
+    Regress(regress::Arguments),
+}
 
 /// Runs the `kosumi` program with this process's arguments.
 pub fn run() -> ExitCode {
@@ -40,6 +48,8 @@ pub fn run() -> ExitCode {
 fn dispatch(arguments: Arguments) -> Outcome {
     let _log = arguments.log.start()?;
     match arguments.command {
+        Some(Command::Match(arguments)) => matches::run(*arguments),
+        Some(Command::Regress(arguments)) => regress::run(arguments),
         None => serve::run(&arguments.engine),
     }
 }

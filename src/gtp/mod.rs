@@ -3,6 +3,7 @@
 mod analysis;
 mod args;
 mod commands;
+pub mod controller;
 mod failure;
 #[cfg(fuzzing)]
 pub mod fuzzing;

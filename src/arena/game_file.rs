@@ -1,0 +1,19 @@
+//! The SGF of one game of a match.
+
+use std::path::Path;
+
+use super::terms::StoredTerms;
+use super::{Error, Record, Side};
+use crate::rules::Game;
+use crate::sgf;
+
+pub fn save(path: &Path, record: &Record, game: &Game, terms: &StoredTerms) -> Result<(), Error> {
+    let name = |side: Side| Some(format!("{side}: {}", record.effort(side).name));
+    let details = sgf::Details {
+        black: name(record.black),
+        white: name(!record.black),
+        result: Some(record.result.clone()),
+        comment: Some(format!("A: {}\nB: {}\n{record}", terms.a, terms.b)),
+    };
+    sgf::save(path, sgf::write(game, &details)).map_err(Error::writing(path))
+}

@@ -1,0 +1,220 @@
+//! Results files: a header line, then one line of JSON for each game as it ends.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::fs::{self, File, TryLockError};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::terms::{StoredTerms, pair_of};
+use super::{Error, Record, Shard, Sprt, game_file};
+use crate::rules::Game;
+
+const FORMAT: &str = "kosumi-match";
+const VERSION: u32 = 1;
+const HEADER_START: &[u8] = br#"{"format":"#;
+const MAX_LINE_BYTES: u64 = 64 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+    terms: StoredTerms,
+}
+
+/// The finished games of one match.
+pub struct Results {
+    pub(super) terms: StoredTerms,
+    pub(super) games: BTreeMap<u32, Record>,
+    /// Records left out because another of the same number came first.
+    pub(super) conflicts: usize,
+}
+
+impl Results {
+    pub fn new(terms: StoredTerms) -> Self {
+        Self { terms, games: BTreeMap::new(), conflicts: 0 }
+    }
+
+    /// Merges results files, and folders of them.
+    pub fn merge(paths: &[PathBuf]) -> Result<Self, Error> {
+        let mut merged = None;
+        for path in paths {
+            let files = if path.is_dir() { files_in(path)? } else { vec![path.clone()] };
+            if files.is_empty() {
+                return Err(Error::about(path, "it holds no results*.jsonl file"));
+            }
+            for file in files {
+                read_into(&mut merged, &file, &File::open(&file).map_err(Error::reading(&file))?)?;
+            }
+        }
+        merged.ok_or_else(|| Error::about(&paths[0], "it holds no results"))
+    }
+
+    pub fn len(&self) -> usize {
+        self.games.len()
+    }
+
+    pub fn games(&self) -> impl Iterator<Item = &Record> {
+        self.games.values()
+    }
+
+    pub(super) fn add(&mut self, record: Record) {
+        match self.games.entry(record.game) {
+            Entry::Vacant(place) => drop(place.insert(record)),
+            Entry::Occupied(first) => self.conflicts += usize::from(*first.get() != record),
+        }
+    }
+
+    /// The half points that A won in a pair, if both its games are over.
+    pub(super) fn pair(&self, pair: u32) -> Option<usize> {
+        let first = pair * 2 + 1;
+        let half_points = |game| self.games.get(&game).map(Record::half_points);
+        Some(half_points(first)? + half_points(first.checked_add(1)?)?)
+    }
+
+    /// `test` after every finished pair, in the order of their numbers.
+    pub fn tested(&self, mut test: Sprt) -> Sprt {
+        let pairs = self.games.keys().filter(|game| *game % 2 == 1).map(|&game| pair_of(game));
+        pairs.filter_map(|pair| self.pair(pair)).for_each(|points| test.add_pair(points));
+        test
+    }
+}
+
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
+        let entry = entry.map_err(Error::reading(folder))?;
+        let name = entry.file_name();
+        if name.to_str().is_some_and(|name| name.starts_with("results") && name.ends_with(".jsonl"))
+        {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// How a file ends.
+struct Tail {
+    /// The bytes before a line that was cut off.
+    sound_bytes: u64,
+    lacks_newline: bool,
+}
+
+/// Adds a file's games. Its terms must be those of `results`, or become them.
+fn read_into(results: &mut Option<Results>, path: &Path, file: &File) -> Result<Tail, Error> {
+    let mut reader = BufReader::new(file);
+    let mut tail = Tail { sound_bytes: 0, lacks_newline: false };
+    let mut has_header = false;
+    let mut bytes = Vec::new();
+    for number in 1.. {
+        bytes.clear();
+        let mut limited = (&mut reader).take(MAX_LINE_BYTES);
+        if limited.read_until(b'\n', &mut bytes).map_err(Error::reading(path))? == 0 {
+            break;
+        }
+        if limited.limit() == 0 {
+            return Err(Error::at(path, number, "the line is too long for a results file"));
+        }
+        let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+        let is_whole = bytes.ends_with(b"\n");
+        let is_ours = has_header || line.iter().zip(HEADER_START).all(|(a, b)| a == b);
+        match serde_json::from_slice::<serde_json::Value>(line) {
+            _ if line.is_empty() => {}
+            Err(_) if !is_whole && is_ours => break,
+            Ok(value) if value["format"] == FORMAT => {
+                read_header(results, value).map_err(|cause| Error::about(path, cause))?;
+                has_header = true;
+            }
+            value => {
+                let Some(results) = results.as_mut().filter(|_| has_header) else {
+                    return Err(Error::about(path, "it is not a results file of kosumi match"));
+                };
+                let damaged = |cause: String| {
+                    Error::at(path, number, format!("damaged ({cause}); remove this line"))
+                };
+                let record = value.and_then(Record::deserialize);
+                match record.map_err(|cause| damaged(cause.to_string()))? {
+                    Record { game: 0, .. } => return Err(damaged("games count from 1".into())),
+                    record => results.add(record),
+                }
+            }
+        }
+        tail =
+            Tail { sound_bytes: tail.sound_bytes + bytes.len() as u64, lacks_newline: !is_whole };
+    }
+    Ok(if has_header { tail } else { Tail { sound_bytes: 0, lacks_newline: false } })
+}
+
+fn read_header(results: &mut Option<Results>, value: serde_json::Value) -> Result<(), String> {
+    if value["version"] != VERSION {
+        return Err(format!(
+            "its format is version {}; this kosumi reads {VERSION}",
+            value["version"]
+        ));
+    }
+    let header = Header::deserialize(value).map_err(|cause| format!("damaged header: {cause}"))?;
+    let known = results.get_or_insert_with(|| Results::new(header.terms.clone()));
+    match header.terms.difference(&known.terms) {
+        Some(difference) => Err(format!("it holds a different match: {difference}")),
+        None => Ok(()),
+    }
+}
+
+/// The folder that a match is saved in.
+pub(super) struct Store {
+    folder: PathBuf,
+    path: PathBuf,
+    /// Locked for as long as it is open.
+    file: File,
+}
+
+impl Store {
+    /// The games of this match in any results file of `folder`, which need not exist.
+    pub fn load(folder: &Path, terms: StoredTerms) -> Result<Results, Error> {
+        let mut results = Some(Results::new(terms.clone()));
+        for path in if folder.exists() { files_in(folder)? } else { Vec::new() } {
+            read_into(&mut results, &path, &File::open(&path).map_err(Error::reading(&path))?)?;
+        }
+        Ok(results.unwrap_or_else(|| Results::new(terms)))
+    }
+
+    /// Opens this shard's file for more games, without any line that a crash cut off.
+    pub fn open(folder: &Path, shard: Shard, terms: StoredTerms) -> Result<Self, Error> {
+        fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+        let path = folder.join(shard.file_name());
+        let file = File::options().read(true).append(true).create(true).open(&path);
+        let file = file.map_err(Error::writing(&path))?;
+        // Some cluster file systems have no locks, which is no reason not to play.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(Error::about(&path, "another kosumi match is writing to it"));
+        }
+        let tail = read_into(&mut Some(Results::new(terms.clone())), &path, &file)?;
+        file.set_len(tail.sound_bytes).map_err(Error::writing(&path))?;
+        if tail.lacks_newline {
+            (&file).write_all(b"\n").map_err(Error::writing(&path))?;
+        }
+        let mut store = Self { folder: folder.to_owned(), path, file };
+        if tail.sound_bytes == 0 {
+            store.append(&Header { format: FORMAT.to_owned(), version: VERSION, terms })?;
+        }
+        Ok(store)
+    }
+
+    /// Saves the SGF first, so that every game in the results has one.
+    pub fn save(&mut self, record: &Record, game: &Game, terms: &StoredTerms) -> Result<(), Error> {
+        let path = self.folder.join(format!("game-{:05}.sgf", record.game));
+        game_file::save(&path, record, game, terms)?;
+        self.append(record)
+    }
+
+    fn append(&mut self, value: &impl Serialize) -> Result<(), Error> {
+        let written = serde_json::to_string(value)
+            .map_err(std::io::Error::from)
+            .and_then(|line| self.file.write_all((line + "\n").as_bytes()))
+            .and_then(|()| self.file.sync_data());
+        written.map_err(Error::writing(&self.path))
+    }
+}

@@ -1,0 +1,56 @@
+//! Reads a small text file as people's editors save it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+const MAX_BYTES: u64 = 16 << 20;
+
+/// The file's text with every line ending as `\n`. It may be UTF-8, or UTF-16 with a byte-order
+/// mark; bytes that are neither, as in an old comment, become U+FFFD.
+pub fn read(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MB", MAX_BYTES >> 20)));
+    }
+    let text = decode(&bytes);
+    if text.contains('\0') {
+        return Err(io::Error::other("it is not text; save it as UTF-8"));
+    }
+    Ok(text)
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    // Joined files have marks in the middle, and DOS ends a file with Ctrl-Z.
+    let text = text.replace(['\u{feff}', '\u{1a}'], "");
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_and_line_endings_make_no_difference() {
+        let forms: [&[u8]; 5] = [
+            b"a\nb",
+            b"\xef\xbb\xbfa\r\nb",
+            b"a\rb\x1a",
+            b"\xff\xfea\0\r\0\n\0b\0",
+            b"\xfe\xff\0a\0\n\0b",
+        ];
+        for bytes in forms {
+            assert_eq!(decode(bytes), "a\nb", "{bytes:?}");
+        }
+    }
+}

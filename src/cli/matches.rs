@@ -1,0 +1,195 @@
+//! `kosumi match`: two GTP engines play each other.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Outcome, flags, interrupt};
+use crate::arena::results::Results;
+use crate::arena::{
+    self, Hypotheses, Match, Record, Report, Shard, Side, Sprt, Terms, TimeSpec, openings,
+};
+use crate::board::Size;
+use crate::gtp::controller::EngineCommand;
+use crate::rules::{Game, Rules};
+
+const MAX_GAMES: i64 = 1_000_000;
+const MAX_PARALLEL: usize = 256;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    play: PlayFlags,
+    /// Play nothing: merge these results files, or folders of them, into one report
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with = "PlayFlags")]
+    report: Vec<PathBuf>,
+    /// Stop once it is clear which of these two leads in Elo A has, such as 0,20
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
+    sprt: Option<Hypotheses>,
+    /// The chance that the SPRT accepts the wrong lead
+    #[arg(long, value_name = "CHANCE", default_value = "0.05", requires = "sprt", value_parser = error_rate)]
+    sprt_error: f64,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+#[derive(clap::Args)]
+struct PlayFlags {
+    /// A GTP engine's command, in quotes; the report is from this engine's side
+    #[arg(required_unless_present = "report")]
+    engine_a: Option<EngineCommand>,
+    /// Its opponent's command
+    #[arg(required_unless_present = "report")]
+    engine_b: Option<EngineCommand>,
+    /// Games in the whole match; colours alternate [default: 100; 10000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_GAMES))]
+    games: Option<u32>,
+    /// Games played at the same time
+    #[arg(long, value_name = "N", default_value = "1", value_parser = flags::up_to(MAX_PARALLEL))]
+    parallel: usize,
+    /// The board's side
+    #[arg(long, value_name = "N", default_value = "9")]
+    size: Size,
+    /// What White adds to the count
+    #[arg(long, value_name = "POINTS", default_value = "6.5", allow_negative_numbers = true, value_parser = flags::komi)]
+    komi: f64,
+    /// simple, chinese, japanese, tromp-taylor, aga or new-zealand
+    #[arg(long, value_name = "NAME", default_value = "simple")]
+    rules: Rules,
+    /// One opening a line, such as "E5 C4", each played with both colours [default: the empty board]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Each side's clock in seconds: 60, Fischer 60+2, byo-yomi 60+3x10 or Canadian 60+30/10
+    #[arg(long, value_name = "CONTROL")]
+    time: Option<TimeSpec>,
+    /// An engine that takes longer over a reply, other than a move on a clock, has hung
+    #[arg(long, value_name = "SECS", default_value = "120", value_parser = flags::seconds)]
+    timeout: Duration,
+    /// Count a game as it stands after this many moves [default: 5 for each point]
+    #[arg(long, value_name = "N", value_parser = flags::up_to(Game::MAX_MOVES))]
+    max_moves: Option<usize>,
+    /// Save the results and an SGF of each game here, and resume from what is already here
+    #[arg(long, short, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+    /// Play only share K of N of the games
+    #[arg(long, value_name = "K/N", requires = "output")]
+    shard: Option<Shard>,
+}
+
+fn error_rate(text: &str) -> Result<f64, &'static str> {
+    let rate = text.parse().ok().filter(|rate| (1e-9..0.5).contains(rate));
+    rate.ok_or("expected a chance above 0 and below 0.5")
+}
+
+pub fn run(arguments: Arguments) -> Outcome {
+    let Arguments { play, report, sprt, sprt_error, json, quiet } = arguments;
+    let sprt = sprt.map(|hypotheses| Sprt::new(hypotheses, sprt_error));
+    let Some((a, b)) = play.engine_a.zip(play.engine_b) else {
+        print(&Report::new(&Results::merge(&report)?, sprt, false), json)?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    let start = Game::new(play.size, play.komi, play.rules);
+    let openings = play.openings.map(|path| openings::read(&path, &start)).transpose()?;
+    let plan = Match {
+        terms: Terms {
+            engines: [a, b],
+            start,
+            time: play.time,
+            max_moves: play.max_moves.unwrap_or(5 * play.size.area()),
+            openings: openings.unwrap_or_default(),
+        },
+        games: play.games.unwrap_or(if sprt.is_some() { 10_000 } else { 100 }),
+        shard: play.shard.unwrap_or(Shard::WHOLE),
+        parallel: play.parallel,
+        timeout: play.timeout,
+        output: play.output,
+        sprt: sprt.clone(),
+        interrupt: interrupt::watch()?,
+    };
+
+    let mut results = plan.saved_results()?;
+    let saved = results.len();
+    let mut progress = Progress::new(&plan, &results, quiet)?;
+    let outcome = plan.play(&mut results, |record, sprt| progress.show(record, sprt));
+    progress.bar.finish_and_clear();
+    if outcome.is_ok() || results.len() > saved {
+        print(&Report::new(&results, sprt, plan.shard != Shard::WHOLE), json)?;
+    }
+    match outcome {
+        Ok(()) => Ok(ExitCode::SUCCESS),
+        Err(arena::Error::Interrupted) => {
+            note(match plan.output {
+                Some(_) => "Interrupted. The same command resumes the match.",
+                None => "Interrupted.",
+            });
+            Ok(interrupt::exit_code())
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn print(report: &Report, json: bool) -> io::Result<()> {
+    let text = if json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() };
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}
+
+fn note(text: impl Display) {
+    // A closed stderr must not end the match.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// A bar on a terminal, and a line for each game in a log.
+struct Progress {
+    bar: ProgressBar,
+    is_quiet: bool,
+    wins: [usize; 2],
+}
+
+impl Progress {
+    fn new(
+        plan: &Match,
+        saved: &Results,
+        is_quiet: bool,
+    ) -> Result<Self, indicatif::style::TemplateError> {
+        let total = plan.share().count() as u64;
+        match (&plan.output, saved.len()) {
+            _ if is_quiet => {}
+            (None, _) => note("No game is saved; --output FOLDER keeps them and allows resuming."),
+            (Some(_), 0) => {}
+            (Some(_), played) => note(format_args!("Resuming with {played} of {total} played.")),
+        }
+        let bar = if is_quiet { ProgressBar::hidden() } else { ProgressBar::new(total) };
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}  {msg}  {eta} left")?;
+        let bar = bar.with_style(style).with_position(saved.len() as u64);
+        bar.reset_eta();
+        bar.tick();
+        let wins = |side| saved.games().filter(|record| record.winner == Some(side)).count();
+        Ok(Self { bar, is_quiet, wins: Side::BOTH.map(wins) })
+    }
+
+    fn show(&mut self, record: &Record, sprt: Option<&Sprt>) {
+        if let Some(winner) = record.winner {
+            self.wins[winner as usize] += 1;
+        }
+        let llr = sprt.map(|test| format!(", LLR {:.2}", test.llr)).unwrap_or_default();
+        let standing = format!("A {}, B {}{llr}", self.wins[0], self.wins[1]);
+        if !self.is_quiet && self.bar.is_hidden() {
+            note(format_args!("{record}; {standing}"));
+        } else if record.ending.is_forfeit() {
+            self.bar.println(record.to_string());
+        }
+        self.bar.set_message(standing);
+        self.bar.inc(1);
+    }
+}
