@@ -8,6 +8,7 @@ mod engine;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod gtp;
+mod review;
 mod rules;
 mod search;
 mod sgf;

@@ -5,6 +5,7 @@ mod interrupt;
 mod logging;
 mod matches;
 mod regress;
+mod review;
 mod serve;
 
 use std::error::Error;
@@ -34,6 +35,8 @@ enum Command {
     Match(Box<matches::Arguments>),
     /// Run .tst regression scripts against an engine
     Regress(regress::Arguments),
+    /// Judge every move of a game, and show the worst mistakes
+    Review(review::Arguments),
 }
 
 /// Runs the `kosumi` program with this process's arguments.
@@ -51,5 +54,6 @@ fn dispatch(arguments: Arguments) -> Outcome {
         Some(Command::Match(arguments)) => matches::run(*arguments),
         Some(Command::Regress(arguments)) => regress::run(arguments),
         None => serve::run(&arguments.engine),
+        Some(Command::Review(arguments)) => review::run(&arguments),
     }
 }

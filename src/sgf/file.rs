@@ -4,6 +4,8 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use super::{Collection, Error, MAX_FILE_BYTES};
 
 /// As many links in a row as Linux follows.
@@ -27,6 +29,20 @@ impl Collection {
 /// Writes a whole file or changes nothing: the contents go to a new file beside `path`, which
 /// takes its place once they are on the disk. Symbolic links and permissions are kept.
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    let (mut draft, target) = start_draft(path)?;
+    draft.as_file_mut().write_all(contents.as_ref())?;
+    draft.as_file().sync_all()?;
+    draft.persist(target)?;
+    Ok(())
+}
+
+/// Finds out before long work whether [`save`] is likely to succeed. It changes nothing.
+pub fn check_saveable(path: &Path) -> io::Result<()> {
+    start_draft(path).map(drop)
+}
+
+/// An empty draft, and the file that it is to become.
+fn start_draft(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
     let old = match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         found => Some(found?),
@@ -40,16 +56,13 @@ pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let target = follow_links(path);
     let folder = target.parent().unwrap_or(Path::new("."));
     // Made by hand for the usual permissions, and for errors that do not name the draft.
-    let mut draft = tempfile::Builder::new()
+    let draft = tempfile::Builder::new()
         .prefix(".kosumi-")
         .make_in(folder, |draft| File::create_new(draft))?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }
-    draft.as_file_mut().write_all(contents.as_ref())?;
-    draft.as_file().sync_all()?;
-    draft.persist(target)?;
-    Ok(())
+    Ok((draft, target))
 }
 
 fn require_regular(metadata: &Metadata) -> io::Result<()> {

@@ -14,6 +14,8 @@ pub struct RecordedMove {
     pub color: Color,
     pub mv: Move,
     pub node: NodeId,
+    /// The node that an alternative to this move can branch from, if there is one.
+    pub fork: Option<NodeId>,
 }
 
 impl RecordedMove {
@@ -149,8 +151,11 @@ impl MainLine {
 fn read_steps(record: &Collection, size: Size) -> Result<Vec<Step>, Error> {
     let mut steps = Vec::new();
     let (mut number, mut setups) = (0, 0);
+    let mut previous = None;
     for node in record.main_line() {
+        let mut fork = previous.replace(node);
         if let Some(setup) = Setup::read(&record[node], size)? {
+            fork = None;
             setups += 1;
             steps.push(Step::Setup(Box::new(setup)));
         }
@@ -160,7 +165,7 @@ fn read_steps(record: &Collection, size: Size) -> Result<Vec<Step>, Error> {
         for found in record[node].moves(size) {
             let (color, mv) = found?;
             number += 1;
-            steps.push(Step::Move(RecordedMove { number, color, mv, node }));
+            steps.push(Step::Move(RecordedMove { number, color, mv, node, fork: fork.take() }));
         }
         if number.max(setups) > Game::MAX_MOVES {
             return Err(Error::TooLong);

@@ -15,11 +15,11 @@ mod tree;
 mod values;
 
 pub use error::Error;
-pub use file::{read, save};
-pub use line::MainLine;
+pub use file::{check_saveable, read, save};
+pub use line::{MainLine, RecordedMove, Step};
 pub use record::{Details, write};
 pub use terms::Terms;
-pub use tree::Collection;
+pub use tree::{Collection, Node};
 
 use crate::board::Color;
 use crate::rules::Game;

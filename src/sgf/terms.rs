@@ -31,6 +31,11 @@ impl Collection {
         Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
+    /// The rules that `RU` names, if we know them.
+    pub fn rules(&self) -> Option<Rules> {
+        read_rules(&self.game_info("RU")?)
+    }
+
     /// An empty board under the record's terms.
     pub(super) fn new_game(&self, terms: Terms) -> Result<Game, Error> {
         if let Some(other) = self.game_info("GM").filter(|game| game.parse() != Ok(1)) {
@@ -44,7 +49,7 @@ impl Collection {
             Some(text) => self.read_komi(&text).ok_or_else(|| Error::Komi(excerpt(&text)))?,
             None => terms.default_komi,
         };
-        let rules = terms.chosen_rules.or_else(|| read_rules(&self.game_info("RU")?));
+        let rules = terms.chosen_rules.or_else(|| self.rules());
         Ok(Game::new(size, komi, rules.unwrap_or(Rules::SIMPLE)))
     }
 

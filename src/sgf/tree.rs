@@ -20,6 +20,10 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn children(&self) -> &[NodeId] {
+        &self.children
+    }
+
     /// The escaped values of every property called `name`.
     pub(super) fn values(&self, name: &str) -> impl Iterator<Item = &str> {
         let named = self.properties.iter().filter(move |property| property.name == name);

@@ -40,7 +40,7 @@ impl Node {
     }
 
     /// The node's moves: one at most, in a well-formed file.
-    pub(super) fn moves(&self, size: Size) -> impl Iterator<Item = Result<(Color, Move), Error>> {
+    pub fn moves(&self, size: Size) -> impl Iterator<Item = Result<(Color, Move), Error>> {
         let named = self.properties.iter().filter(|property| matches!(&*property.name, "B" | "W"));
         named.flat_map(move |property| {
             let color = if property.name == "B" { Color::Black } else { Color::White };

@@ -1,0 +1,51 @@
+//! The review for scripts.
+
+use serde_json::{Value, json};
+
+use super::Summary;
+use crate::board::{Color, Move};
+use crate::review::Verdict;
+
+const FORMAT_VERSION: u32 = 1;
+
+pub fn report(summary: &Summary) -> String {
+    let player = |color| {
+        let worst: Vec<_> =
+            summary.worst_mistakes(color).iter().map(|it| it.played.number).collect();
+        json!({ "name": summary.players[color], "worst_mistakes": worst })
+    };
+    let start = summary.review.start;
+    let report = json!({
+        "format_version": FORMAT_VERSION,
+        "size": summary.start.size().side(),
+        "komi": summary.start.komi(),
+        "handicap": summary.start.handicap(),
+        "rules": summary.start.rules().name(),
+        "result": summary.result,
+        "black": player(Color::Black),
+        "white": player(Color::White),
+        "start": { "black_win_rate": rounded(start.win_rate), "black_lead": rounded(start.lead) },
+        "moves": summary.review.verdicts.iter().map(verdict).collect::<Vec<_>>(),
+    });
+    format!("{report:#}\n")
+}
+
+fn verdict(verdict: &Verdict) -> Value {
+    json!({
+        "number": verdict.played.number,
+        "color": verdict.played.color.to_string(),
+        "move": verdict.played.mv.to_string(),
+        "black_win_rate": rounded(verdict.after.win_rate),
+        "black_lead": rounded(verdict.after.lead),
+        "best_move": verdict.best_line[0].to_string(),
+        "best_line": verdict.best_line.iter().map(Move::to_string).collect::<Vec<_>>(),
+        "win_rate_lost": rounded(verdict.loss.win_rate),
+        "points_lost": rounded(verdict.loss.points),
+        "mistake": verdict.is_mistake,
+    })
+}
+
+/// Three decimals. Adding zero turns -0 into 0.
+fn rounded(number: f32) -> f64 {
+    (f64::from(number) * 1000.0).round() / 1000.0 + 0.0
+}

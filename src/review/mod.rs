@@ -1,0 +1,229 @@
+//! Judging every move of a game.
+
+mod annotate;
+#[cfg(test)]
+mod tests;
+
+pub use annotate::annotate;
+
+use crate::board::{Color, Move, Size, Symmetry};
+use crate::engine::{Engine, Report};
+use crate::rules::{Game, Score};
+use crate::sgf::{self, MainLine, RecordedMove, Step};
+
+/// The least drop in the chance to win that is a mistake.
+const MISTAKE_WIN_RATE: f32 = 0.1;
+/// The least loss in points that is a mistake, for each line of the board.
+const MISTAKE_POINTS_PER_LINE: f32 = 0.4;
+/// A loss must also be this many standard errors of the searches that found it.
+const STANDARD_ERRORS: f32 = 3.0;
+/// A variation is cut where it has fewer visits than this, and at the length below.
+const LINE_VISITS: u64 = 20;
+const LINE_LENGTH: usize = 8;
+
+/// What a review asks of the engine.
+pub trait Analyst {
+    fn search(&mut self, game: &Game, color: Color) -> Report;
+    fn result(&mut self, game: &Game) -> Score;
+}
+
+impl Analyst for Engine {
+    fn search(&mut self, game: &Game, color: Color) -> Report {
+        self.game.clone_from(game);
+        self.evaluate(color, &mut ())
+    }
+
+    fn result(&mut self, game: &Game) -> Score {
+        self.game.clone_from(game);
+        self.final_score()
+    }
+}
+
+/// How the game stands, from Black's side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Standing {
+    pub win_rate: f32,
+    pub lead: f32,
+}
+
+impl Standing {
+    fn new(color: Color, win_rate: f32, lead: f32) -> Self {
+        let win_rate = if color == Color::Black { win_rate } else { 1.0 - win_rate };
+        Self { win_rate, lead: color.sign() * lead }
+    }
+
+    /// What the mover can reach with the best move. The mean over all moves would be lower.
+    fn expected(report: &Report) -> Self {
+        let best = &report.candidates[0];
+        Self::new(report.color, best.win_rate, best.score_lead)
+    }
+
+    fn counted(score: Score) -> Self {
+        let win_rate = score.winner().map_or(0.5, |winner| f32::from(winner == Color::Black));
+        Self { win_rate, lead: score.lead().clamp(f32::MIN.into(), f32::MAX.into()) as f32 }
+    }
+}
+
+/// What a player gave up. A negative figure is a gain.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Loss {
+    pub win_rate: f32,
+    pub points: f32,
+}
+
+impl Loss {
+    fn between(better: Standing, played: Standing, color: Color) -> Self {
+        let win_rate = color.sign() * (better.win_rate - played.win_rate);
+        Self { win_rate, points: color.sign() * (better.lead - played.lead) }
+    }
+
+    fn each(self, other: Self, pick: fn(f32, f32) -> f32) -> Self {
+        let win_rate = pick(self.win_rate, other.win_rate);
+        Self { win_rate, points: pick(self.points, other.points) }
+    }
+
+    /// The least losses that count as a mistake, given the noise of searches like `report`.
+    fn threshold(report: &Report, size: Size) -> Self {
+        let noise = STANDARD_ERRORS * (2.0 / report.visits.max(1) as f32).sqrt();
+        let points = MISTAKE_POINTS_PER_LINE * size.side() as f32;
+        Self {
+            win_rate: MISTAKE_WIN_RATE.max(0.5 * noise),
+            points: points.max(report.score_deviation * noise),
+        }
+    }
+
+    /// Giving up points to make the win surer is no mistake.
+    fn reaches(self, threshold: Self) -> bool {
+        self.win_rate >= threshold.win_rate
+            || (self.points >= threshold.points && self.win_rate > -threshold.win_rate / 10.0)
+    }
+}
+
+/// The verdict on one move.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    pub played: RecordedMove,
+    pub after: Standing,
+    /// The engine's choice, and the play that it expects to follow. Never empty.
+    pub best_line: Vec<Move>,
+    /// Against the engine's choice. Never negative.
+    pub loss: Loss,
+    pub is_mistake: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Review {
+    pub size: Size,
+    pub start: Standing,
+    pub verdicts: Vec<Verdict>,
+}
+
+impl Review {
+    /// Judges every move, and calls `progress` after each.
+    pub fn new(
+        line: &MainLine,
+        analyst: &mut impl Analyst,
+        mut progress: impl FnMut(),
+    ) -> Result<Self, sgf::Error> {
+        let mut game = line.start.clone();
+        let opening = analyst.search(&game, game.to_move());
+        let start = Standing::expected(&opening);
+        let mut latest = Some(opening);
+        let mut verdicts = Vec::new();
+        for step in &line.steps {
+            let Step::Move(played) = *step else {
+                step.apply(&mut game)?;
+                latest = None;
+                continue;
+            };
+            let report = latest.filter(|report| report.color == played.color);
+            let report = report.unwrap_or_else(|| analyst.search(&game, played.color));
+            let before = game.clone();
+            played.play(&mut game)?;
+            let after;
+            (after, latest) = assess(analyst, &game);
+            let (loss, is_mistake) = judge(analyst, before, &report, played.mv, after);
+            verdicts.push(Verdict {
+                played,
+                after,
+                best_line: best_line(&report),
+                loss,
+                is_mistake,
+            });
+            progress();
+        }
+        Ok(Self { size: game.size(), start, verdicts })
+    }
+
+    /// The standing before the first move and after each.
+    pub fn standings(&self) -> impl Iterator<Item = Standing> {
+        std::iter::once(self.start).chain(self.verdicts.iter().map(|verdict| verdict.after))
+    }
+
+    /// Up to `most` of a player's mistakes, the worst first. Losing the whole board weighs as
+    /// much as losing a won game.
+    pub fn worst_mistakes(&self, color: Color, most: usize) -> Vec<&Verdict> {
+        let weight = |Verdict { loss, .. }: &Verdict| {
+            loss.win_rate + loss.points / (2 * self.size.area()) as f32
+        };
+        let own = self.verdicts.iter().filter(|verdict| verdict.played.color == color);
+        let mut mistakes: Vec<_> = own.filter(|verdict| verdict.is_mistake).collect();
+        mistakes.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+        mistakes.truncate(most);
+        mistakes
+    }
+}
+
+/// How a game stands, and the search behind that unless two passes have ended it.
+fn assess(analyst: &mut impl Analyst, game: &Game) -> (Standing, Option<Report>) {
+    if game.is_over() {
+        return (Standing::counted(analyst.result(game)), None);
+    }
+    let report = analyst.search(game, game.to_move());
+    (Standing::expected(&report), Some(report))
+}
+
+/// What `played` lost in `game`, and whether that is a mistake.
+fn judge(
+    analyst: &mut impl Analyst,
+    mut game: Game,
+    report: &Report,
+    played: Move,
+    after: Standing,
+) -> (Loss, bool) {
+    let (color, best) = (report.color, report.candidates[0].mv);
+    if are_equivalent(&game, color, played, best) {
+        return (Loss::default(), false);
+    }
+    let threshold = Loss::threshold(report, game.size());
+    let mut loss = Loss::between(Standing::expected(report), after, color);
+    if loss.reaches(threshold) {
+        // The drop may be noise, or bad news that any move would have brought. So both moves
+        // get a search of their own, from the same depth, and the smaller loss stands.
+        let [better, again] = [best, played].map(|mv| {
+            game.play(color, mv).ok()?;
+            let standing = assess(analyst, &game).0;
+            game.undo();
+            Some(standing)
+        });
+        let again = again.unwrap_or(after);
+        loss = loss.each(Loss::between(better.unwrap_or(again), again, color), f32::min);
+    }
+    (loss.each(Loss::default(), f32::max), loss.reaches(threshold))
+}
+
+/// Whether two moves are the same, or mirror images on a symmetrical board.
+fn are_equivalent(game: &Game, color: Color, a: Move, b: Move) -> bool {
+    let (Move::Place(a), Move::Place(b)) = (a, b) else { return a == b };
+    let (size, ko) = (game.size(), game.position().ko(color));
+    Symmetry::all().filter(|symmetry| symmetry.apply(a, size) == b).any(|symmetry| {
+        let state = |point| (game.color_at(point), ko.contains(point));
+        size.points().all(|point| state(point) == state(symmetry.apply(point, size)))
+    })
+}
+
+fn best_line(report: &Report) -> Vec<Move> {
+    let best = &report.candidates[0];
+    let rest = best.variation.iter().skip(1).take_while(|(_, visits)| *visits >= LINE_VISITS);
+    std::iter::once(best.mv).chain(rest.map(|(mv, _)| *mv)).take(LINE_LENGTH).collect()
+}

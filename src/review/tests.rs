@@ -1,0 +1,139 @@
+use super::*;
+use crate::board::Color::{Black, White};
+use crate::engine::Candidate;
+use crate::rules::diagram::mv;
+use crate::sgf::{Collection, Terms};
+
+/// Answers each search with the next best move and Black's win rate and lead from its list.
+struct Script {
+    answers: std::vec::IntoIter<(&'static str, f32, f32)>,
+    visits: u64,
+}
+
+impl Analyst for Script {
+    fn search(&mut self, _: &Game, color: Color) -> Report {
+        let (best, win_rate, lead) = self.answers.next().expect("one search too many");
+        let Standing { win_rate, lead: score_lead } = Standing::new(color, win_rate, lead);
+        let (visits, score_deviation) = (self.visits, 15.0);
+        let candidate = Candidate {
+            mv: mv(best),
+            visits,
+            win_rate,
+            lower_bound: 0.0,
+            prior: 1.0,
+            score_lead,
+            score_deviation,
+            variation: vec![(mv(best), visits), (mv("B2"), 50), (mv("B3"), 2)],
+        };
+        Report {
+            color,
+            visits,
+            playouts: visits,
+            elapsed: Default::default(),
+            win_rate,
+            score_lead,
+            score_deviation,
+            candidates: vec![candidate],
+            ownership: Vec::new(),
+        }
+    }
+
+    fn result(&mut self, game: &Game) -> Score {
+        game.count()
+    }
+}
+
+fn review_with(text: &str, visits: u64, answers: &[(&'static str, f32, f32)]) -> Review {
+    let line = MainLine::new(&Collection::parse(text.as_bytes()).unwrap(), Terms::default());
+    let mut script = Script { answers: Vec::from(answers).into_iter(), visits };
+    let review = Review::new(&line.unwrap(), &mut script, || ()).unwrap();
+    assert_eq!(script.answers.len(), 0, "searches were left over");
+    review
+}
+
+/// The loss of the only move, White's C7, and whether it is a mistake.
+fn verdict(visits: u64, answers: &[(&'static str, f32, f32)]) -> (f32, f32, bool) {
+    let Verdict { loss, is_mistake, .. } =
+        review_with("(;SZ[9];W[cc])", visits, answers).verdicts[0];
+    (loss.win_rate, loss.points, is_mistake)
+}
+
+const BLUNDER: [(&str, f32, f32); 4] =
+    [("E5", 0.25, -4.0), ("E5", 0.875, 9.0), ("C3", 0.25, -3.0), ("E5", 0.75, 8.0)];
+
+#[test]
+fn a_loss_that_a_second_look_confirms_is_a_mistake() {
+    assert_eq!(verdict(10_000, &BLUNDER), (0.5, 11.0, true));
+}
+
+#[test]
+fn the_engines_own_move_and_its_mirror_image_lose_nothing() {
+    for best in ["C7", "G3"] {
+        assert_eq!(verdict(10_000, &[(best, 0.1, -20.0), ("E5", 0.9, 20.0)]), (0.0, 0.0, false));
+    }
+}
+
+#[test]
+fn a_drop_that_does_not_repeat_is_noise() {
+    let answers = [BLUNDER[0], BLUNDER[1], ("C3", 0.25, -3.0), ("E5", 0.25, -2.0)];
+    assert_eq!(verdict(10_000, &answers), (0.0, 1.0, false));
+}
+
+#[test]
+fn bad_news_that_the_best_move_brings_too_is_no_mistake() {
+    let answers = [BLUNDER[0], BLUNDER[1], ("C3", 0.875, 10.0), BLUNDER[1]];
+    assert_eq!(verdict(10_000, &answers), (0.0, 0.0, false));
+}
+
+#[test]
+fn a_short_search_needs_a_larger_loss() {
+    assert!(!verdict(8, &BLUNDER[..2]).2);
+}
+
+#[test]
+fn points_lost_in_a_decided_game_count_unless_they_buy_safety() {
+    let (better, wasteful) = (("E5", 0.1, -30.0), ("E5", 0.1, -20.0));
+    assert!(verdict(10_000, &[better, wasteful, better, wasteful]).2);
+    assert!(!verdict(10_000, &[better, ("E5", 0.02, -20.0)]).2);
+}
+
+#[test]
+fn a_finished_game_is_counted_and_not_searched() {
+    let review = review_with("(;SZ[9]KM[7];B[];W[])", 100, &[("pass", 0.5, 0.0); 2]);
+    assert_eq!(review.verdicts[1].after, Standing { win_rate: 0.0, lead: -7.0 });
+}
+
+#[test]
+fn a_move_out_of_turn_or_after_setup_gets_its_own_search() {
+    let answers = ["A9", "J1", "B8", "J1", "C7", "J1"].map(|best| (best, 0.5, 0.0));
+    let review = review_with("(;SZ[9];B[aa];B[bb];AB[ee];W[cc])", 100, &answers);
+    assert!(review.verdicts.iter().all(|verdict| verdict.best_line[0] == verdict.played.mv));
+}
+
+#[test]
+fn mistakes_are_listed_by_player_worst_first() {
+    let mut review = review_with("(;SZ[9];W[cc])", 10_000, &BLUNDER);
+    let first = review.verdicts[0].clone();
+    for win_rate in [0.25, 0.75] {
+        review.verdicts.push(Verdict { loss: Loss { win_rate, ..first.loss }, ..first.clone() });
+    }
+    let worst: Vec<_> = review.worst_mistakes(White, 2).iter().map(|it| it.loss.win_rate).collect();
+    assert_eq!(worst, [0.75, 0.5]);
+    assert!(review.worst_mistakes(Black, 2).is_empty());
+}
+
+#[test]
+fn annotating_keeps_the_original_and_twice_is_the_same_as_once() {
+    let annotated = |text: &str| {
+        let mut record = Collection::parse(text.as_bytes()).unwrap();
+        annotate(&mut record, &review_with(text, 10_000, &BLUNDER));
+        record.to_string()
+    };
+    let once = annotated("From: a club\n(;SZ[9]XY[z](;W[cc]C[mine \\]]DO[])(;W[dd]))(;SZ[5])");
+    let expected = "(;SZ[9]XY[z]CA[UTF-8]C[From: a club]\n\
+        (;W[cc]C[mine \\]\n\nkosumi review: Black wins 88%, B+9.0. \
+        A mistake that loses 11.0 points and 50%. Better: E5.]DO[]SBKV[87.50]SBKS[9.00])\n\
+        (;W[dd])\n(;W[ee]C[kosumi review: Better than C7.]\n;B[bh]))\n(;SZ[5]CA[UTF-8])\n";
+    assert_eq!(once, expected);
+    assert_eq!(annotated(&once), once);
+}
