@@ -1,13 +1,16 @@
 //! Judging every move of a game.
 
+mod analyst;
 mod annotate;
 #[cfg(test)]
 mod tests;
 
+use analyst::Analyst;
+pub use analyst::FreshSearches;
 pub use annotate::annotate;
 
 use crate::board::{Color, Move, Size, Symmetry};
-use crate::engine::{Engine, Report};
+use crate::engine::Report;
 use crate::rules::{Game, Score};
 use crate::sgf::{self, MainLine, RecordedMove, Step};
 
@@ -20,24 +23,6 @@ const STANDARD_ERRORS: f32 = 3.0;
 /// A variation is cut where it has fewer visits than this, and at the length below.
 const LINE_VISITS: u64 = 20;
 const LINE_LENGTH: usize = 8;
-
-/// What a review asks of the engine.
-pub trait Analyst {
-    fn search(&mut self, game: &Game, color: Color) -> Report;
-    fn result(&mut self, game: &Game) -> Score;
-}
-
-impl Analyst for Engine {
-    fn search(&mut self, game: &Game, color: Color) -> Report {
-        self.game.clone_from(game);
-        self.evaluate(color, &mut ())
-    }
-
-    fn result(&mut self, game: &Game) -> Score {
-        self.game.clone_from(game);
-        self.final_score()
-    }
-}
 
 /// How the game stands, from Black's side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,9 +37,10 @@ impl Standing {
         Self { win_rate, lead: color.sign() * lead }
     }
 
-    /// What the mover can reach with the best move. The mean over all moves would be lower.
+    /// What the mover can reach, by the most searched move. The mean over all would be lower.
     fn expected(report: &Report) -> Self {
-        let best = &report.candidates[0];
+        let most_searched = report.candidates.iter().max_by_key(|candidate| candidate.visits);
+        let best = most_searched.unwrap_or(&report.candidates[0]);
         Self::new(report.color, best.win_rate, best.score_lead)
     }
 

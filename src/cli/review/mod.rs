@@ -13,8 +13,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::Outcome;
 use super::flags::{self, EngineFlags};
 use crate::board::{ByColor, Color};
-use crate::engine::{Engine, Settings};
-use crate::review::{Review, Verdict, annotate};
+use crate::engine::Settings;
+use crate::review::{FreshSearches, Review, Verdict, annotate};
 use crate::rules::{Game, Rules};
 use crate::sgf::{self, Collection, MainLine, Step, Terms};
 
@@ -112,8 +112,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let bar =
         ProgressBar::new(moves as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     bar.tick();
-    let mut engine = Engine::new(line.start.clone(), settings(&arguments.engine));
-    let review = Review::new(&line, &mut engine, || bar.inc(1))?;
+    let mut analyst = FreshSearches(settings(&arguments.engine));
+    let review = Review::new(&line, &mut analyst, || bar.inc(1))?;
     drop(bar);
 
     let summary = Summary {
