@@ -6,6 +6,8 @@ mod logging;
 mod matches;
 mod regress;
 mod review;
+#[cfg(feature = "play")]
+mod play;
 mod serve;
 
 use std::error::Error;
@@ -37,6 +39,9 @@ enum Command {
     Regress(regress::Arguments),
     /// Judge every move of a game, and show the worst mistakes
     Review(review::Arguments),
+    /// Play a game in the terminal, against the computer or a friend
+    #[cfg(feature = "play")]
+    Play(play::Arguments),
 }
 
 /// Runs the `kosumi` program with this process's arguments.
@@ -53,6 +58,8 @@ fn dispatch(arguments: Arguments) -> Outcome {
     match arguments.command {
         Some(Command::Match(arguments)) => matches::run(*arguments),
         Some(Command::Regress(arguments)) => regress::run(arguments),
+        #[cfg(feature = "play")]
+        Some(Command::Play(arguments)) => play::run(arguments),
         None => serve::run(&arguments.engine),
         Some(Command::Review(arguments)) => review::run(&arguments),
     }

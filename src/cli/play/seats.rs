@@ -1,0 +1,32 @@
+//! Who plays whom.
+
+use crate::board::Color;
+use crate::engine::Level;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Opponent {
+    /// The engine, at the chosen level
+    Computer,
+    /// Another person at this terminal
+    Friend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seats {
+    pub opponent: Opponent,
+    pub level: Level,
+    /// The person's colour against the computer.
+    pub person: Color,
+}
+
+impl Default for Seats {
+    fn default() -> Self {
+        Self { opponent: Opponent::Computer, level: Level::default(), person: Color::Black }
+    }
+}
+
+impl Seats {
+    pub fn is_computer(self, color: Color) -> bool {
+        self.opponent == Opponent::Computer && color != self.person
+    }
+}

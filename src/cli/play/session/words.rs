@@ -1,0 +1,191 @@
+//! What a session says to the players.
+
+use super::{End, Session};
+use crate::board::{Bitboard, Color, Move, Point};
+use crate::cli::play::seats::Opponent;
+use crate::cli::play::thinker::Question;
+use crate::engine::Level;
+use crate::rules::Counting;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    pub text: String,
+    pub is_warning: bool,
+}
+
+impl Notice {
+    /// Control characters, as a file name may hold, are replaced so that they stay text.
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into().replace(char::is_control, "?"), is_warning: false }
+    }
+
+    pub fn warning(text: impl Into<String>) -> Self {
+        Self { is_warning: true, ..Self::plain(text) }
+    }
+
+    pub(super) fn game_over() -> Self {
+        Self::warning("The game is over. Undo, or start a new game.")
+    }
+
+    pub(super) fn hint(point: Option<Point>) -> Self {
+        Self::plain(match point {
+            Some(point) => format!("Hint: try {point}."),
+            None => "Hint: pass. No move gains anything.".into(),
+        })
+    }
+
+    pub(super) fn dead_stones(owner: Color, dead: Bitboard) -> Self {
+        let first = dead.first().map(|point| point.to_string()).unwrap_or_default();
+        let (stones, them) = match dead.count() {
+            1 => (format!("The {owner} stone at {first} looks dead, but counts"), "it"),
+            count => {
+                (format!("{count} {owner} stones, as at {first}, look dead, but count"), "them")
+            }
+        };
+        Self::warning(format!(
+            "{stones} for {} until captured. Capture {them} first, or pass again.",
+            name(owner)
+        ))
+    }
+}
+
+pub fn name(color: Color) -> &'static str {
+    match color {
+        Color::Black => "Black",
+        Color::White => "White",
+    }
+}
+
+pub fn level_name(level: Level) -> &'static str {
+    match level {
+        Level::Easy => "Easy",
+        Level::Medium => "Medium",
+        Level::Hard => "Hard",
+        Level::Max => "Max",
+    }
+}
+
+fn counted(number: f64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1.0 { "" } else { "s" })
+}
+
+impl Session {
+    /// What has happened since the person last acted, and any trouble that lasts.
+    pub fn notices(&self) -> Vec<Notice> {
+        let trouble = self.autosave_failure.as_ref().map(|error| {
+            Notice::warning(format!("Autosave failed: {error}. Save to keep this game."))
+        });
+        self.notices.iter().cloned().chain(trouble).collect()
+    }
+
+    /// Such as "9×9, simple rules".
+    pub fn terms(&self) -> String {
+        let rules = self.game.rules().name().unwrap_or("custom");
+        format!("{0}×{0}, {rules} rules", self.game.size())
+    }
+
+    pub fn pairing(&self) -> String {
+        match self.seats.opponent {
+            Opponent::Friend => "Two friends take turns.".into(),
+            Opponent::Computer => {
+                format!(
+                    "You play {} against {}.",
+                    name(self.seats.person),
+                    level_name(self.seats.level)
+                )
+            }
+        }
+    }
+
+    /// Whose turn it is, or what is being waited for.
+    pub fn turn(&self) -> String {
+        match self.pending() {
+            Some(Question::Turn) => "Thinking".into(),
+            Some(Question::Hint) => "Finding a hint".into(),
+            Some(Question::BeforePass | Question::Count) => "Counting".into(),
+            _ if self.is_over() => "Game over".into(),
+            _ if self.seats.opponent == Opponent::Computer && self.awaits_person() => {
+                "Your turn".into()
+            }
+            _ => format!("{} to play", name(self.game.to_move())),
+        }
+    }
+
+    /// Such as "B 12, W 9 + 6.5 komi: W+3.5".
+    pub fn count(&self) -> String {
+        let score = self.score();
+        let [black, white] = score.points.0;
+        let lead = if score.winner().is_some() { score.to_string() } else { "even".into() };
+        format!("B {black}, W {white} {}: {lead}", self.komi())
+    }
+
+    pub fn captures(&self) -> String {
+        let [black, white] = Color::BOTH.map(|color| self.game.captures(color));
+        format!("B {black}, W {white}")
+    }
+
+    /// The result of a finished game, and then how it came about.
+    pub fn result(&self) -> Option<(String, Vec<String>)> {
+        let wins = |winner| match self.seats.opponent {
+            Opponent::Computer if winner == self.seats.person => "You win".to_owned(),
+            _ => format!("{} wins", name(winner)),
+        };
+        if let End::Resigned(loser) = self.end? {
+            return Some((
+                format!("{}.", wins(!loser)),
+                vec![format!("{} resigned.", name(loser))],
+            ));
+        }
+        let score = self.score();
+        let headline = match score.winner() {
+            Some(winner) => {
+                let margin = score.to_string()[2..].parse().unwrap_or(score.lead().abs());
+                format!("{} by {}.", wins(winner), counted(margin, "point"))
+            }
+            None => "The game is a draw.".into(),
+        };
+        let measure = match self.game.rules().counting {
+            Counting::Area => "area",
+            Counting::Territory => "score",
+        };
+        let [black, white] = score.points.0;
+        let mut details = vec![
+            format!("Black's {measure}: {black}"),
+            format!("White's {measure}: {white} {}", self.komi()),
+        ];
+        if self.game.rules().removes_dead {
+            details.push("Pick a stone to mark its group dead or alive.".into());
+        }
+        Some((headline, details))
+    }
+
+    /// What to say on the way out.
+    pub fn farewell(&self) -> Option<String> {
+        match &self.autosave_failure {
+            Some(error) => Some(format!("The unfinished game could not be kept: {error}.")),
+            None if self.is_in_progress() => {
+                Some("The game is kept. Run `kosumi play` to go on with it.".into())
+            }
+            None => None,
+        }
+    }
+
+    /// Komi with any bonus for a handicap, as a term of White's sum.
+    fn komi(&self) -> String {
+        let komi = self.game.compensation();
+        format!("{} {} komi", if komi < 0.0 { '-' } else { '+' }, komi.abs())
+    }
+
+    pub(super) fn describe_move(&self, color: Color, mv: Move, captured: u32) -> Notice {
+        let is_you = self.seats.opponent == Opponent::Computer && color == self.seats.person;
+        let who = if is_you { "You" } else { name(color) };
+        Notice::plain(match (mv, captured) {
+            (Move::Pass, _) if self.awaits_person() => {
+                format!("{who} passed. One more pass ends the game.")
+            }
+            (Move::Pass, _) => format!("{who} passed."),
+            (_, 0) => format!("{who} played {mv}."),
+            _ => format!("{who} played {mv} and captured {}.", counted(captured.into(), "stone")),
+        })
+    }
+}
