@@ -78,12 +78,16 @@ impl Script {
             return Err(Error::about(path, "the list includes itself"));
         }
         open_lists.push(path.to_owned());
+        let before = scripts.len();
         for name in text.lines().map(str::trim) {
             if !name.is_empty() && !name.starts_with('#') {
                 Self::read_into(scripts, Path::new(name), open_lists)?;
             }
         }
         open_lists.pop();
+        if scripts.len() == before {
+            return Err(Error::about(path, "the list names no script"));
+        }
         Ok(())
     }
 
@@ -100,6 +104,9 @@ impl Script {
             } else if !text.is_empty() && !text.starts_with('#') {
                 steps.push(Step { line, command: text.replace('\t', " "), check: None });
             }
+        }
+        if steps.is_empty() {
+            return Err(Error::about(path, "it holds no command"));
         }
         Ok(Self { path: path.to_owned(), steps })
     }

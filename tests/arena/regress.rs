@@ -56,6 +56,9 @@ fn a_bad_script_is_refused_before_any_runs() {
     let folder = Folder::new();
     folder.write("good.tst", "name\n");
     folder.write("bad.tst", "name\n\n#? [x]\n");
+    folder.write("empty", "# nothing\n");
+    assert!(folder.refusal("regress empty").contains("holds no command"));
+    assert!(folder.refusal("regress @empty").contains("names no script"));
     folder.write("loop", "@loop\n");
     assert!(folder.refusal("regress good.tst bad.tst").contains("bad.tst:3: a check must be"));
     assert!(folder.refusal("regress good.tst absent.tst").contains("absent.tst: cannot read it"));
