@@ -8,9 +8,12 @@ mod engine;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod gtp;
+mod learn;
+mod playout;
 mod review;
 mod rules;
 mod search;
 mod sgf;
+mod tactics;
 
 pub use cli::run;

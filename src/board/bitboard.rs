@@ -17,6 +17,27 @@ pub const LARGE: usize = 7;
 /// The bits of a word that hold points.
 pub const WORD_BITS: usize = 60;
 
+/// Evaluates `$body` with the constant `$n` set to the smallest geometry that holds `$size`.
+macro_rules! with_geometry {
+    ($size:expr, $n:ident => $body:expr) => {
+        match $size.side() {
+            ..=9 => {
+                const $n: usize = $crate::board::SMALL;
+                $body
+            }
+            10..=14 => {
+                const $n: usize = $crate::board::MEDIUM;
+                $body
+            }
+            _ => {
+                const $n: usize = $crate::board::LARGE;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_geometry;
+
 /// Sixty-four bits, or several such side by side.
 pub trait Word:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
@@ -189,6 +210,13 @@ impl<const N: usize> Bitboard<N> {
     #[inline]
     pub fn count(self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The points of one row, the leftmost in the lowest bit.
+    #[inline]
+    pub fn row(self, row: usize) -> u32 {
+        let cell = row * Self::STRIDE;
+        (self.0[cell / WORD_BITS] >> (cell % WORD_BITS)) as u32 & ((1 << Self::STRIDE) - 1)
     }
 
     /// The lowest point: the leftmost of the bottom row.

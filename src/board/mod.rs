@@ -5,6 +5,7 @@ mod color;
 mod point;
 mod symmetry;
 
+pub(crate) use bitboard::with_geometry;
 pub use bitboard::{Bitboard, LARGE, MEDIUM, SMALL, WORD_BITS, Word};
 pub use color::{ByColor, Color};
 pub use point::{Move, ParseError, Point, Size};

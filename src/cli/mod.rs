@@ -1,13 +1,15 @@
 //! The command line and its front ends.
 
+mod bench;
 mod flags;
 mod interrupt;
+mod learn;
 mod logging;
 mod matches;
-mod regress;
-mod review;
 #[cfg(feature = "play")]
 mod play;
+mod regress;
+mod review;
 mod serve;
 
 use std::error::Error;
@@ -42,6 +44,11 @@ enum Command {
     /// Play a game in the terminal, against the computer or a friend
     #[cfg(feature = "play")]
     Play(play::Arguments),
+    /// Measure the speed of playouts and of the search
+    Bench(bench::Arguments),
+    /// For developers: learn the search's weights from self-play
+    #[command(subcommand, hide = true)]
+    Learn(learn::Command),
 }
 
 /// Runs the `kosumi` program with this process's arguments.
@@ -60,6 +67,8 @@ fn dispatch(arguments: Arguments) -> Outcome {
         Some(Command::Regress(arguments)) => regress::run(arguments),
         #[cfg(feature = "play")]
         Some(Command::Play(arguments)) => play::run(arguments),
+        Some(Command::Bench(arguments)) => bench::run(arguments),
+        Some(Command::Learn(command)) => learn::run(command),
         None => serve::run(&arguments.engine),
         Some(Command::Review(arguments)) => review::run(&arguments),
     }

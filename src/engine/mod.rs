@@ -1,13 +1,28 @@
 //! A game and a search: levels, when to pass or resign, hints and dead stones.
 
+mod finishing;
+mod handicap;
+mod judge;
+mod outlook;
 mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
 
 pub use settings::{Level, Settings};
 
 use crate::board::{ByColor, Color, Move, Point};
 use crate::clock::Clock;
-use crate::rules::{Game, HandicapError, Score, Status};
+use crate::rules::{Game, HandicapError, Position, Rules, Score, Status};
 pub use crate::search::{Candidate, Report, Restriction, Watcher};
+use crate::search::{Limits, Search, Task};
+use finishing::{CAREFUL_PLAYOUTS, Finisher};
+
+/// An opponent who has walked away must not keep a core busy for ever.
+const LONGEST_PONDER: Duration = Duration::from_secs(300);
+/// The playouts, times the board's area, for each side when judging life and death.
+const JUDGING_WORK: u64 = 1_500_000;
 
 /// What the engine does on its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,78 +55,137 @@ pub struct Engine {
     pub game: Game,
     pub settings: Settings,
     pub(crate) clocks: ByColor<Clock>,
+    search: Search,
+    /// Moves on only with the engine's own turns, so that advice changes nothing.
+    seed: u64,
+    /// The length of the game when each side last saw it as lost.
+    despaired_at: ByColor<Option<usize>>,
+    judged: Option<(Position, Status)>,
 }
 
 impl Engine {
     pub fn new(game: Game, settings: Settings) -> Self {
-        Self { game, settings, clocks: ByColor::default() }
+        Self {
+            game,
+            seed: settings.seed.unwrap_or_else(rand::random),
+            settings,
+            clocks: ByColor::default(),
+            search: Search::default(),
+            despaired_at: ByColor::default(),
+            judged: None,
+        }
     }
 
-    /// Chooses an action for `color` without playing it or charging the clock.
+    /// An engine that searches with other than the standard weights.
+    pub(crate) fn with_search(game: Game, settings: Settings, search: Search) -> Self {
+        Self { search, ..Self::new(game, settings) }
+    }
+
+    /// Chooses an action for `color` without playing it.
+    pub fn choose(&mut self, color: Color) -> Action {
+        self.decide(color, Purpose::Turn, &[], &mut ()).action
+    }
+
+    /// Chooses an action for `color` without playing it or charging the clock. A chosen move is
+    /// the first of the report's candidates.
     pub(crate) fn decide(
         &mut self,
         color: Color,
-        _purpose: Purpose,
-        _restrictions: &[Restriction],
-        _watcher: &mut dyn Watcher,
+        purpose: Purpose,
+        restrictions: &[Restriction],
+        watcher: &mut dyn Watcher,
     ) -> Decision {
-        let report = self.evaluate(color, &mut ());
-        Decision { action: Action::Play(report.candidates[0].mv), report }
+        let began = Instant::now();
+        let is_turn = purpose != Purpose::Hint;
+        let limits = if is_turn { self.turn_limits(color) } else { self.advice_limits() };
+        // Searching as deep as an earlier analysis did would make a low level strong.
+        let keep_tree = is_turn && !self.is_held_back();
+        let task = Task {
+            restrictions,
+            keep_tree,
+            ..task(&self.game, &self.settings, color, limits, self.seed)
+        };
+        let mut report = self.search.run(&task, watcher);
+
+        let mut search_briefly = |only: &[Restriction]| {
+            let limits = finishing_limits(&limits, began.elapsed());
+            let restrictions = &[restrictions, only].concat();
+            self.search
+                .run(&Task { limits, restrictions, keep_tree: false, threads: 1, ..task }, &mut ())
+        };
+        let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
+        let chosen =
+            Finisher { game: &self.game, color, must_capture, search: &mut search_briefly }
+                .choose(&report);
+        let mv = chosen.mv;
+        let known = report.candidates.iter().position(|candidate| candidate.mv == mv);
+        let known = known.map(|place| report.candidates.remove(place));
+        report
+            .candidates
+            .insert(0, known.filter(|known| known.visits >= chosen.visits).unwrap_or(chosen));
+        log::info!(
+            "{color} {mv}: win rate {:.3}, lead {:.1}, {} playouts in {:.3} s",
+            report.win_rate,
+            report.score_lead,
+            report.playouts,
+            began.elapsed().as_secs_f32()
+        );
+
+        if is_turn {
+            self.seed = self.seed.wrapping_add(1 << 32);
+        }
+        let resigns = purpose == Purpose::Turn && self.should_resign(mv, &report);
+        Decision { action: if resigns { Action::Resign } else { Action::Play(mv) }, report }
     }
 
     /// Judges the position with `color` to move, as long and as strongly as for a hint.
-    pub(crate) fn evaluate(&mut self, color: Color, _watcher: &mut dyn Watcher) -> Report {
-        let mv = self
-            .game
-            .size()
-            .points()
-            .map(Move::Place)
-            .skip(self.game.turns().len())
-            .find(|&mv| self.game.preview(color, mv).is_ok())
-            .unwrap_or(Move::Pass);
-        let candidate = Candidate {
-            mv,
-            visits: 1,
-            win_rate: 0.5,
-            lower_bound: 0.0,
-            prior: 1.0,
-            score_lead: 0.0,
-            score_deviation: 0.0,
-            variation: vec![(mv, 1)],
-        };
-        Report {
-            color,
-            visits: 1,
-            playouts: 1,
-            elapsed: Default::default(),
-            win_rate: 0.5,
-            score_lead: 0.0,
-            score_deviation: 0.0,
-            candidates: vec![candidate],
-            ownership: vec![0.0; self.game.size().area()],
-        }
+    pub(crate) fn evaluate(&mut self, color: Color, watcher: &mut dyn Watcher) -> Report {
+        self.search
+            .run(&task(&self.game, &self.settings, color, self.advice_limits(), self.seed), watcher)
     }
 
     /// Searches with `color` to move until the watcher says stop.
     pub(crate) fn analyze(
         &mut self,
         color: Color,
-        _restrictions: &[Restriction],
+        restrictions: &[Restriction],
         watcher: &mut dyn Watcher,
     ) -> Report {
-        while !watcher.should_stop() {
-            std::thread::sleep(std::time::Duration::from_millis(1));
+        if !restrictions.is_empty() {
+            // It cannot build on the kept tree, and needs the room.
+            self.search.forget();
         }
-        self.evaluate(color, watcher)
+        let task = task(&self.game, &self.settings, color, Limits::default(), self.seed);
+        self.search.run(&Task { restrictions, keep_tree: true, ..task }, watcher)
     }
 
     /// Thinks on the opponent's time until the watcher says stop, if the settings ask for that.
-    pub(crate) fn ponder(&mut self, _watcher: &mut dyn Watcher) {}
+    pub(crate) fn ponder(&mut self, watcher: &mut dyn Watcher) {
+        if self.settings.ponder && !self.is_held_back() && !self.game.is_over() {
+            let limits = Limits { most_time: Some(LONGEST_PONDER), ..Limits::default() };
+            let task = task(&self.game, &self.settings, self.game.to_move(), limits, self.seed);
+            self.search.run(&Task { keep_tree: true, ..task }, watcher);
+        }
+    }
 
     /// Which stones are dead or in seki as a person would see it, whatever the rules. The same
     /// position always gets the same answer.
     pub(crate) fn life_and_death(&mut self) -> Status {
-        Status::default()
+        let position = self.game.position().without(Default::default());
+        if let Some((_, status)) = self.judged.filter(|(judged, _)| *judged == position) {
+            return status;
+        }
+        // With a hopeless komi only points count, so both sides fight for every group.
+        let mut game = Game::new(position.size(), 1000.0, Rules::SIMPLE);
+        game.set_up(position, Color::Black);
+        let limits = Limits::playouts(JUDGING_WORK / position.size().area().max(81) as u64);
+        let [black, white] = Color::BOTH.map(|color| {
+            let task = Task { threads: 1, ..task(&game, &self.settings, color, limits, 0) };
+            self.search.run(&task, &mut ())
+        });
+        let status = judge::judge(&position, [&black, &white]);
+        self.judged = Some((position, status));
+        status
     }
 
     /// The status that the count uses: nothing is dead where the rules count every stone.
@@ -130,13 +204,86 @@ impl Engine {
         &mut self,
         stones: usize,
     ) -> Result<Vec<Point>, HandicapError> {
-        let points = crate::rules::fixed_handicap(self.game.size(), stones)?;
+        let points = handicap::free_handicap(self.game.size(), stones)?;
         self.game.place_handicap(&points)?;
         Ok(points)
     }
 
     /// The simulations for each move, or `None` when only time limits them.
     pub(crate) fn playouts(&self) -> Option<u64> {
-        self.settings.playouts
+        self.limits_at(self.settings.level).playouts
     }
+
+    fn limits_at(&self, level: Level) -> Limits {
+        self.settings.explicit_limits().unwrap_or_else(|| level.limits(self.game.size()))
+    }
+
+    fn is_held_back(&self) -> bool {
+        matches!(self.settings.level, Level::Easy | Level::Medium)
+            && self.settings.explicit_limits().is_none()
+    }
+
+    fn advice_limits(&self) -> Limits {
+        self.limits_at(if self.is_held_back() { Level::Hard } else { self.settings.level })
+    }
+
+    fn turn_limits(&self, color: Color) -> Limits {
+        let limits = self.limits_at(self.settings.level);
+        // Each side fills about a third of the empty points, and then there is the clean-up.
+        let moves_left = self.game.position().empty().count() / 3 + self.game.size().side() / 2;
+        let Some(allowance) = self.clocks[color].allowance(moves_left as u32) else {
+            return limits;
+        };
+        // The rest is for the searches that decide on a pass.
+        let most = allowance.most.mul_f32(0.85);
+        let most_time = Some(self.settings.move_time.map_or(most, |time| time.min(most)));
+        let is_short = most_time != self.settings.move_time;
+        let usual_time = (self.settings.explicit_limits().is_none()
+            || is_short && limits.playouts.is_none())
+        .then_some(allowance.usual);
+        Limits { most_time, usual_time, ..limits }
+    }
+
+    /// Only a game that is well under way, and lost twice running or beyond doubt, is resigned.
+    fn should_resign(&mut self, mv: Move, report: &Report) -> bool {
+        let (game, turns) = (&self.game, self.game.turns().len());
+        let is_lost = report.win_rate < self.settings.resign_below();
+        let despaired_at =
+            std::mem::replace(&mut self.despaired_at[report.color], is_lost.then_some(turns));
+        let stays_lost = despaired_at.is_some_and(|then| then + 2 == turns);
+        let beyond_doubt =
+            report.score_lead + 3.0 * report.score_deviation < -(game.size().side() as f32);
+        let progress =
+            turns.max(game.position().occupied().count()) as f32 / game.size().area() as f32;
+        let under_way = progress >= if game.handicap() > 0 { 0.6 } else { 0.35 };
+        let ends_the_game = mv == Move::Pass && game.last_move() == Some(Move::Pass);
+        let wins_as_it_stands = ends_the_game && game.count().winner() != Some(!report.color);
+        is_lost && under_way && (stays_lost || beyond_doubt) && !wins_as_it_stands
+    }
+}
+
+/// A search that leaves the kept tree alone.
+fn task<'a>(
+    game: &'a Game,
+    settings: &Settings,
+    color: Color,
+    limits: Limits,
+    seed: u64,
+) -> Task<'a> {
+    Task {
+        game,
+        color,
+        limits,
+        threads: settings.thread_count(),
+        memory_mb: settings.memory_mb,
+        restrictions: &[],
+        seed: seed.wrapping_add(game.turns().len() as u64),
+        keep_tree: false,
+    }
+}
+
+/// The limit on one of the at most four short searches that may follow a search.
+fn finishing_limits(main: &Limits, elapsed: Duration) -> Limits {
+    let share_of_time = |most: Duration| most.mul_f32(1.17).saturating_sub(elapsed) / 2;
+    Limits { most_time: main.most_time.map(share_of_time), ..Limits::playouts(CAREFUL_PLAYOUTS) }
 }

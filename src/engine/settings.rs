@@ -1,5 +1,8 @@
 use std::time::Duration;
 
+use crate::board::Size;
+use crate::search::Limits;
+
 /// A preset of strength.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Level {
@@ -24,6 +27,24 @@ impl Level {
             Self::Hard => "hard",
             Self::Max => "max",
         }
+    }
+
+    /// The level's own limit on one move.
+    pub(super) fn limits(self, size: Size) -> Limits {
+        let playouts = match self {
+            Self::Easy => 16,
+            Self::Medium => 1000,
+            // A playout's cost grows a little faster than the area.
+            Self::Hard => match size.side() {
+                ..=9 => 120_000,
+                side @ ..=14 => 6_500_000 / (side * side) as u64,
+                side => 4_300_000 / (side * side) as u64,
+            },
+            Self::Max => {
+                return Limits { most_time: Some(Duration::from_secs(3)), ..Limits::default() };
+            }
+        };
+        Limits { thrifty: true, ..Limits::playouts(playouts) }
     }
 }
 
@@ -51,6 +72,26 @@ impl Settings {
     pub const MAX_THREADS: usize = 256;
     pub const MAX_MOVE_TIME: Duration = Duration::from_secs(86_400);
     pub const MAX_MEMORY_MB: usize = 1 << 20;
+
+    /// The limit that `playouts` and `move_time` set, if either is given.
+    pub(super) fn explicit_limits(&self) -> Option<Limits> {
+        let limits =
+            Limits { playouts: self.playouts, most_time: self.move_time, ..Limits::default() };
+        (limits != Limits::default()).then_some(limits)
+    }
+
+    pub(super) fn thread_count(&self) -> usize {
+        let by_level = || match self.level {
+            Level::Max => std::thread::available_parallelism().map_or(1, usize::from),
+            _ => 1,
+        };
+        self.threads.unwrap_or_else(by_level).clamp(1, Self::MAX_THREADS)
+    }
+
+    pub(super) fn resign_below(&self) -> f32 {
+        // A beginner learns more from a game that is played to its end.
+        self.resign.unwrap_or(if self.level == Level::Easy { 0.0 } else { 0.04 })
+    }
 }
 
 impl Default for Settings {

@@ -5,6 +5,8 @@ pub mod diagram;
 mod game;
 mod handicap;
 mod position;
+#[cfg(test)]
+pub mod reference;
 mod rule_set;
 mod score;
 #[cfg(test)]

@@ -1,0 +1,124 @@
+//! `kosumi bench`: the speed of playouts and of the search, on one thread.
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+use serde::Serialize;
+
+use crate::board::{Color, Size, with_geometry};
+use crate::engine::{Action, Engine, Purpose, Settings};
+use crate::playout::{Backend, Outcome, Repeat, Rng, Start};
+use crate::rules::{Game, Position, Rules};
+
+const KOMI: f32 = 6.5;
+const LIGHT_TIME: Duration = Duration::from_secs(2);
+const SEARCH_MOVES: usize = 8;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The side of the board
+    #[arg(long, value_name = "N", default_value_t = Size::NINE)]
+    size: Size,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    size: usize,
+    simd: &'static str,
+    light_playouts_per_second: u64,
+    moves_per_playout: f64,
+    black_win_rate: f64,
+    search_playouts_per_second: u64,
+    signature: String,
+}
+
+pub fn run(Arguments { size, json }: Arguments) -> super::Outcome {
+    let light = with_geometry!(size, N => play_light::<N>(size));
+    let (search_playouts_per_second, signature) = search(size);
+    let per_playout =
+        |sum: u64, scale: f64| (sum as f64 / light.playouts as f64 * scale).round() / scale;
+    let figures = Figures {
+        size: size.side(),
+        simd: Backend::best().name(),
+        light_playouts_per_second: per_second(light.playouts, light.elapsed),
+        moves_per_playout: per_playout(light.moves, 100.0),
+        black_win_rate: per_playout(light.black_wins, 10_000.0),
+        search_playouts_per_second,
+        signature: format!("{signature:016x}"),
+    };
+    let mut out = std::io::stdout().lock();
+    if json {
+        writeln!(out, "{}", serde_json::to_string(&figures)?)?;
+    } else {
+        writeln!(out, "size                        {}", figures.size)?;
+        writeln!(out, "simd                        {}", figures.simd)?;
+        writeln!(out, "light_playouts_per_second   {}", figures.light_playouts_per_second)?;
+        writeln!(out, "moves_per_playout           {}", figures.moves_per_playout)?;
+        writeln!(out, "black_win_rate              {}", figures.black_win_rate)?;
+        writeln!(out, "search_playouts_per_second  {}", figures.search_playouts_per_second)?;
+        writeln!(out, "signature                   {}", figures.signature)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+#[derive(Default)]
+struct LightTotals {
+    playouts: u64,
+    moves: u64,
+    black_wins: u64,
+    elapsed: Duration,
+}
+
+fn play_light<const N: usize>(size: Size) -> LightTotals {
+    let start = Start::new(&Position::<N>::new(size), Color::Black);
+    let (mut rng, mut totals, began) =
+        (Rng::seed_from_u64(1), LightTotals::default(), Instant::now());
+    while totals.elapsed < LIGHT_TIME {
+        let receive = |outcome: &Outcome<N>| {
+            totals.playouts += 1;
+            totals.moves += u64::from(outcome.moves);
+            totals.black_wins += u64::from(outcome.margin() > KOMI);
+        };
+        start.play_light(&mut Repeat { count: 1000, line: &[], receive }, &mut rng);
+        totals.elapsed = began.elapsed();
+    }
+    totals
+}
+
+/// Plays the first moves of a seeded game. Returns the playouts a second, and an FNV-1a hash of
+/// every candidate and its visits.
+fn search(size: Size) -> (u64, u64) {
+    let playouts = (size.area().max(81) as f64).powf(-1.5) * 1e7;
+    let settings = Settings {
+        playouts: Some(playouts as u64),
+        seed: Some(1),
+        resign: Some(0.0),
+        ..Settings::default()
+    };
+    let mut engine = Engine::new(Game::new(size, KOMI.into(), Rules::SIMPLE), settings);
+    let (mut playouts, mut elapsed, mut hash) = (0, Duration::ZERO, 0xcbf2_9ce4_8422_2325u64);
+    for _ in 0..SEARCH_MOVES {
+        let color = engine.game.to_move();
+        let decision = engine.decide(color, Purpose::Turn, &[], &mut ());
+        playouts += decision.report.playouts;
+        elapsed += decision.report.elapsed;
+        for candidate in &decision.report.candidates {
+            for byte in format!("{} {};", candidate.mv, candidate.visits).bytes() {
+                hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+            }
+        }
+        if !matches!(decision.action, Action::Play(mv) if engine.game.play(color, mv).is_ok()) {
+            break;
+        }
+    }
+    (per_second(playouts, elapsed), hash)
+}
+
+fn per_second(count: u64, elapsed: Duration) -> u64 {
+    (count as f64 / elapsed.as_secs_f64()).round() as u64
+}

@@ -1,0 +1,58 @@
+//! A search's ownership, read as dead stones, safe areas and what is still open.
+
+use crate::board::{Bitboard, ByColor, Color, Point};
+use crate::rules::Position;
+use crate::search::Report;
+
+/// How surely a side must end up with a point for it to count as theirs.
+const SURE: f32 = 0.5;
+
+/// Each point's expected owner, from -1 for White to 1 for Black.
+pub struct Ownership {
+    side: usize,
+    values: Vec<f32>,
+}
+
+impl Ownership {
+    /// The mean over these searches of one position.
+    pub fn new(reports: &[&Report]) -> Self {
+        let area = reports[0].ownership.len();
+        let sum = |i: usize| reports.iter().map(|r| r.color.sign() * r.ownership[i]).sum::<f32>();
+        Self {
+            side: area.isqrt(),
+            values: (0..area).map(|i| sum(i) / reports.len() as f32).collect(),
+        }
+    }
+
+    /// How surely `color` gets these points, on average, from -1 to 1.
+    pub fn of(&self, color: Color, points: Bitboard) -> f32 {
+        let at =
+            |point: Point| self.values[(self.side - 1 - point.row()) * self.side + point.column()];
+        color.sign() * points.points().map(at).sum::<f32>() / points.count().max(1) as f32
+    }
+
+    /// The chains that their opponent gets at least this surely.
+    pub fn lost_stones(&self, position: &Position, surely: f32) -> Bitboard {
+        let lost = position.chains().filter(|&(color, chain)| self.of(!color, chain) > surely);
+        lost.fold(Bitboard::none(), |all, (_, chain)| all | chain)
+    }
+}
+
+pub struct Outlook {
+    pub dead: Bitboard,
+    /// The empty points that are not yet safely inside either side's area.
+    pub open: Bitboard,
+}
+
+impl Outlook {
+    pub fn new(position: &Position, report: &Report) -> Self {
+        let ownership = Ownership::new(&[report]);
+        let dead = ownership.lost_stones(position, SURE);
+        let cleared = position.without(dead);
+        let safe: ByColor<Bitboard> = ByColor::from_fn(|color| {
+            let is_sure = |&point: &Point| ownership.of(color, Bitboard::single(point)) > SURE;
+            cleared.territory(color).points().filter(is_sure).collect()
+        });
+        Self { dead, open: position.empty() - safe[Color::Black] - safe[Color::White] }
+    }
+}

@@ -1,0 +1,110 @@
+//! Sets of points with one board in each lane.
+
+use super::simd::{LANES, Vector};
+use crate::board::{Bitboard, WORD_BITS};
+
+/// A cell far from every board: no point, as for a pass.
+pub const NOWHERE: u64 = 1000;
+
+impl<const N: usize, V: Vector> Bitboard<N, V> {
+    #[inline(always)]
+    pub(super) fn in_every_lane(set: Bitboard<N>) -> Self {
+        let mut sets = Self::none();
+        for i in 0..N {
+            sets.0[i] = V::splat(set.0[i]);
+        }
+        sets
+    }
+
+    #[inline(always)]
+    pub(super) fn lane(self, lane: usize) -> Bitboard<N> {
+        let mut set = Bitboard::none();
+        for i in 0..N {
+            set.0[i] = self.0[i].to_array()[lane % LANES];
+        }
+        set
+    }
+
+    /// The one point at each lane's cell. Intersect it with a set of real points.
+    #[inline(always)]
+    pub(super) fn at_cell(cell: V) -> Self {
+        let mut set = Self::none();
+        for i in 0..N {
+            set.0[i] = V::splat(1).shl_each(cell - V::splat((i * WORD_BITS) as u64));
+        }
+        set
+    }
+
+    #[inline(always)]
+    pub(super) fn counts(self) -> V {
+        V::count_ones(self.0)
+    }
+
+    /// The mask of the lanes whose set has a point.
+    #[inline(always)]
+    pub(super) fn occupied(self) -> V {
+        !self.folded().is(0)
+    }
+
+    /// These sets in the lanes of `mask`, and nothing in the rest.
+    #[inline(always)]
+    pub(super) fn only(self, mask: V) -> Self {
+        self & Self([mask; N])
+    }
+
+    /// Takes `other`'s sets in the lanes of `mask`.
+    #[inline(always)]
+    pub(super) fn replace(&mut self, mask: V, other: Self) {
+        for i in 0..N {
+            self.0[i] = mask.select(other.0[i], self.0[i]);
+        }
+    }
+
+    /// Exchanges sets with `other` in the lanes of `mask`.
+    #[inline(always)]
+    pub(super) fn swap(&mut self, mask: V, other: &mut Self) {
+        let before = *self;
+        self.replace(mask, *other);
+        other.replace(mask, before);
+    }
+
+    /// Each lane's lowest point.
+    #[inline(always)]
+    pub(super) fn lowest(mut self) -> Self {
+        let mut searching = V::splat(!0);
+        for i in 0..N {
+            let word = self.0[i];
+            self.0[i] = word & (V::splat(0) - word) & searching;
+            searching = searching & word.is(0);
+        }
+        self
+    }
+
+    /// The cell of a uniformly chosen point, given 16 random bits; [`NOWHERE`] for an empty set.
+    #[inline(always)]
+    pub(super) fn random_cell(self, random: V) -> V {
+        let count = self.counts();
+        let rank = count.mul32(random & V::splat(0xffff)).shr(16);
+        let (mut word, mut first_cell, mut skipped) = (self.0[0], V::splat(0), V::splat(0));
+        let mut below = V::splat(0);
+        for i in 1..N {
+            below = below + V::count_ones([self.0[i - 1]]);
+            let earlier = below.exceeds(rank);
+            word = earlier.select(word, self.0[i]);
+            first_cell = earlier.select(first_cell, V::splat((i * WORD_BITS) as u64));
+            skipped = earlier.select(skipped, below);
+        }
+        count.is(0).select(V::splat(NOWHERE), first_cell + word.nth_bit(rank - skipped))
+    }
+
+    /// The 64 cells from `cell` on, which may start before the board.
+    #[inline(always)]
+    pub(super) fn bits_from(self, cell: V) -> V {
+        let mut bits = V::splat(0);
+        for i in 0..N {
+            let first = V::splat((i * WORD_BITS) as u64);
+            bits = bits | self.0[i].shr_each(cell - first) | self.0[i].shl_each(first - cell);
+        }
+        bits
+    }
+}

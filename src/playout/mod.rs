@@ -1,0 +1,62 @@
+//! Playing positions out fast, eight at a time in vector lanes.
+
+mod board;
+mod informed;
+mod lanes;
+mod light;
+mod pattern;
+mod runner;
+mod simd;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub use informed::{Choices, Observer, SETS};
+pub use pattern::{AROUND, CATALOGUE, Rows};
+pub use runner::{Client, MAX_LINE, Outcome, Start};
+pub use simd::{Backend, Kernel, LANES, Vector};
+pub use weights::{GATE_BITS, Layout, PolicyWeights, Tables};
+
+use informed::Informed;
+use light::Light;
+use runner::Runner;
+
+/// The one kind of random generator. Each thread has its own.
+pub type Rng = rand_xoshiro::Xoshiro256PlusPlus;
+
+impl<const N: usize> Start<N> {
+    /// Plays uniformly random games for as long as `client` asks.
+    pub fn play_light(&self, client: &mut dyn Client<N>, rng: &mut Rng) {
+        Backend::best().run(Runner { start: self, policy: Light, client, rng });
+    }
+
+    /// Plays informed games for as long as `client` asks.
+    pub fn play_informed<'a>(
+        &self,
+        tables: &'a Tables,
+        client: &mut dyn Client<N>,
+        observer: Option<&'a mut dyn Observer<N>>,
+        rng: &mut Rng,
+    ) {
+        let policy = Informed::new(tables, self.whole.count(), observer);
+        Backend::best().run(Runner { start: self, policy, client, rng });
+    }
+}
+
+/// A client that wants `count` playouts, all beginning with `line`.
+pub struct Repeat<'a, F> {
+    pub count: u64,
+    pub line: &'a [u16],
+    pub receive: F,
+}
+
+impl<const N: usize, F: FnMut(&Outcome<N>)> Client<N> for Repeat<'_, F> {
+    fn begin(&mut self, _lane: usize) -> Option<&[u16]> {
+        self.count = self.count.checked_sub(1)?;
+        Some(self.line)
+    }
+
+    fn finish(&mut self, _lane: usize, outcome: &Outcome<N>) {
+        (self.receive)(outcome);
+    }
+}

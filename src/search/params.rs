@@ -1,0 +1,69 @@
+//! The tuned numbers of the search.
+
+use std::sync::LazyLock;
+
+macro_rules! parameters {
+    ($($(#[$doc:meta])* $name:ident = $default:expr;)*) => {
+        #[derive(Clone, Copy, Debug)]
+        pub struct Params {
+            $($(#[$doc])* pub $name: f32,)*
+        }
+
+        impl Default for Params {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl Params {
+            fn field(&mut self, name: &str) -> Option<&mut f32> {
+                match name {
+                    $(stringify!($name) => Some(&mut self.$name),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+parameters! {
+    /// The visits at which a move's own results weigh as much as its RAVE results.
+    rave_equivalence = 1000.0;
+    /// The RAVE results that the prior is worth.
+    prior_results = 20.0;
+    /// Their value for each factor of e by which the prior exceeds a uniform one.
+    prior_slope = 0.1;
+    /// The weight of the term `prior * sqrt(parent visits) / (1 + visits)`.
+    exploration = 0.3;
+    /// The power that prior probabilities are raised to.
+    prior_sharpness = 1.0;
+    /// The visits that a move needs to get a node of its own.
+    expand_after = 4.0;
+    /// The share of the reward that comes from the score in a close game.
+    score_share = 0.05;
+    /// The same once the game is decided.
+    decided_score_share = 0.5;
+    /// The win rate, for either side, from which a game is decided.
+    decided_from = 0.88;
+}
+
+impl Params {
+    /// The defaults, changed by `KOSUMI_TUNE=name=value,...` so that a match can try others.
+    pub fn tuned() -> &'static Self {
+        static TUNED: LazyLock<Params> = LazyLock::new(Params::from_environment);
+        &TUNED
+    }
+
+    fn from_environment() -> Self {
+        let mut params = Self::default();
+        let changes = std::env::var("KOSUMI_TUNE").unwrap_or_default();
+        for change in changes.split(',').filter(|change| !change.is_empty()) {
+            let (name, value) = change.split_once('=').unwrap_or((change, ""));
+            match (params.field(name), value.parse::<f32>()) {
+                (Some(field), Ok(value)) if value.is_finite() && value >= 0.0 => *field = value,
+                _ => log::warn!("KOSUMI_TUNE: {change:?} does not set a parameter to a number"),
+            }
+        }
+        params
+    }
+}
