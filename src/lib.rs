@@ -1,4 +1,20 @@
 //! A fast Go engine for plain CPUs.
+//!
+//! Most people want the `kosumi` program. This library has its rules and its engine:
+//!
+//! ```
+//! use kosumi::{Action, Color, Engine, Game, Level, Settings};
+//!
+//! let mut settings = Settings::default();
+//! settings.level = Level::Medium;
+//! let mut engine = Engine::new(Game::default(), settings);
+//! engine.game.play(Color::Black, "E5".parse()?)?;
+//! if let Action::Play(answer) = engine.choose(Color::White) {
+//!     engine.game.play(Color::White, answer)?;
+//! }
+//! assert_eq!(engine.game.count().to_string(), "W+6.5");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod arena;
 mod board;
@@ -16,4 +32,7 @@ mod search;
 mod sgf;
 mod tactics;
 
+pub use board::{Color, Move, ParseError, Point, Size};
 pub use cli::run;
+pub use engine::{Action, Engine, Level, Settings};
+pub use rules::{Game, IllegalMove, Rules, Score, UnknownRules};

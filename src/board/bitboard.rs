@@ -38,10 +38,48 @@ macro_rules! with_geometry {
 }
 pub(crate) use with_geometry;
 
+/// Evaluates `$body` in place, but as a function of its own on a large board of emulated words:
+/// inlined, those make a playout loop that takes minutes to compile.
+macro_rules! outlined {
+    ($word:ty, $body:expr) => {
+        if const { <$word>::IS_EMULATED && N > $crate::board::SMALL } {
+            #[inline(never)]
+            fn call<R>(body: impl FnOnce() -> R) -> R {
+                body()
+            }
+            call(|| $body)
+        } else {
+            $body
+        }
+    };
+}
+pub(crate) use outlined;
+
+/// `for $i in 0..N` or `1..N`, unrolled here: the optimiser takes minutes over the thousands of little
+/// loops that a playout's inner loop would hold.
+macro_rules! for_words {
+    ($i:ident in 0.. => $body:expr) => {
+        for_words!($i, $body, 0 1 2 3 4 5 6)
+    };
+    ($i:ident in 1.. => $body:expr) => {
+        for_words!($i, $body, 1 2 3 4 5 6)
+    };
+    ($i:ident, $body:expr, $($word:literal)*) => {
+        $(if const { $word < N } {
+            let $i: usize = $word;
+            $body;
+        })*
+    };
+}
+pub(crate) use for_words;
+
 /// Sixty-four bits, or several such side by side.
 pub trait Word:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
+    /// Whether each operation is a loop over an array.
+    const IS_EMULATED: bool = false;
+
     fn splat(bits: u64) -> Self;
     fn shl(self, bits: usize) -> Self;
     fn shr(self, bits: usize) -> Self;
@@ -78,7 +116,7 @@ impl Word for u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bitboard<const N: usize = LARGE, W = u64>(pub [W; N]);
 
-// Plain loops and no closures: a closure would not inherit the vector instructions that its
+// No closures: a closure would not inherit the vector instructions that its
 // caller enables.
 impl<const N: usize, W: Word> Bitboard<N, W> {
     /// The distance in bits from a point to the one above it.
@@ -97,9 +135,7 @@ impl<const N: usize, W: Word> Bitboard<N, W> {
     #[inline(always)]
     pub fn folded(self) -> W {
         let mut folded = self.0[0];
-        for i in 1..N {
-            folded = folded | self.0[i];
-        }
+        for_words!(i in 1.. => folded = folded | self.0[i]);
         folded
     }
 
@@ -110,17 +146,13 @@ impl<const N: usize, W: Word> Bitboard<N, W> {
 
     #[inline(always)]
     pub fn east(mut self) -> Self {
-        for i in 0..N {
-            self.0[i] = self.0[i].shl(1);
-        }
+        for_words!(i in 0.. => self.0[i] = self.0[i].shl(1));
         self
     }
 
     #[inline(always)]
     pub fn west(mut self) -> Self {
-        for i in 0..N {
-            self.0[i] = self.0[i].shr(1);
-        }
+        for_words!(i in 0.. => self.0[i] = self.0[i].shr(1));
         self
     }
 
@@ -128,9 +160,9 @@ impl<const N: usize, W: Word> Bitboard<N, W> {
     pub fn north(self) -> Self {
         let mut moved = self;
         moved.0[0] = self.0[0].shl(Self::STRIDE);
-        for i in 1..N {
+        for_words!(i in 1.. => {
             moved.0[i] = self.0[i].shl(Self::STRIDE) | self.0[i - 1].shr(WORD_BITS - Self::STRIDE);
-        }
+        });
         moved
     }
 
@@ -138,17 +170,17 @@ impl<const N: usize, W: Word> Bitboard<N, W> {
     pub fn south(self) -> Self {
         let mut moved = self;
         moved.0[N - 1] = self.0[N - 1].shr(Self::STRIDE);
-        for i in 1..N {
+        for_words!(i in 1.. => {
             moved.0[i - 1] =
                 self.0[i - 1].shr(Self::STRIDE) | self.0[i].shl(WORD_BITS - Self::STRIDE);
-        }
+        });
         moved
     }
 
     /// Every point beside one of these.
     #[inline(always)]
     pub fn neighbours(self) -> Self {
-        self.east() | self.west() | self.north() | self.south()
+        outlined!(W, self.east() | self.west() | self.north() | self.south())
     }
 
     /// The points beside at least one, two, three and four of these.
@@ -281,10 +313,10 @@ macro_rules! set_operator {
 
             #[inline(always)]
             fn $method(mut self, other: Self) -> Self {
-                for i in 0..N {
+                for_words!(i in 0.. => {
                     let ($a, $b) = (self.0[i], other.0[i]);
                     self.0[i] = $word;
-                }
+                });
                 self
             }
         }

@@ -5,8 +5,8 @@ mod color;
 mod point;
 mod symmetry;
 
-pub(crate) use bitboard::with_geometry;
 pub use bitboard::{Bitboard, LARGE, MEDIUM, SMALL, WORD_BITS, Word};
+pub(crate) use bitboard::{for_words, outlined, with_geometry};
 pub use color::{ByColor, Color};
 pub use point::{Move, ParseError, Point, Size};
 pub use symmetry::Symmetry;

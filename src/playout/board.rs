@@ -5,7 +5,7 @@
 //! floods that stop at a chain's third liberty.
 
 use super::simd::Vector;
-use crate::board::{Bitboard, Color, Word};
+use crate::board::{Bitboard, Color, Word, outlined};
 use crate::rules::Position;
 
 #[derive(Clone, Copy)]
@@ -88,7 +88,8 @@ impl<const N: usize, W: Word> Boards<N, W> {
     /// The legal moves that fill no eye, unless that is the way out of atari.
     #[inline(always)]
     pub fn sensible(&self, edge: Bitboard<N, W>) -> Bitboard<N, W> {
-        self.legal() - (self.eyes(edge) - (self.own & self.atari).neighbours())
+        let eyes = outlined!(W, self.eyes(edge));
+        self.legal() - (eyes - (self.own & self.atari).neighbours())
     }
 }
 
@@ -127,7 +128,7 @@ impl<const N: usize, V: Vector> Boards<N, V> {
         let weak_enemy = self.enemy & self.weak;
         let hit = (stone.neighbours() & weak_enemy).flood(weak_enemy);
         let captured = hit & self.atari;
-        let chain = follow(stone, self.own, (self.empty - stone) | captured);
+        let chain = outlined!(V, follow(stone, self.own, (self.empty - stone) | captured));
         Preview { stone, captured, put_in_atari: hit - captured, chain }
     }
 
@@ -152,7 +153,7 @@ impl<const N: usize, V: Vector> Boards<N, V> {
         self.ko.replace(mask, captured.only(alone & in_atari & captured.counts().is(1)));
 
         let weak_before = self.weak;
-        self.recount(((beside & self.enemy) - self.weak) | (freed - chain.stones));
+        outlined!(V, self.recount(((beside & self.enemy) - self.weak) | (freed - chain.stones)));
         self.own.swap(mask, &mut self.enemy);
         self.black_to_move = self.black_to_move ^ mask;
         self.weak - weak_before
@@ -165,7 +166,7 @@ impl<const N: usize, V: Vector> Boards<N, V> {
             let seed = seeds.lowest();
             let mut stones = self.enemy;
             stones.replace((seed & self.own).occupied(), self.own);
-            let chain = follow(seed, stones, self.empty);
+            let chain = outlined!(V, follow(seed, stones, self.empty));
             self.atari |= chain.stones.only(chain.liberty_count.is(1));
             self.weak |= chain.stones.only(chain.liberty_count.is_below(3));
             seeds -= chain.stones;

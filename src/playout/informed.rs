@@ -11,7 +11,7 @@ use super::pattern::{AROUND, Planes};
 use super::runner::{FREE, Outcome, Policy, Step};
 use super::simd::{LANES, TABLE_LEN, Vector};
 use super::weights::{GATE_BITS, Tables};
-use crate::board::Bitboard;
+use crate::board::{Bitboard, outlined};
 
 /// The number of sets that [`Memory::proposals`] returns. The last is the whole board.
 pub const SETS: usize = 12;
@@ -73,7 +73,7 @@ impl<const N: usize, V: Vector> Memory<N, V> {
     #[inline(always)]
     fn proposals(&self, boards: &Boards<N, V>, allowed: Bitboard<N, V>) -> [Bitboard<N, V>; SETS] {
         let Boards { own, enemy, empty, atari, weak, .. } = *boards;
-        let [_, two_empty, three_empty, _] = empty.neighbours_by_count();
+        let [_, two_empty, three_empty, _] = outlined!(V, empty.neighbours_by_count());
         let roomy = two_empty | (own - weak).neighbours();
         let escapes = (self.threatened & atari).neighbours();
         let extensions = (self.threatened - atari).neighbours();
@@ -145,19 +145,19 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         random: V,
     ) -> Step<N, V> {
         let stride = Bitboard::<N>::STRIDE as isize;
-        let allowed = boards.sensible(edge) - memory.refused;
+        let allowed = outlined!(V, boards.sensible(edge)) - memory.refused;
         let untried = allowed - memory.tried;
         let planes = Planes([boards.own | boards.empty, boards.enemy | boards.empty]);
 
         // Weigh every option.
         let mut weights = [V::splat(0); OPTIONS];
-        let patterns = planes.around(memory.last_cell);
+        let patterns = outlined!(V, planes.around(memory.last_cell));
         let open_around = untried.bits_from(memory.last_cell - V::splat(stride as u64 + 1));
         for (i, (x, y)) in AROUND.into_iter().enumerate() {
             let closed = (open_around & V::splat(1 << ((y + 1) * stride + x + 1))).is(0);
             weights[SETS + i] = patterns[i].lookup(&self.tables.replies[i]) & !closed;
         }
-        let mut sets = memory.proposals(boards, allowed);
+        let mut sets = outlined!(V, memory.proposals(boards, allowed));
         let mut total = V::splat(0);
         for i in 0..SETS {
             sets[i] &= if i == SETS - 1 { allowed } else { untried };
@@ -185,16 +185,17 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         let free = forced.is(FREE);
         let proposed = free & !total.is(0);
         let from_set = option.is_below(SETS as u64) | !proposed;
-        let drawn = from_set.select(set.random_cell(random), memory.last_cell + offset);
+        let drawn =
+            from_set.select(outlined!(V, set.random_cell(random)), memory.last_cell + offset);
         let cell = free.select(drawn, forced);
 
         // Pass it through the gates.
-        let preview = boards.preview(cell);
+        let preview = outlined!(V, boards.preview(cell));
         let gate_bits = V::splat((1 << GATE_BITS) - 1);
-        let shape = planes.at(cell);
+        let shape = outlined!(V, planes.at(cell));
         let shape_passed = !option.is(SETS as u64 - 1)
             | shape.lookup(&self.tables.shape_gate).exceeds(random.shr(16) & gate_bits);
-        let situation = situation(boards, &preview, option);
+        let situation = outlined!(V, situation(boards, &preview, option));
         let situation_passed = (situation.lookup(&self.tables.situation_gate))
             .exceeds(random.shr(16 + GATE_BITS) & gate_bits);
         let moved = !proposed | (shape_passed & situation_passed);
@@ -220,7 +221,7 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
 
         // Play it, and remember what the opponent has to answer.
         let (atari_before, weak_before) = (boards.atari, boards.weak);
-        let left_with_two = boards.play(moved, &preview);
+        let left_with_two = outlined!(V, boards.play(moved, &preview));
         let (chain, stone) = (&preview.chain, preview.stone.only(moved));
         let self_atari = chain.liberty_count.is(1);
         let changed = stone | (boards.atari ^ atari_before) | (boards.weak ^ weak_before);
@@ -275,7 +276,7 @@ fn situation<const N: usize, V: Vector>(
     let mut size = stones.is_below(4).select(stones - one, V::splat(5) + middling) & short;
     let may_kill = middling & chain.liberty_count.is(1);
     if may_kill.any() {
-        size = size + (may_kill & is_killing_shape(chain.stones, stones));
+        size = size + (may_kill & outlined!(V, is_killing_shape(chain.stones, stones)));
     }
     let liberties = short.select(chain.liberty_count - one, V::splat(2));
     let source = V::splat(2) + option.is_below(SETS as u64) + option.is_below(SETS as u64 - 1);

@@ -1,7 +1,7 @@
 //! Sets of points with one board in each lane.
 
 use super::simd::{LANES, Vector};
-use crate::board::{Bitboard, WORD_BITS};
+use crate::board::{Bitboard, WORD_BITS, for_words};
 
 /// A cell far from every board: no point, as for a pass.
 pub const NOWHERE: u64 = 1000;
@@ -10,18 +10,14 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
     #[inline(always)]
     pub(super) fn in_every_lane(set: Bitboard<N>) -> Self {
         let mut sets = Self::none();
-        for i in 0..N {
-            sets.0[i] = V::splat(set.0[i]);
-        }
+        for_words!(i in 0.. => sets.0[i] = V::splat(set.0[i]));
         sets
     }
 
     #[inline(always)]
     pub(super) fn lane(self, lane: usize) -> Bitboard<N> {
         let mut set = Bitboard::none();
-        for i in 0..N {
-            set.0[i] = self.0[i].to_array()[lane % LANES];
-        }
+        for_words!(i in 0.. => set.0[i] = self.0[i].to_array()[lane % LANES]);
         set
     }
 
@@ -29,9 +25,9 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
     #[inline(always)]
     pub(super) fn at_cell(cell: V) -> Self {
         let mut set = Self::none();
-        for i in 0..N {
+        for_words!(i in 0.. => {
             set.0[i] = V::splat(1).shl_each(cell - V::splat((i * WORD_BITS) as u64));
-        }
+        });
         set
     }
 
@@ -55,9 +51,7 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
     /// Takes `other`'s sets in the lanes of `mask`.
     #[inline(always)]
     pub(super) fn replace(&mut self, mask: V, other: Self) {
-        for i in 0..N {
-            self.0[i] = mask.select(other.0[i], self.0[i]);
-        }
+        for_words!(i in 0.. => self.0[i] = mask.select(other.0[i], self.0[i]));
     }
 
     /// Exchanges sets with `other` in the lanes of `mask`.
@@ -70,14 +64,14 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
 
     /// Each lane's lowest point.
     #[inline(always)]
-    pub(super) fn lowest(mut self) -> Self {
-        let mut searching = V::splat(!0);
-        for i in 0..N {
-            let word = self.0[i];
-            self.0[i] = word & (V::splat(0) - word) & searching;
-            searching = searching & word.is(0);
-        }
-        self
+    pub(super) fn lowest(self) -> Self {
+        let (mut lowest, mut searching) = (self, V::splat(!0));
+        for_words!(i in 0.. => lowest.0[i] = self.0[i] & (V::splat(0) - self.0[i]));
+        for_words!(i in 1.. => {
+            searching = searching & self.0[i - 1].is(0);
+            lowest.0[i] = lowest.0[i] & searching;
+        });
+        lowest
     }
 
     /// The cell of a uniformly chosen point, given 16 random bits; [`NOWHERE`] for an empty set.
@@ -87,13 +81,13 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
         let rank = count.mul32(random & V::splat(0xffff)).shr(16);
         let (mut word, mut first_cell, mut skipped) = (self.0[0], V::splat(0), V::splat(0));
         let mut below = V::splat(0);
-        for i in 1..N {
+        for_words!(i in 1.. => {
             below = below + V::count_ones([self.0[i - 1]]);
             let earlier = below.exceeds(rank);
             word = earlier.select(word, self.0[i]);
             first_cell = earlier.select(first_cell, V::splat((i * WORD_BITS) as u64));
             skipped = earlier.select(skipped, below);
-        }
+        });
         count.is(0).select(V::splat(NOWHERE), first_cell + word.nth_bit(rank - skipped))
     }
 
@@ -101,10 +95,10 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
     #[inline(always)]
     pub(super) fn bits_from(self, cell: V) -> V {
         let mut bits = V::splat(0);
-        for i in 0..N {
+        for_words!(i in 0.. => {
             let first = V::splat((i * WORD_BITS) as u64);
             bits = bits | self.0[i].shr_each(cell - first) | self.0[i].shl_each(first - cell);
-        }
+        });
         bits
     }
 }

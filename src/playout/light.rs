@@ -3,7 +3,7 @@
 use super::board::Boards;
 use super::runner::{FREE, Policy, Step};
 use super::simd::Vector;
-use crate::board::Bitboard;
+use crate::board::{Bitboard, outlined};
 
 pub struct Light;
 
@@ -23,10 +23,10 @@ impl<const N: usize> Policy<N> for Light {
         forced: V,
         random: V,
     ) -> Step<N, V> {
-        let drawn = (boards.legal() - boards.eyes(edge)).random_cell(random);
-        let preview = boards.preview(forced.is(FREE).select(drawn, forced));
+        let drawn = outlined!(V, (boards.legal() - boards.eyes(edge)).random_cell(random));
+        let preview = outlined!(V, boards.preview(forced.is(FREE).select(drawn, forced)));
         let moved = V::splat(!0);
-        boards.play(moved, &preview);
+        outlined!(V, boards.play(moved, &preview));
         Step { moved, stone: preview.stone }
     }
 }

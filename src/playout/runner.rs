@@ -5,7 +5,7 @@ use rand::RngCore;
 use super::Rng;
 use super::board::Boards;
 use super::simd::{Kernel, LANES, Vector};
-use crate::board::{Bitboard, ByColor, Color};
+use crate::board::{Bitboard, ByColor, Color, outlined};
 use crate::rules::Position;
 
 /// The longest line that a playout can be told to begin with.
@@ -152,8 +152,8 @@ impl<const N: usize, P: Policy<N>> Kernel for Runner<'_, N, P> {
                 if busy == 0 {
                     return;
                 }
-                boards.restart(mask, &self.start.boards);
-                P::restart(&mut memory, mask);
+                outlined!(V, boards.restart(mask, &self.start.boards));
+                outlined!(V, P::restart(&mut memory, mask));
                 (played, black_first) = (played.only(!mask), black_first.only(!mask));
                 (passes, moves) = (passes & !mask, moves & !mask);
             }
@@ -164,7 +164,8 @@ impl<const N: usize, P: Policy<N>> Kernel for Runner<'_, N, P> {
             // Drawn a step ahead, so that the vector load does not wait for eight scalar stores.
             fill(&mut random, self.rng);
             let black_to_move = boards.black_to_move;
-            let step = self.policy.step(&mut memory, &mut boards, edge, forced, drawn);
+            let step =
+                outlined!(V, self.policy.step(&mut memory, &mut boards, edge, forced, drawn));
 
             let chosen = step.moved & forced.is(FREE);
             let fresh = step.stone.only(chosen) - played;

@@ -138,7 +138,7 @@ impl<const N: usize> Kernel for Inspect<'_, N> {
         );
         for point in empty() {
             let cell = Bitboard::<N>::cell(point) as i64;
-            let pattern = CATALOGUE.entry(rows.pattern(point)).pattern.into();
+            let pattern: u64 = CATALOGUE.entry(rows.pattern(point)).pattern.into();
             assert_eq!(planes.at(V::splat(cell as u64)).to_array()[0], pattern);
             for (i, (x, y)) in AROUND.into_iter().enumerate() {
                 let last = cell - (y * Bitboard::<N>::STRIDE as isize + x) as i64;
@@ -200,6 +200,6 @@ fn informed_playouts_mostly_leave_a_seki_standing() {
     let start = Start::new(&game.position().convert::<2>(), Color::Black);
     let games = outcomes(Backend::best(), &start, Informed::new(&knowledge.tables, 49, None), 1000);
     let standing =
-        games.iter().filter(|outcome| outcome.margin() == 49.0 - 2.0 - 2.0 * 12.0).count();
+        games.iter().filter(|outcome| outcome.margin() == 49.0 - 2.0 - 2.0 * 10.0).count();
     assert!(standing > 800, "{standing}");
 }

@@ -35,10 +35,6 @@ impl Knowledge {
         Self { tables: Tables::new(&policy), prior, policy }
     }
 
-    pub fn untrained() -> Self {
-        Self::new(PriorWeights::untrained(), PolicyWeights::untrained())
-    }
-
     /// The built-in weights, or those in the file that `KOSUMI_WEIGHTS` names, so that a match
     /// can try them. They are unpacked on first use, to keep start-up short.
     pub fn standard() -> Arc<Self> {
@@ -48,10 +44,8 @@ impl Knowledge {
                 let read = text.and_then(|text| Knowledge::parse(&text).map_err(|e| e.to_string()));
                 read.inspect_err(|error| log::warn!("KOSUMI_WEIGHTS: {error}")).ok()
             });
-            let built_in = || {
-                Knowledge::parse(include_str!("weights.json"))
-                    .unwrap_or_else(|_| Knowledge::untrained())
-            };
+            let built_in =
+                || Knowledge::parse(include_str!("weights.json")).expect("a test reads them");
             Arc::new(trial.unwrap_or_else(built_in))
         });
         Arc::clone(&STANDARD)

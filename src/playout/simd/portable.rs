@@ -12,7 +12,8 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
 struct Portable([u64; LANES]);
 
 impl Portable {
-    #[inline(always)]
+    // Not `always`, so that the loop is unrolled once, before it is inlined.
+    #[inline]
     fn zip(mut self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         for lane in 0..LANES {
             self.0[lane] = operation(self.0[lane], other.0[lane]);
@@ -31,6 +32,8 @@ operators!(Portable, zip, Add add u64::wrapping_add, Sub sub u64::wrapping_sub,
     BitAnd bitand |a, b| a & b, BitOr bitor |a, b| a | b, BitXor bitxor |a, b| a ^ b);
 
 impl Word for Portable {
+    const IS_EMULATED: bool = true;
+
     #[inline(always)]
     fn splat(bits: u64) -> Self {
         Self([bits; LANES])
