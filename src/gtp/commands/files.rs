@@ -41,8 +41,9 @@ fn path_and_move(
     exists: impl Fn(&str) -> bool,
 ) -> Result<(&str, Option<usize>), Failure> {
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_a_file = exists(text) || between_quotes(text).is_some_and(&exists);
     let (path, number) = match text.rsplit_once(' ') {
-        Some((path, last)) if !exists(text) => {
+        Some((path, last)) if !is_a_file => {
             let path = path.trim_end_matches(' ');
             let is_whole = exists(path) || between_quotes(path).is_some();
             if is_number(last) || is_whole { (path, last) } else { (text, "") }
