@@ -1,38 +1,30 @@
 //! When to pass, and how to get there.
 //!
-//! To a playout, filling one's own territory is as good as capturing a dead stone or passing, as
-//! it captures dead stones in the end anyway. So once the search's choice is such an idle move,
-//! short searches test whether a move that brings the end nearer, or a pass, is as good.
+//! To a playout, filling one's own territory is as good as capturing a dead stone or passing, and
+//! a hopeless invasion is better, as playouts sometimes fail to answer it. So once the search's
+//! choice is such an idle move, short searches test whether a move that brings the end nearer, or
+//! a pass, gives anything away.
 
 use super::outlook::Outlook;
 use crate::board::{Bitboard, Color, Move};
-use crate::rules::{Counting, Game};
+use crate::rules::{Counting, Game, Status};
 use crate::search::{Candidate, Report, Restriction};
 
 /// Fewer playouts than this cannot be trusted to tell dead stones or a seki.
 pub const CAREFUL_PLAYOUTS: u64 = 3000;
-/// With so few points open, a weak level takes care as well, lest it break a seki.
+/// Fewer results than this say little about a move or a point.
+const FEW_RESULTS: u64 = 200;
+/// With no more open points than this the game is ending. A weak level then takes care as well,
+/// lest it break a seki.
 const FEW_OPEN_POINTS: usize = 6;
-/// With a better chance than this, playing on beats passing into a loss.
-const HOPE: f32 = 0.2;
-
-/// How much worse than the best move another may look and still count as equal. Playouts
-/// sometimes spoil a safe area, so every stone added to one seems to gain a little.
-#[derive(Clone, Copy)]
-struct Tolerance {
-    win_rate: f32,
-    points: f32,
-}
-
-const FOR_A_STONE: Tolerance = Tolerance { win_rate: 0.04, points: 0.9 };
-const FOR_A_PASS: Tolerance = Tolerance { win_rate: 0.1, points: 1.7 };
-
-impl Tolerance {
-    fn admits(self, candidate: &Candidate, best: &Candidate) -> bool {
-        candidate.win_rate >= best.win_rate - self.win_rate
-            && candidate.score_lead >= best.score_lead - self.points
-    }
-}
+/// With a better chance than this, playing on beats passing into a loss. The playouts' blunders
+/// alone give a lost game up to about a quarter.
+const HOPE: f32 = 0.35;
+/// The clear loss, in points, from which a move is worse than the search's choice.
+const COSTLY: f32 = 1.0;
+/// The win rate that a move may seem to give up and still count as equal.
+const SLACK_IN_PLAY: f32 = 0.05;
+const SLACK_AT_THE_END: f32 = 0.3;
 
 pub struct Finisher<'a> {
     pub game: &'a Game,
@@ -47,72 +39,96 @@ impl Finisher<'_> {
     /// The move to play, given the search behind `report`.
     pub fn choose(&mut self, report: &Report) -> Candidate {
         let position = self.game.position();
-        let (outlook, first) = (Outlook::new(position, report), &report.candidates[0]);
-        let is_hasty = report.visits < CAREFUL_PLAYOUTS / 2;
-        let wins_by_passing =
-            self.opponent_passed() && self.count() > 0.0 && self.counts_every_stone();
-        if wins_by_passing && first.win_rate < 0.8 {
-            return self.best_of(vec![Move::Pass], true);
+        let outlook = Outlook::new(position, report);
+        if report.visits >= CAREFUL_PLAYOUTS / 2 && report.playouts >= FEW_RESULTS {
+            return self.choose_with_care(report, &outlook);
         }
-        if self.is_useful(first.mv, &outlook)
-            && !(is_hasty && outlook.open.count() <= FEW_OPEN_POINTS)
-        {
+        let first = &report.candidates[0];
+        if self.is_useful(first.mv, &outlook) && !is_ending(&outlook) && !self.opponent_passed() {
             return first.clone();
-        }
-        if !is_hasty {
-            return self.wind_up(first, &outlook);
         }
         let careful = (self.search)(&[]);
         let outlook = Outlook::new(position, &careful);
-        if outlook.open.count() > FEW_OPEN_POINTS {
-            // The game is not ending, so the level plays at its own strength.
+        if !is_ending(&outlook) && !self.should_take_the_win(&careful, &outlook) {
+            // The level plays at its own strength.
             let useful = report.candidates.iter().find(|it| self.is_useful(it.mv, &outlook));
             if let Some(useful) = useful {
                 return useful.clone();
             }
         }
-        match &careful.candidates[0] {
-            best if self.is_useful(best.mv, &outlook) => best.clone(),
-            best => self.wind_up(best, &outlook),
-        }
+        self.choose_with_care(&careful, &outlook)
     }
 
-    /// Replaces an idle `best` move, if that costs nothing.
-    fn wind_up(&mut self, best: &Candidate, outlook: &Outlook) -> Candidate {
-        let useful = self.useful_points(outlook);
-        if useful.any() {
-            let candidate = self.best_of(useful.points().map(Move::Place).collect(), true);
-            if candidate.mv != Move::Pass && FOR_A_STONE.admits(&candidate, best) {
-                return candidate;
-            }
+    fn choose_with_care(&mut self, report: &Report, outlook: &Outlook) -> Candidate {
+        let best = &report.candidates[0];
+        if self.should_take_the_win(report, outlook) {
+            return self.pass(best);
         }
-        let captures_remain = self.must_capture && self.dead_enemy(outlook).any();
-        let would_lose = self.counts_every_stone()
-            && match self.count() {
-                ..0.0 => best.win_rate > HOPE,
-                0.0 => best.win_rate > 0.5 + HOPE,
-                _ => false,
-            };
-        if captures_remain || would_lose {
-            let stone = if best.mv == Move::Pass {
-                self.best_of(vec![Move::Pass], false)
-            } else {
-                best.clone()
-            };
-            let beats_passing = would_lose && self.opponent_passed();
-            return if beats_passing || FOR_A_PASS.admits(&stone, best) {
-                stone
-            } else {
-                best.clone()
-            };
-        }
-        if best.mv == Move::Pass {
+        let is_ko_threat = self.game.position().ko(self.color).any()
+            && outlook.safe[!self.color].points().any(|point| best.mv == point.into());
+        if is_ko_threat || self.is_useful(best.mv, outlook) {
             return best.clone();
         }
-        let pass = self.best_of(vec![Move::Pass], true);
-        // After the opponent's pass ours ends the game, so no weakness can be used any more.
-        let ends_in_a_win = self.opponent_passed() && best.win_rate > 0.5 && !useful.any();
-        if ends_in_a_win || FOR_A_PASS.admits(&pass, best) { pass } else { best.clone() }
+        self.wind_up(report, outlook)
+    }
+
+    /// Whether a pass wins on the spot a game that playing on might lose.
+    fn should_take_the_win(&self, report: &Report, outlook: &Outlook) -> bool {
+        let only_captures_remain = is_ending(outlook) && self.lead_without(outlook.dead) > 0.0;
+        self.opponent_passed()
+            && !self.game.rules().removes_dead
+            && self.lead_without(Bitboard::none()) > 0.0
+            && report.win_rate < if only_captures_remain { 0.5 } else { 0.8 }
+    }
+
+    /// Replaces the search's idle choice, if that costs nothing.
+    fn wind_up(&mut self, report: &Report, outlook: &Outlook) -> Candidate {
+        let best = &report.candidates[0];
+        let useful = self.useful_points(outlook);
+        if useful.any() {
+            let mut trial = self.try_only(useful.points().map(Move::Place));
+            if trial.candidates[0].mv != Move::Pass && is_as_good(&trial, report, outlook) {
+                return trial.candidates.swap_remove(0);
+            }
+        }
+        if self.pass_spoils_the_result(best, outlook) {
+            if best.mv != Move::Pass {
+                return best.clone();
+            }
+            let mut trial = self.try_all_but([Move::Pass]);
+            if self.opponent_passed() || is_as_good(&trial, report, outlook) {
+                return trial.candidates.swap_remove(0);
+            }
+        }
+        if !(self.must_capture && self.dead_enemy(outlook).any()) {
+            // After the opponent's pass ours ends the game, so no weakness can be used any more.
+            if best.mv == Move::Pass || (self.opponent_passed() && !useful.any()) {
+                return self.pass(best);
+            }
+            let mut trial = self.try_only([Move::Pass]);
+            if is_as_good(&trial, report, outlook) {
+                return trial.candidates.swap_remove(0);
+            }
+        }
+        // A stone is needed, to defend or to prepare a capture, and an invasion does neither.
+        if best.mv.point().is_none_or(|point| outlook.safe[!self.color].contains(point)) {
+            let invasions = outlook.safe[!self.color].points().map(Move::Place);
+            let mut trial = self.try_all_but(invasions.chain([Move::Pass]));
+            if is_as_good(&trial, report, outlook) {
+                return trial.candidates.swap_remove(0);
+            }
+        }
+        best.clone()
+    }
+
+    /// Whether ending the game here would lose or draw where playing on may do better.
+    fn pass_spoils_the_result(&self, best: &Candidate, outlook: &Outlook) -> bool {
+        let rules = self.game.rules();
+        let lead =
+            self.lead_without(if rules.removes_dead { outlook.dead } else { Bitboard::none() });
+        // The search counts a draw as half a win, and may see one in a half-point game by territory.
+        let may_be_even = lead == 0.0 || (rules.counting == Counting::Territory && lead >= -1.0);
+        lead <= 0.0 && best.win_rate > if may_be_even { 0.5 + HOPE / 2.0 } else { HOPE }
     }
 
     /// The points where a stone brings the end nearer.
@@ -140,22 +156,44 @@ impl Finisher<'_> {
         outlook.dead & self.game.position().stones(!self.color)
     }
 
-    /// The best of these moves, or of all others.
-    fn best_of(&mut self, moves: Vec<Move>, allow: bool) -> Candidate {
-        let restriction = Restriction { color: self.color, moves, allow, depth: 1 };
-        (self.search)(&[restriction]).candidates.swap_remove(0)
+    /// A pass, with the search's figures for it.
+    fn pass(&mut self, best: &Candidate) -> Candidate {
+        if best.mv == Move::Pass {
+            return best.clone();
+        }
+        self.try_only([Move::Pass]).candidates.swap_remove(0)
+    }
+
+    fn try_only(&mut self, moves: impl IntoIterator<Item = Move>) -> Report {
+        let moves = moves.into_iter().collect();
+        (self.search)(&[Restriction { color: self.color, moves, allow: true, depth: 1 }])
+    }
+
+    fn try_all_but(&mut self, moves: impl IntoIterator<Item = Move>) -> Report {
+        let moves = moves.into_iter().collect();
+        (self.search)(&[Restriction { color: self.color, moves, allow: false, depth: 1 }])
     }
 
     fn opponent_passed(&self) -> bool {
         self.game.last_move() == Some(Move::Pass)
     }
 
-    fn counts_every_stone(&self) -> bool {
-        !self.game.rules().removes_dead
+    /// Our lead if the game ended now and these stones came off.
+    fn lead_without(&self, dead: Bitboard) -> f64 {
+        self.game.score(Status { dead, ..Status::default() }).lead() * f64::from(self.color.sign())
     }
+}
 
-    /// Our lead on the board as it stands.
-    fn count(&self) -> f64 {
-        self.game.count().lead() * f64::from(self.color.sign())
-    }
+fn is_ending(outlook: &Outlook) -> bool {
+    outlook.open.count() <= FEW_OPEN_POINTS
+}
+
+/// Whether the choice of `trial` is as good as that of `report`, whose outlook is given.
+fn is_as_good(trial: &Report, report: &Report, outlook: &Outlook) -> bool {
+    let slack = if is_ending(outlook) { SLACK_AT_THE_END } else { SLACK_IN_PLAY };
+    let tried = &trial.candidates[0];
+    // The longer search may have found a refutation that the trial missed.
+    let known = report.candidates.iter().filter(|it| it.mv == tried.mv && it.visits >= FEW_RESULTS);
+    known.chain([tried]).all(|it| it.win_rate >= report.win_rate - slack)
+        && outlook.clear_loss(trial) < COSTLY
 }

@@ -6,6 +6,8 @@ use crate::search::Report;
 
 /// How surely a side must end up with a point for it to count as theirs.
 const SURE: f32 = 0.5;
+/// A smaller change in a point's ownership may be only the playouts' blunders.
+const CLEAR_CHANGE: f32 = 0.5;
 
 /// Each point's expected owner, from -1 for White to 1 for Black.
 pub struct Ownership {
@@ -39,8 +41,11 @@ impl Ownership {
 }
 
 pub struct Outlook {
+    ownership: Ownership,
     pub dead: Bitboard,
-    /// The empty points that are not yet safely inside either side's area.
+    /// The empty points that are safely inside each side's area.
+    pub safe: ByColor<Bitboard>,
+    /// The other empty points.
     pub open: Bitboard,
 }
 
@@ -51,8 +56,19 @@ impl Outlook {
         let cleared = position.without(dead);
         let safe: ByColor<Bitboard> = ByColor::from_fn(|color| {
             let is_sure = |&point: &Point| ownership.of(color, Bitboard::single(point)) > SURE;
-            cleared.territory(color).points().filter(is_sure).collect()
+            (cleared.territory(color) & position.empty()).points().filter(is_sure).collect()
         });
-        Self { dead, open: position.empty() - safe[Color::Black] - safe[Color::White] }
+        let open = position.empty() - safe[Color::Black] - safe[Color::White];
+        Self { ownership, dead, safe, open }
+    }
+
+    /// How many points worse `other`, a search of the same position, is for its player.
+    ///
+    /// Playouts kill a safe group about one time in ten, which moves the mean score by more than
+    /// a real endgame move does. So only points whose owner clearly changes are counted.
+    pub fn clear_loss(&self, other: &Report) -> f32 {
+        let after = Ownership::new(&[other]);
+        let changes = self.ownership.values.iter().zip(&after.values).map(|(was, is)| was - is);
+        other.color.sign() * changes.filter(|change| change.abs() > CLEAR_CHANGE).sum::<f32>()
     }
 }
