@@ -225,8 +225,9 @@ impl<const N: usize> Bitboard<N> {
 
     #[inline]
     pub fn single(point: Point) -> Self {
-        let cell = Self::cell(point);
-        Self(std::array::from_fn(|i| u64::from(i == cell / WORD_BITS) << (cell % WORD_BITS)))
+        let (cell, mut set) = (Self::cell(point), Self::none());
+        for_words!(i in 0.. => set.0[i] = u64::from(i == cell / WORD_BITS) << (cell % WORD_BITS));
+        set
     }
 
     pub fn whole(size: Size) -> Self {
@@ -241,7 +242,9 @@ impl<const N: usize> Bitboard<N> {
 
     #[inline]
     pub fn count(self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        let mut count = 0;
+        for_words!(i in 0.. => count += self.0[i].count_ones() as usize);
+        count
     }
 
     /// The points of one row, the leftmost in the lowest bit.

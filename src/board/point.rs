@@ -31,6 +31,7 @@ impl Size {
         }
     }
 
+    #[inline]
     pub const fn side(self) -> usize {
         self.0 as usize
     }
@@ -39,6 +40,7 @@ impl Size {
         self.side() * self.side()
     }
 
+    #[inline]
     pub const fn contains(self, point: Point) -> bool {
         point.column < self.0 && point.row < self.0
     }
@@ -79,15 +81,18 @@ pub struct Point {
 
 impl Point {
     /// Both coordinates must be below 19.
+    #[inline]
     pub(crate) const fn new(column: usize, row: usize) -> Self {
         debug_assert!(column < Size::MAX.side() && row < Size::MAX.side());
         Self { row: row as u8, column: column as u8 }
     }
 
+    #[inline]
     pub const fn column(self) -> usize {
         self.column as usize
     }
 
+    #[inline]
     pub const fn row(self) -> usize {
         self.row as usize
     }
@@ -133,6 +138,7 @@ pub enum Move {
 }
 
 impl Move {
+    #[inline]
     pub const fn point(self) -> Option<Point> {
         match self {
             Self::Place(point) => Some(point),

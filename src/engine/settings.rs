@@ -32,13 +32,13 @@ impl Level {
     /// The level's own limit on one move.
     pub(super) fn limits(self, size: Size) -> Limits {
         let playouts = match self {
-            Self::Easy => 16,
-            Self::Medium => 1000,
+            Self::Easy => 6,
+            Self::Medium => 400,
             // A playout's cost grows a little faster than the area.
             Self::Hard => match size.side() {
-                ..=9 => 120_000,
-                side @ ..=14 => 6_500_000 / (side * side) as u64,
-                side => 4_300_000 / (side * side) as u64,
+                ..=9 => 80_000,
+                side @ ..=14 => 4_400_000 / (side * side) as u64,
+                side => 3_200_000 / (side * side) as u64,
             },
             Self::Max => {
                 return Limits { most_time: Some(Duration::from_secs(3)), ..Limits::default() };

@@ -18,7 +18,7 @@ use crate::search::{PriorWeights, to_cell};
 
 const BATCH: usize = 32;
 const PLAYOUTS: u64 = 48;
-const RATE: f32 = 0.02;
+const RATE: f32 = 0.01;
 /// What one step of a playout costs, in half the squared error. It keeps the gates from
 /// spending time on what does not matter.
 const STEP_COST: f32 = 0.002;
@@ -37,7 +37,7 @@ impl Balancer {
         Self {
             tables: Tables::new(&weights),
             weights,
-            optimiser: Optimiser::new(origin.0, 0.3, 0.002),
+            optimiser: Optimiser::new(origin.0, 0.3, 0.02),
         }
     }
 
@@ -72,7 +72,7 @@ impl Balancer {
     pub fn loss(&self, examples: &[Example]) -> (f32, f32) {
         let mut rng = Rng::seed_from_u64(0);
         let (mut error, mut steps, mut count) = (0.0, 0.0, 0.0f32);
-        for example in examples.iter().step_by(examples.len() / 1500 + 1) {
+        for example in examples.iter().step_by(examples.len() / 4000 + 1) {
             let traces = simulate(example, &self.tables, &mut rng);
             let mean = mean_ownership(&traces);
             // Less the variance that a mean of so few playouts has.
@@ -125,7 +125,7 @@ fn simulate(example: &Example, tables: &Tables, rng: &mut Rng) -> Vec<Trace> {
         let points = size.points().map(Bitboard::single).collect();
         let mut tracer = Tracer::<N> { tables, points, playing: Default::default(), done: Vec::new() };
         let mut client = Repeat { count: PLAYOUTS, line: &line, receive: |_: &Outcome<N>| {} };
-        Start::new(&scene.position, scene.to_move).play_informed(tables, &mut client, Some(&mut tracer), rng);
+        Start::new(&scene.position, scene.to_move).play_informed(tables, None, &mut client, Some(&mut tracer), rng);
         tracer.done
     })
 }

@@ -8,6 +8,7 @@
 use super::board::{Boards, Preview};
 use super::lanes::NOWHERE;
 use super::pattern::{AROUND, Planes};
+use super::replies::Replies;
 use super::runner::{FREE, Outcome, Policy, Step};
 use super::simd::{LANES, TABLE_LEN, Vector};
 use super::weights::{GATE_BITS, Tables};
@@ -43,6 +44,7 @@ pub struct Informed<'a, const N: usize> {
     tables: &'a Tables,
     set_weights: [u64; SETS],
     observer: Option<&'a mut dyn Observer<N>>,
+    pub replies: Option<Replies>,
 }
 
 impl<'a, const N: usize> Informed<'a, N> {
@@ -50,12 +52,14 @@ impl<'a, const N: usize> Informed<'a, N> {
         let mut set_weights = tables.sets;
         // A larger board must not drown the local answers.
         set_weights[SETS - 1] = (set_weights[SETS - 1] * 81 / area.max(81) as u64).max(1);
-        Self { tables, set_weights, observer }
+        Self { tables, set_weights, observer, replies: None }
     }
 }
 
 pub struct Memory<const N: usize, V> {
     last_cell: V,
+    /// The last two moves, latest first, as [`Replies`] numbers them.
+    recent: [V; 2],
     /// The liberties of the last move's chain, if it has one or two.
     last_liberties: Bitboard<N, V>,
     /// The mover's stones that the last move left with one or two liberties.
@@ -117,6 +121,7 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         let none = Bitboard::none();
         Memory {
             last_cell: V::splat(NOWHERE),
+            recent: [V::splat(0); 2],
             last_liberties: none,
             threatened: none,
             tried: none,
@@ -128,6 +133,7 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
     #[inline(always)]
     fn restart<V: Vector>(memory: &mut Memory<N, V>, mask: V) {
         memory.last_cell = mask.select(V::splat(NOWHERE), memory.last_cell);
+        memory.recent = [memory.recent[0] & !mask, memory.recent[1] & !mask];
         memory.last_liberties = memory.last_liberties.only(!mask);
         memory.threatened = memory.threatened.only(!mask);
         memory.tried = memory.tried.only(!mask);
@@ -153,9 +159,11 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         let mut weights = [V::splat(0); OPTIONS];
         let patterns = outlined!(V, planes.around(memory.last_cell));
         let open_around = untried.bits_from(memory.last_cell - V::splat(stride as u64 + 1));
-        for (i, (x, y)) in AROUND.into_iter().enumerate() {
+        for i in 0..AROUND.len() {
+            let (x, y) = AROUND[i];
             let closed = (open_around & V::splat(1 << ((y + 1) * stride + x + 1))).is(0);
-            weights[SETS + i] = patterns[i].lookup(&self.tables.replies[i]) & !closed;
+            // Entry zero is zero, and always in the cache.
+            weights[SETS + i] = (patterns[i] & !closed).lookup(&self.tables.replies[i]);
         }
         let mut sets = outlined!(V, memory.proposals(boards, allowed));
         let mut total = V::splat(0);
@@ -168,6 +176,15 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
             before[i] = total;
             total = total + weights[i];
         }
+        let (mut places, mut reply, before_reply) = ([V::splat(0); 2], V::splat(NOWHERE), total);
+        if let Some(replies) = &self.replies {
+            places = replies.places(boards.black_to_move, memory.recent[0], memory.recent[1]);
+            for place in [places[1], places[0]] {
+                let cell = replies.cell(place);
+                reply = (Bitboard::at_cell(cell) & untried).occupied().select(cell, reply);
+            }
+            total = total + (V::splat(replies.weight) & !reply.is(NOWHERE));
+        }
 
         // Draw one.
         let mark = total.mul32(random.shr(40)).shr(24);
@@ -177,11 +194,14 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
             option = option - reached;
             set.replace(reached, sets[i]);
         }
-        for (i, (x, y)) in AROUND.into_iter().enumerate() {
+        for i in 0..AROUND.len() {
+            let (x, y) = AROUND[i];
             let reached = !before[SETS + i].exceeds(mark);
             option = option - reached;
             offset = reached.select(V::splat((y * stride + x) as u64), offset);
         }
+        let answers = !before_reply.exceeds(mark);
+        offset = answers.select(reply - memory.last_cell, offset);
         let free = forced.is(FREE);
         let proposed = free & !total.is(0);
         let from_set = option.is_below(SETS as u64) | !proposed;
@@ -220,7 +240,7 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         }
 
         // Play it, and remember what the opponent has to answer.
-        let (atari_before, weak_before) = (boards.atari, boards.weak);
+        let (atari_before, weak_before, black) = (boards.atari, boards.weak, boards.black_to_move);
         let left_with_two = outlined!(V, boards.play(moved, &preview));
         let (chain, stone) = (&preview.chain, preview.stone.only(moved));
         let self_atari = chain.liberty_count.is(1);
@@ -233,12 +253,21 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         memory.tried = (memory.tried | preview.stone).only(!moved);
         let last_cell = stone.occupied().select(cell, V::splat(NOWHERE));
         memory.last_cell = moved.select(last_cell, memory.last_cell);
+        if let Some(replies) = &mut self.replies {
+            let (number, [last, before_last]) =
+                (stone.occupied() & (cell + V::splat(1)), memory.recent);
+            replies.note(stone.occupied() & !last.is(0), black, places, number);
+            memory.recent = [moved.select(number, last), moved.select(last, before_last)];
+        }
         memory.last_liberties.replace(moved, chain.liberties.only(chain.liberty_count.is_below(3)));
         memory.threatened.replace(moved, (preview.put_in_atari | left_with_two) & boards.own);
         Step { moved, stone }
     }
 
     fn finish(&mut self, lane: usize, outcome: &Outcome<N>) {
+        if let Some(replies) = &mut self.replies {
+            replies.finish(lane, outcome.margin());
+        }
         if let Some(observer) = &mut self.observer {
             observer.finish(lane, outcome);
         }

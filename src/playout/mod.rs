@@ -5,6 +5,7 @@ mod informed;
 mod lanes;
 mod light;
 mod pattern;
+mod replies;
 mod runner;
 mod simd;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod weights;
 
 pub use informed::{Choices, Observer, SETS};
 pub use pattern::{AROUND, CATALOGUE, Rows};
+pub use replies::Replies;
 pub use runner::{Client, MAX_LINE, Outcome, Start};
 pub use simd::{Backend, Kernel, LANES, Vector};
 pub use weights::{GATE_BITS, Layout, PolicyWeights, Tables};
@@ -34,11 +36,13 @@ impl<const N: usize> Start<N> {
     pub fn play_informed<'a>(
         &self,
         tables: &'a Tables,
+        replies: Option<Replies>,
         client: &mut dyn Client<N>,
         observer: Option<&'a mut dyn Observer<N>>,
         rng: &mut Rng,
     ) {
-        let policy = Informed::new(tables, self.whole.count(), observer);
+        let mut policy = Informed::new(tables, self.whole.count(), observer);
+        policy.replies = replies;
         Backend::best().run(Runner { start: self, policy, client, rng });
     }
 }

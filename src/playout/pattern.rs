@@ -98,6 +98,7 @@ impl Catalogue {
     }
 
     /// `pattern` must be that of an empty point.
+    #[inline]
     pub fn entry(&self, pattern: u32) -> &Entry {
         &self.entries[usize::from(self.places[pattern as usize]) - 1]
     }

@@ -2,7 +2,7 @@
 
 use super::informed::{SETS, SITUATIONS, Situation};
 use super::pattern::{AROUND, CATALOGUE};
-use super::simd::{TABLE_LEN, Table};
+use super::simd::{Table, blank_table};
 
 /// A gate compares its entry with this many random bits.
 pub const GATE_BITS: usize = 12;
@@ -74,14 +74,11 @@ pub struct Tables {
 
 impl Tables {
     pub fn new(weights: &PolicyWeights) -> Self {
-        let blank = || -> Box<Table> {
-            vec![0; TABLE_LEN + 1].try_into().expect("the vector has a table's length")
-        };
         let mut tables = Self {
             sets: [0; SETS],
-            replies: std::array::from_fn(|_| blank()),
-            shape_gate: blank(),
-            situation_gate: blank(),
+            replies: std::array::from_fn(|_| blank_table()),
+            shape_gate: blank_table(),
+            situation_gate: blank_table(),
         };
         tables.fill(weights);
         tables

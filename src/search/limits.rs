@@ -6,7 +6,8 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Limits {
     pub playouts: Option<u64>,
-    /// Whether it may stop short of `playouts` once the rest could not change its choice.
+    /// Whether it may stop short of `playouts` once the rest could not change its choice, or the
+    /// game is decided.
     pub thrifty: bool,
     /// It never runs longer than this.
     pub most_time: Option<Duration>,
@@ -51,8 +52,10 @@ impl Limits {
             standing.playouts >= Self::FEWEST_PLAYOUTS
                 && (standing.second_visits.is_none() || f64::from(lead) > left * Self::CATCH_UP)
         };
+        let is_decided = (standing.win_rate - 0.5).abs() > 0.44;
         let by_count = self.playouts.filter(|_| self.thrifty).is_some_and(|playouts| {
-            is_out_of_reach(playouts.saturating_sub(standing.playouts) as f64)
+            let planned = if is_decided { playouts as f64 * 0.3 } else { playouts as f64 };
+            is_out_of_reach(planned - standing.playouts as f64)
         });
         let by_time = self.usual_time.is_some_and(|usual| {
             let is_contested =

@@ -120,7 +120,7 @@ impl Search {
         if expected.count < PROBE_PLAYOUTS && task.limits.has_room_for(PROBE_PLAYOUTS) {
             let receive = |outcome: &Outcome<N>| expected.add(outcome.margin(), komi);
             let mut probe = Repeat { count: PROBE_PLAYOUTS, line: &[], receive };
-            start.play_informed(&knowledge.tables, &mut probe, None, &mut rng);
+            start.play_informed(&knowledge.tables, None, &mut probe, None, &mut rng);
         }
         let aim = Aim::new(komi, &expected, size, params);
         let (root, aim, view) = match kept {

@@ -37,6 +37,8 @@ parameters! {
     exploration = 0.3;
     /// The power that prior probabilities are raised to.
     prior_sharpness = 1.0;
+    /// The weight of the last good reply in a playout, where 64 is that of any one point.
+    reply_weight = 0.0;
     /// The visits that a move needs to get a node of its own.
     expand_after = 4.0;
     /// The share of the reward that comes from the score in a close game.

@@ -68,16 +68,19 @@ impl<const N: usize> Run<'_, N> {
         let visited = ranking.iter().filter(|edge| edge.visits > 0).count().max(1);
         let variations: Vec<_> =
             ranking[..visited].iter().map(|&edge| self.variation(edge)).collect();
+        let overall = self.tree.node(self.root).tally;
         let summary = lock(&self.summary);
         let candidates: Vec<Candidate> = (ranking.iter().zip(variations))
             .map(|(edge, variation)| {
-                let tally = &summary.by_move[usize::from(edge.cell)];
+                // A kept tree has no figures for a move that was too little visited for a node.
+                let own = &summary.by_move[usize::from(edge.cell)];
+                let tally = if own.count > 0 { own } else { &overall };
                 let win_rate = tally.win_rate(color);
                 Candidate {
                     mv: to_move::<N>(edge.cell),
                     visits: edge.visits.into(),
                     win_rate,
-                    lower_bound: wilson_lower_bound(win_rate, tally.count),
+                    lower_bound: wilson_lower_bound(win_rate, own.count),
                     prior: edge.prior,
                     score_lead: color.sign() * (tally.margin() - self.aim.komi),
                     score_deviation: tally.deviation(),

@@ -1,1 +1,151 @@
+use super::*;
+use crate::board::Move;
+use crate::rules::diagram::{at, diagram, mv};
 
+fn task(game: &Game, playouts: u64) -> Task<'_> {
+    Task {
+        game,
+        color: game.to_move(),
+        limits: Limits::playouts(playouts),
+        threads: 1,
+        memory_mb: 64,
+        restrictions: &[],
+        seed: 1,
+        keep_tree: true,
+    }
+}
+
+fn search(task: &Task) -> Report {
+    Search::default().run(task, &mut ())
+}
+
+#[test]
+fn the_built_in_weights_fit_the_features_and_survive_a_save() {
+    let text = include_str!("weights.json");
+    assert_eq!(Knowledge::parse(text).unwrap().to_json(), text);
+    assert!(Knowledge::parse(r#"{"prior":[1],"policy":[2]}"#).is_err());
+}
+
+#[test]
+fn it_runs_exactly_the_playouts_asked_for_on_any_number_of_threads() {
+    let game = Game::default();
+    for (playouts, threads) in [(1, 1), (7, 1), (1001, 1), (1, 4), (1001, 3)] {
+        let report = search(&Task { threads, ..task(&game, playouts) });
+        assert_eq!((report.playouts, report.visits), (playouts, playouts));
+    }
+}
+
+#[test]
+fn a_seed_repeats_and_another_differs() {
+    let game = Game::default();
+    let candidates = |seed| search(&Task { seed, ..task(&game, 500) }).candidates;
+    assert_eq!(candidates(4), candidates(4));
+    assert_ne!(candidates(4), candidates(5));
+}
+
+#[test]
+fn it_finds_the_vital_point_to_kill_and_to_live() {
+    let game = diagram(
+        "7 . X . X . X .
+         6 X X X X X X X
+         5 . X . X . X .
+         4 X X X X X X X
+         3 X X X X X X X
+         2 O O O O O O X
+         1 O . . . O O X",
+    );
+    for color in Color::BOTH {
+        let report = search(&Task { color, ..task(&game, 2000) });
+        assert_eq!(report.candidates[0].mv, mv("C1"), "{color}");
+    }
+}
+
+#[test]
+fn the_tree_is_reused_until_komi_or_rules_change() {
+    let changes: [fn(&mut Game); 3] =
+        [|_| {}, |game| game.set_komi(0.5), |game| game.set_rules(Rules::TROMP_TAYLOR)];
+    let reused = changes.map(|change| {
+        let (mut game, mut search) = (Game::default(), Search::default());
+        let best = search.run(&task(&game, 3000), &mut ()).candidates[0].mv;
+        game.play(Color::Black, best).unwrap();
+        change(&mut game);
+        search.run(&task(&game, 300), &mut ()).visits > 300
+    });
+    assert_eq!(reused, [true, false, false]);
+}
+
+#[test]
+fn the_search_goes_on_in_a_full_tree_and_the_next_move_finds_room() {
+    let (mut game, mut search) = (Game::default(), Search::default());
+    for _ in 0..6 {
+        let report = search.run(&Task { memory_mb: 1, ..task(&game, 3000) }, &mut ());
+        assert_eq!(report.playouts, 3000);
+        assert!(report.candidates[0].variation.len() > 1);
+        game.play(game.to_move(), report.candidates[0].mv).unwrap();
+    }
+    let (tree, ..) = search.tree.as_ref().unwrap();
+    assert!(tree.node(search.kept.as_ref().unwrap().root).descendants < tree.capacity());
+}
+
+#[test]
+fn mirror_images_are_searched_once() {
+    let game = Game::default();
+    let view = Symmetry::all().next().unwrap();
+    assert_eq!(mirror_images(game.position(), Bitboard::none(), view).count(), 81 - 15);
+    let mut lopsided = game.clone();
+    lopsided.play(Color::Black, mv("C4")).unwrap();
+    assert_eq!(mirror_images(lopsided.position(), Bitboard::none(), view).count(), 0);
+}
+
+#[test]
+fn restrictions_narrow_the_root() {
+    let game = Game::default();
+    let moves_under = |allow| {
+        let moves = vec![mv("A1"), mv("E5")];
+        let restrictions = &[Restriction { color: Color::Black, moves, allow, depth: 1 }];
+        let report = search(&Task { restrictions, ..task(&game, 500) });
+        report.candidates.into_iter().map(|candidate| candidate.mv).collect::<Vec<Move>>()
+    };
+    assert!(moves_under(true).iter().all(|&found| found == mv("A1") || found == mv("E5")));
+    assert!(!moves_under(false).contains(&mv("E5")));
+}
+
+#[test]
+fn a_capture_that_brings_back_a_position_is_barred() {
+    let mut game = diagram(
+        "4 . X O .
+         3 X O . O
+         2 . X O .
+         1 . . . .",
+    );
+    for name in ["C3", "pass", "pass"] {
+        game.play(game.to_move(), mv(name)).unwrap();
+    }
+    assert!(game.preview(Color::White, mv("B3")).is_ok());
+    assert!(forbidden_in_game(&game, Color::White).contains(at("B3")));
+    let scene = Scene::<{ crate::board::LARGE }>::of(&game, Color::White);
+    let barred = expand::repeating_captures(&scene, &[*game.start()]);
+    assert_eq!(barred, Bitboard::single(at("B3")));
+}
+
+#[test]
+fn every_size_gets_a_legal_move_and_figures_in_range() {
+    for size in (2..=19).filter_map(Size::new) {
+        let game = Game::new(size, 6.5, Rules::SIMPLE);
+        let report = search(&task(&game, 100));
+        assert!(game.preview(Color::Black, report.candidates[0].mv).is_ok());
+        assert!((0.0..=1.0).contains(&report.win_rate));
+        assert_eq!(report.ownership.len(), size.area());
+        assert!(report.ownership.iter().all(|owner| owner.abs() <= 1.0));
+    }
+}
+
+#[test]
+fn moves_from_a_kept_tree_all_have_true_figures() {
+    let (mut game, mut search) = (Game::new(Size::NINE, 500.0, Rules::SIMPLE), Search::default());
+    let best = search.run(&task(&game, 5000), &mut ()).candidates[0].mv;
+    game.play(Color::Black, best).unwrap();
+    let report = search.run(&task(&game, 1), &mut ());
+    assert!(report.candidates.len() > 1);
+    assert!(report.candidates.iter().all(|candidate| candidate.win_rate == 1.0));
+}

@@ -6,7 +6,7 @@ use super::expand::{Expander, repeating_captures, to_cell, to_move};
 use super::run::Run;
 use super::tree::{NodeId, lock};
 use crate::board::{Bitboard, Color, Move};
-use crate::playout::{Backend, Client, Kernel, LANES, MAX_LINE, Outcome, Rng, Vector};
+use crate::playout::{Backend, Client, Kernel, LANES, MAX_LINE, Outcome, Replies, Rng, Vector};
 use crate::rules::Position;
 
 /// With several threads, each walks the tree this many times in a row, so that the nodes near
@@ -61,7 +61,10 @@ impl<'a, const N: usize> Worker<'a, N> {
             unused: Vec::new(),
             backend: Backend::best(),
         };
-        run.start.play_informed(&run.knowledge.tables, &mut worker, None, rng);
+        let replies = (run.params.reply_weight > 0.0).then(|| {
+            Replies::new::<N>(run.scene.position.size(), run.aim.komi, run.params.reply_weight)
+        });
+        run.start.play_informed(&run.knowledge.tables, replies, &mut worker, None, rng);
         worker.back_up();
     }
 

@@ -25,6 +25,10 @@ pub const TABLE_LEN: usize = 1 << 18;
 /// The spare entry lets the last real one be read with a 32-bit load.
 pub type Table = [u16; TABLE_LEN + 1];
 
+pub fn blank_table() -> Box<Table> {
+    vec![0; TABLE_LEN + 1].try_into().expect("the vector has a table's length")
+}
+
 /// Lane-wise arithmetic, which wraps. A *mask* has all or none of the bits of each lane set.
 pub trait Vector: Word + Add<Output = Self> + Sub<Output = Self> {
     fn from_array(lanes: [u64; LANES]) -> Self;
