@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::DONE;
 use crate::board::{Color, Move};
-use crate::engine::{Action, Decision, Engine, Purpose};
+use crate::engine::{Action, Purpose};
 use crate::gtp::analysis::{Broadcaster, Dialect, Options, info_line};
 use crate::gtp::args::Args;
 use crate::gtp::output::Reply;
@@ -22,12 +22,12 @@ pub fn genmove_cleanup(session: &mut Session, args: Args) -> Reply {
 }
 
 pub fn reg_genmove(session: &mut Session, args: Args) -> Reply {
-    Ok(action_name(decide(session, args.exactly()?, Purpose::Turn).action))
+    Ok(action_name(decide(session, args.exactly()?, Purpose::Turn)))
 }
 
 pub fn hint(session: &mut Session, args: Args) -> Reply {
     let color = session.or_to_move(args.exactly()?);
-    Ok(action_name(decide(session, color, Purpose::Hint).action))
+    Ok(action_name(decide(session, color, Purpose::Hint)))
 }
 
 /// Ends pondering. The board stays, since an adjourned game may go on.
@@ -77,7 +77,6 @@ fn genmove_analyze(session: &mut Session, args: Args, dialect: Dialect) -> Reply
     let mut watcher =
         Broadcaster { options: &options, output, stopper: Until::Interrupt.on(inbox) };
     let decision = engine.decide(color, Purpose::Turn, &options.restrictions, &mut watcher);
-    log_decision(engine, color, &decision);
     let played = match decision.action {
         Action::Play(mv) => Some(mv),
         Action::Resign => None,
@@ -89,15 +88,13 @@ fn genmove_analyze(session: &mut Session, args: Args, dialect: Dialect) -> Reply
 fn take_turn(session: &mut Session, color: Color, purpose: Purpose) -> Reply {
     let started = Instant::now();
     session.engine.game.preview(color, Move::Pass)?;
-    let action = decide(session, color, purpose).action;
+    let action = decide(session, color, purpose);
     carry_out(session, color, action, started)
 }
 
-fn decide(session: &mut Session, color: Color, purpose: Purpose) -> Decision {
+fn decide(session: &mut Session, color: Color, purpose: Purpose) -> Action {
     let mut watcher = Until::Interrupt.on(&session.inbox);
-    let decision = session.engine.decide(color, purpose, &[], &mut watcher);
-    log_decision(&session.engine, color, &decision);
-    decision
+    session.engine.decide(color, purpose, &[], &mut watcher).action
 }
 
 /// Plays the move and charges the clock. Resigning changes neither.
@@ -116,17 +113,4 @@ fn action_name(action: Action) -> String {
         Action::Play(mv) => mv.to_string(),
         Action::Resign => "resign".into(),
     }
-}
-
-fn log_decision(engine: &Engine, color: Color, Decision { action, report }: &Decision) {
-    log::info!(
-        "move {}, {color} {}: win rate {:.1}%, lead {:+.1}, {} playouts in {:.3} s, {} visits",
-        engine.game.turns().len() + 1,
-        action_name(*action),
-        100.0 * report.win_rate,
-        report.score_lead,
-        report.playouts,
-        report.elapsed.as_secs_f64(),
-        report.visits,
-    );
 }
