@@ -1,18 +1,5 @@
 use crate::common::{Gtp, transcript};
-use crate::{ENDLESS, ONE_DEAD_STONE, QUICK, is_point};
-
-/// The values after each `key` in a report.
-fn values<'a>(report: &'a str, key: &str) -> Vec<&'a str> {
-    let words: Vec<&str> = report.split(' ').collect();
-    words.windows(2).filter(|pair| pair[0] == key).map(|pair| pair[1]).collect()
-}
-
-/// The last report and the move of a `genmove_analyze` command.
-fn report_and_move(gtp: &mut Gtp, command: &str) -> (String, String) {
-    let reply = gtp.ok(command);
-    let (reports, mv) = reply.split_once("\nplay ").expect(&reply);
-    (reports.lines().last().unwrap().to_owned(), mv.to_owned())
-}
+use crate::{ENDLESS, ONE_DEAD_STONE, QUICK, is_point, report_and_move, values};
 
 #[test]
 fn analysis_runs_until_any_line_and_then_that_line_is_answered() {

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use crate::common::Gtp;
 use crate::{QUICK, is_point};
 
@@ -145,4 +147,26 @@ fn a_free_handicap_takes_two_or_more_different_points() {
     assert_eq!(gtp.script("set_free_handicap a1 b2").ok("list_stones b"), "B2 A1");
     assert!(gtp.ok("showboard").contains("To move: white"));
     assert_eq!(gtp.refusal("set_free_handicap A2 B1"), "board not empty");
+}
+
+#[test]
+fn the_engine_places_exactly_the_free_handicap_that_is_asked_for() {
+    let mut gtp = Gtp::start("");
+    for (side, stones) in [(2, 3), (5, 2), (9, 9), (9, 80), (19, 13)] {
+        gtp.ok(&format!("boardsize {side}"));
+        gtp.refusal(&format!("place_free_handicap {}", side * side));
+        let replies =
+            [gtp.ok(&format!("place_free_handicap {stones}")), gtp.ok("list_stones black")];
+        let [placed, listed] = [0, 1].map(|i| replies[i].split(' ').collect::<BTreeSet<_>>());
+        assert_eq!((placed.len(), placed), (stones, listed));
+    }
+}
+
+#[test]
+fn every_board_size_gets_a_move() {
+    let mut gtp = Gtp::start(QUICK);
+    for side in 3..=19 {
+        let mv = gtp.script(&format!("boardsize {side}")).ok("genmove b");
+        assert!(is_point(&mv) && mv == gtp.ok("list_stones b"), "{side}: {mv}");
+    }
 }

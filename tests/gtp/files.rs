@@ -146,3 +146,20 @@ fn a_saved_game_loads_as_it_was_and_has_a_result_once_it_is_over() {
     gtp.script("printsgf a.sgf;boardsize 9;komi 0;loadsgf a.sgf");
     assert_eq!(gtp.ok("showboard"), board);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_save_with_no_room_leaves_the_old_file_whole() {
+    use std::process::{Command, Stdio};
+
+    let folder = scratch("save-full");
+    fs::write(folder.join("a.sgf"), GAME).unwrap();
+    // A limit on file size fails a write as a full disk does.
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\"", env!("CARGO_BIN_EXE_kosumi")]);
+    let mut gtp =
+        Gtp::spawn(limited.current_dir(&folder).stdin(Stdio::piped()).stdout(Stdio::piped()));
+    assert!(gtp.refusal("printsgf a.sgf").starts_with("cannot save file: "));
+    assert_eq!(fs::read_to_string(folder.join("a.sgf")).unwrap(), GAME);
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
+}

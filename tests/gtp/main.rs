@@ -5,12 +5,16 @@ pub mod common;
 
 mod analysis;
 mod board;
+mod clients;
 mod clocks;
+mod endings;
 mod files;
+mod flags;
 mod framing;
 mod gogui;
 mod logging;
 mod properties;
+mod reuse;
 mod rule_sets;
 
 /// Flags for an engine that moves at once, repeatably, and never resigns.
@@ -30,4 +34,17 @@ const ONE_DEAD_STONE: &str = "
 
 fn is_point(text: &str) -> bool {
     (0..19 * 19).any(|index| common::point(index % 19, index / 19) == text)
+}
+
+/// The values after each `key` in a report.
+fn values<'a>(report: &'a str, key: &str) -> Vec<&'a str> {
+    let words: Vec<&str> = report.split(' ').collect();
+    words.windows(2).filter(|pair| pair[0] == key).map(|pair| pair[1]).collect()
+}
+
+/// The last report and the move of a `genmove_analyze` command.
+fn report_and_move(gtp: &mut common::Gtp, command: &str) -> (String, String) {
+    let reply = gtp.ok(command);
+    let (reports, mv) = reply.split_once("\nplay ").expect(&reply);
+    (reports.lines().last().unwrap().to_owned(), mv.to_owned())
 }
