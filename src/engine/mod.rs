@@ -108,7 +108,7 @@ impl Engine {
         let mut report = self.search.run(&task, watcher);
 
         let mut search_briefly = |only: &[Restriction]| {
-            let limits = finishing_limits(&limits, began.elapsed());
+            let limits = finishing_limits(&limits, report.playouts, began.elapsed());
             let restrictions = &[restrictions, only].concat();
             self.search
                 .run(&Task { limits, restrictions, keep_tree: false, threads: 1, ..task }, &mut ())
@@ -283,7 +283,10 @@ fn task<'a>(
 }
 
 /// The limit on one of the at most four short searches that may follow a search.
-fn finishing_limits(main: &Limits, elapsed: Duration) -> Limits {
+fn finishing_limits(main: &Limits, playouts: u64, elapsed: Duration) -> Limits {
     let share_of_time = |most: Duration| most.mul_f32(1.17).saturating_sub(elapsed) / 2;
-    Limits { most_time: main.most_time.map(share_of_time), ..Limits::playouts(CAREFUL_PLAYOUTS) }
+    Limits {
+        most_time: main.most_time.map(share_of_time),
+        ..Limits::playouts(CAREFUL_PLAYOUTS.max(playouts / 10))
+    }
 }

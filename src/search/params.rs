@@ -28,21 +28,21 @@ macro_rules! parameters {
 
 parameters! {
     /// The visits at which a move's own results weigh as much as its RAVE results.
-    rave_equivalence = 1000.0;
+    rave_equivalence = 850.0;
     /// The RAVE results that the prior is worth.
-    prior_results = 20.0;
+    prior_results = 22.0;
     /// Their value for each factor of e by which the prior exceeds a uniform one.
-    prior_slope = 0.1;
+    prior_slope = 0.11;
     /// The weight of the term `prior * sqrt(parent visits) / (1 + visits)`.
-    exploration = 0.3;
+    exploration = 0.28;
     /// The power that prior probabilities are raised to.
-    prior_sharpness = 1.0;
+    prior_sharpness = 1.5;
     /// The weight of the last good reply in a playout, where 64 is that of any one point.
-    reply_weight = 0.0;
+    reply_weight = 2900.0;
     /// The visits that a move needs to get a node of its own.
     expand_after = 4.0;
     /// The share of the reward that comes from the score in a close game.
-    score_share = 0.05;
+    score_share = 0.055;
     /// The same once the game is decided.
     decided_score_share = 0.5;
     /// The win rate, for either side, from which a game is decided.
