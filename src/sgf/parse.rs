@@ -113,7 +113,7 @@ impl Parser<'_> {
         }
         // In old long names such as `AddBlack`, only the capitals count.
         let mut name = word.replace(|c: char| c.is_ascii_lowercase(), "");
-        if name.is_empty() {
+        if !name.starts_with(|c: char| c.is_ascii_uppercase()) {
             name = word.to_ascii_uppercase();
         }
         self.rest = rest;
@@ -222,5 +222,5 @@ fn ends_value(after: &str, is_paired: bool, depth: usize) -> bool {
 
 /// Whether `text` starts like the end of `PB[name[5k][club]]`.
 fn is_bracket_in_text(text: &str) -> bool {
-    text[1..].find(['[', ']']).is_some_and(|at| text[1 + at..].starts_with("]]"))
+    text[1..].find(['[', ']', '\\']).is_some_and(|at| text[1 + at..].starts_with("]]"))
 }

@@ -190,6 +190,13 @@ fn printing_keeps_every_game_variation_and_property() {
     let text = "(;CA[UTF-8]XY[1][2]LB[aa:x\\:y]C[a\\]\n\nb]\n;B[aa]\n(;W[bb]\n;B[])\n(;W[cc]))\n(;CA[UTF-8])\n";
     assert_eq!(parsed(text).to_string(), text);
     assert_eq!(parsed("(;PB[a[1k]]CA[latin1])").to_string(), "(;PB[a[1k\\]]CA[UTF-8])\n");
+    assert_eq!(parsed("(;a4C[]b_[])").to_string(), "(;A4C[]B_[]CA[UTF-8])\n");
+}
+
+#[test]
+fn brackets_as_labels_stay_two_labels() {
+    let record = parsed("(;LB[aa:[][bb:\\]])");
+    assert_eq!(record[Collection::ROOT].values("LB").collect::<Vec<_>>(), ["aa:[", "bb:\\]"]);
 }
 
 #[test]
