@@ -221,7 +221,6 @@ fn an_illegal_move_says_why() {
 }
 
 #[test]
-#[ignore = "needs the engine's life and death"]
 fn the_end_shows_the_warning_then_each_area_and_the_result() {
     let mut player = Player::new(ending(), FRIENDS, Theme::Colored);
     player.click("Pass");

@@ -80,7 +80,6 @@ fn a_hint_is_a_legal_point_and_changes_nothing() {
 }
 
 #[test]
-#[ignore = "needs the engine's life and death"]
 fn a_pass_over_dead_stones_warns_once() {
     let state = tempfile::tempdir().unwrap();
     let mut session = session(ending(), FRIENDS, state.path());
@@ -94,7 +93,6 @@ fn a_pass_over_dead_stones_warns_once() {
 }
 
 #[test]
-#[ignore = "needs the engine's life and death"]
 fn where_dead_stones_come_off_there_is_no_warning_and_players_may_disagree() {
     let state = tempfile::tempdir().unwrap();
     let mut game = ending();
