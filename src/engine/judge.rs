@@ -1,23 +1,123 @@
 //! Life, death and seki at the end of a game.
 
 use super::outlook::Ownership;
-use crate::board::{Bitboard, Color};
-use crate::rules::{Position, Status};
-use crate::search::Report;
+use crate::board::{Bitboard, Color, Move, Point, Symmetry};
+use crate::rules::{Game, Position, Rules, Status};
+use crate::search::{Report, Restriction};
 use crate::tactics::unconditional_area;
 
 /// A chain is dead if its opponent gets it this surely, whoever moves first.
 const DEAD_FROM: f32 = 0.2;
+/// A chain that neither side gets this surely is fought over before it is judged.
+const CLEAR_FROM: f32 = 0.45;
+/// The most moves of such a fight, and how many of them share the playouts of one full search.
+const FIGHT_MOVES: usize = 12;
+const MOVES_PER_SEARCH: u64 = 4;
 
-/// The status of each stone, from one search with each side to move.
-pub fn judge(position: &Position, reports: [&Report; 2]) -> Status {
-    let ownership = Ownership::new(&reports);
+/// Searches a game for the player to move, under restrictions, with this many playouts.
+pub type Searcher<'a> = dyn FnMut(&Game, &[Restriction], u64) -> Report + 'a;
+
+/// The status of each stone, from searches with each side to move.
+pub fn judge(position: &Position, playouts: u64, search: &mut Searcher) -> Status {
+    let games = Color::BOTH.map(|first| {
+        // With a hopeless komi only points count, so both sides fight for every group.
+        let mut game = Game::new(position.size(), 1000.0, Rules::SIMPLE);
+        game.set_up(*position, first);
+        game
+    });
+    let reports = games.each_ref().map(|game| search(game, &[], playouts));
+    let ownership = Ownership::new(&reports.each_ref());
     let mut dead = ownership.lost_stones(position, DEAD_FROM);
+
+    let doubtful = doubtful_stones(position, &ownership);
+    // With more in doubt the game is far from over, and a few moves would settle nothing.
+    if doubtful.any() && doubtful.count() * 2 <= position.occupied().count() {
+        let ends = games.map(|game| fight(game, doubtful, playouts / MOVES_PER_SEARCH, search));
+        let lost = Ownership::new(&ends.each_ref()).lost_stones(position, DEAD_FROM);
+        dead = (dead - doubtful) | (lost & doubtful);
+    }
+    for (inside, around) in bent_fours(position, dead) {
+        dead = (dead - inside) | around;
+    }
     for color in Color::BOTH {
         let proven = unconditional_area(position, color);
         dead = (dead - proven) | (proven & position.stones(!color));
     }
     Status { dead, seki: seki(&position.without(dead), &ownership) }
+}
+
+fn doubtful_stones(position: &Position, ownership: &Ownership) -> Bitboard {
+    ownership.lost_stones(position, -CLEAR_FROM) - ownership.lost_stones(position, CLEAR_FROM)
+}
+
+/// Plays on around the `doubtful` stones until their fate is clear, and returns the last search.
+/// A search at every move finds the vital points that playouts miss.
+fn fight(mut game: Game, doubtful: Bitboard, playouts: u64, search: &mut Searcher) -> Report {
+    let start = *game.position();
+    loop {
+        let moves: Vec<Move> = battlefield(game.position(), doubtful)
+            .points()
+            .map(Move::Place)
+            .chain([Move::Pass])
+            .collect();
+        let nearby = Color::BOTH.map(|color| Restriction {
+            color,
+            moves: moves.clone(),
+            allow: true,
+            depth: usize::MAX,
+        });
+        let report = search(&game, &nearby, playouts);
+        let is_clear = !(doubtful_stones(&start, &Ownership::new(&[&report])) & doubtful).any();
+        if (is_clear && game.turns().len() >= 2)
+            || game.turns().len() == FIGHT_MOVES
+            || game.is_over()
+            || game.play(report.color, report.candidates[0].mv).is_err()
+        {
+            return report;
+        }
+    }
+}
+
+/// These points, the chains beside them that are short of liberties, and the empty points near.
+fn battlefield(position: &Position, points: Bitboard) -> Bitboard {
+    let mut field = points;
+    for (_, chain) in position.chains() {
+        if (chain & points.neighbours()).any() && position.liberties(chain).count() <= 3 {
+            field |= chain;
+        }
+    }
+    for _ in 0..2 {
+        field |= position.liberties(field);
+    }
+    field
+}
+
+/// Each three stones that can become a bent four in the corner, with the eyeless stones around
+/// them. It looks like a seki, but the attacker alone can start the ko, and first removes every
+/// threat.
+fn bent_fours(position: &Position, dead: Bitboard) -> Vec<(Bitboard, Bitboard)> {
+    let size = position.size();
+    let mut found = Vec::new();
+    for symmetry in Symmetry::all().filter(|_| size.side() > 3) {
+        let bend = [(0, 0), (1, 0), (2, 0), (0, 1)];
+        let bend = bend.map(|(column, row)| symmetry.apply(Point::new(column, row), size));
+        let Some(attacker) = position.color_at(bend[0]) else { continue };
+        let inside = Bitboard::single(bend[0]).flood(position.stones(attacker));
+        let around =
+            (inside.neighbours() & position.stones(!attacker)).flood(position.stones(!attacker));
+        let cleared = position.without(dead - inside - around);
+        let liberties = cleared.liberties(inside);
+        let missing = bend.into_iter().collect::<Bitboard>() - inside;
+        if inside.count() == 3
+            && liberties.count() == 2
+            && missing.count() == 1
+            && liberties & missing == missing
+            && cleared.liberties(around) == liberties
+        {
+            found.push((inside, around));
+        }
+    }
+    found
 }
 
 /// The chains that live only because neither side can take the liberties that they share.

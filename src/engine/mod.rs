@@ -14,7 +14,7 @@ pub use settings::{Level, Settings};
 
 use crate::board::{ByColor, Color, Move, Point};
 use crate::clock::Clock;
-use crate::rules::{Game, HandicapError, Position, Rules, Score, Status};
+use crate::rules::{Game, HandicapError, Position, Score, Status};
 pub use crate::search::{Candidate, Report, Restriction, Watcher};
 use crate::search::{Limits, Search, Task};
 use finishing::{CAREFUL_PLAYOUTS, Finisher};
@@ -175,15 +175,11 @@ impl Engine {
         if let Some((_, status)) = self.judged.filter(|(judged, _)| *judged == position) {
             return status;
         }
-        // With a hopeless komi only points count, so both sides fight for every group.
-        let mut game = Game::new(position.size(), 1000.0, Rules::SIMPLE);
-        game.set_up(position, Color::Black);
-        let limits = Limits::playouts(JUDGING_WORK / position.size().area().max(81) as u64);
-        let [black, white] = Color::BOTH.map(|color| {
-            let task = Task { threads: 1, ..task(&game, &self.settings, color, limits, 0) };
-            self.search.run(&task, &mut ())
+        let playouts = JUDGING_WORK / position.size().area().max(81) as u64;
+        let status = judge::judge(&position, playouts, &mut |game, restrictions, playouts| {
+            let task = task(game, &self.settings, game.to_move(), Limits::playouts(playouts), 0);
+            self.search.run(&Task { threads: 1, restrictions, ..task }, &mut ())
         });
-        let status = judge::judge(&position, [&black, &white]);
         self.judged = Some((position, status));
         status
     }
