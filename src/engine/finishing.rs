@@ -11,7 +11,7 @@ use crate::rules::{Counting, Game, Status};
 use crate::search::{Candidate, Report, Restriction};
 
 /// Fewer playouts than this cannot be trusted to tell dead stones or a seki.
-pub const CAREFUL_PLAYOUTS: u64 = 3000;
+pub const CAREFUL_PLAYOUTS: u64 = if cfg!(fuzzing) { 16 } else { 3000 };
 /// Fewer results than this say little about a move or a point.
 const FEW_RESULTS: u64 = 200;
 /// With no more open points than this the game is ending. A weak level then takes care as well,
