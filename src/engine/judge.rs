@@ -8,9 +8,13 @@ use crate::tactics::unconditional_area;
 
 /// A chain is dead if its opponent gets it this surely, whoever moves first.
 const DEAD_FROM: f32 = 0.2;
-/// A chain that neither side gets this surely is fought over before it is judged.
+/// A chain that its owner keeps less surely than this is fought over before it is called alive.
 const CLEAR_FROM: f32 = 0.45;
-/// The most moves of such a fight, and how many of them share the playouts of one full search.
+/// Playouts break some sekis, but hardly this often.
+const BEYOND_SEKI: f32 = 0.85;
+/// The most stones that can be given up inside an eye to kill it.
+const LARGEST_SACRIFICE: usize = 6;
+/// The most moves of a fight, and how many of them share the playouts of one full search.
 const FIGHT_MOVES: usize = 12;
 const MOVES_PER_SEARCH: u64 = 4;
 
@@ -29,12 +33,18 @@ pub fn judge(position: &Position, playouts: u64, search: &mut Searcher) -> Statu
     let ownership = Ownership::new(&reports.each_ref());
     let mut dead = ownership.lost_stones(position, DEAD_FROM);
 
-    let doubtful = doubtful_stones(position, &ownership);
+    let doubtful = doubtful_stones(position, &ownership) - dead;
     // With more in doubt the game is far from over, and a few moves would settle nothing.
     if doubtful.any() && doubtful.count() * 2 <= position.occupied().count() {
         let ends = games.map(|game| fight(game, doubtful, playouts / MOVES_PER_SEARCH, search));
         let lost = Ownership::new(&ends.each_ref()).lost_stones(position, DEAD_FROM);
-        dead = (dead - doubtful) | (lost & doubtful);
+        dead |= lost & doubtful;
+    }
+    let cleared = position.without(ownership.lost_stones(position, BEYOND_SEKI));
+    for (color, chain) in cleared.chains() {
+        if (chain & dead).any() && is_unapproachable(&cleared, !color, chain) {
+            dead -= chain;
+        }
     }
     for (inside, around) in bent_fours(position, dead) {
         dead = (dead - inside) | around;
@@ -43,7 +53,7 @@ pub fn judge(position: &Position, playouts: u64, search: &mut Searcher) -> Statu
         let proven = unconditional_area(position, color);
         dead = (dead - proven) | (proven & position.stones(!color));
     }
-    Status { dead, seki: seki(&position.without(dead), &ownership) }
+    Status { dead, seki: seki(&position.without(dead)) }
 }
 
 fn doubtful_stones(position: &Position, ownership: &Ownership) -> Bitboard {
@@ -92,6 +102,21 @@ fn battlefield(position: &Position, points: Bitboard) -> Bitboard {
     field
 }
 
+/// Whether `attacker` can take no liberty of `chain`: not safely, not by throwing a stone in, and
+/// not by building a killing shape.
+fn is_unapproachable(position: &Position, attacker: Color, chain: Bitboard) -> bool {
+    let liberties = position.liberties(chain);
+    let stones_risked = |point: Point| {
+        let next = position.after(attacker, point.into(), false).ok()?;
+        Some(Bitboard::single(point).flood(next.stones(attacker)).count())
+    };
+    let risks: Vec<_> = liberties.points().map(stones_risked).collect();
+    risks.len() > 1
+        && fill_safely(*position, attacker, liberties).same_stones(position)
+        && !risks.contains(&Some(1))
+        && risks.iter().any(|risk| risk.is_none_or(|stones| stones > LARGEST_SACRIFICE))
+}
+
 /// Each three stones that can become a bent four in the corner, with the eyeless stones around
 /// them. It looks like a seki, but the attacker alone can start the ko, and first removes every
 /// threat.
@@ -121,7 +146,7 @@ fn bent_fours(position: &Position, dead: Bitboard) -> Vec<(Bitboard, Bitboard)> 
 }
 
 /// The chains that live only because neither side can take the liberties that they share.
-fn seki(position: &Position, ownership: &Ownership) -> Bitboard {
+fn seki(position: &Position) -> Bitboard {
     let shared =
         position.empty() - position.territory(Color::Black) - position.territory(Color::White);
     // Each side takes every shared point that it safely can, and a seki's points are left.
@@ -138,7 +163,7 @@ fn seki(position: &Position, ownership: &Ownership) -> Bitboard {
             let has_own_life = eyes.components().count() > 1
                 && has_two_real_eyes(position, color, eyes)
                 || eyes.count() > 6;
-            if !has_own_life && ownership.of(color, group) > -DEAD_FROM {
+            if !has_own_life {
                 seki |= group & position.stones(color);
             }
         }

@@ -234,6 +234,21 @@ fn a_seki_lives_and_its_eyes_are_no_territory() {
 }
 
 #[test]
+fn a_seki_that_playouts_break_still_lives() {
+    let status = status(
+        "7 . O O X . X .
+         6 O O O X X O O
+         5 . O O X X X .
+         4 O O O O O X X
+         3 . O . . O O X
+         2 O O . O . O O
+         1 . O . O . . .",
+    );
+    let seki = points("D7 F7 D6 E6 D5 E5 F5 F4 G4 G3 F6 G6");
+    assert_eq!(status, Status { dead: Bitboard::none(), seki });
+}
+
+#[test]
 fn a_group_with_one_big_eye_is_dead() {
     let status = status(
         "7 . X . X . X .
