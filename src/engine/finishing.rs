@@ -25,6 +25,8 @@ const COSTLY: f32 = 1.0;
 /// The win rate that a move may seem to give up and still count as equal.
 const SLACK_IN_PLAY: f32 = 0.05;
 const SLACK_AT_THE_END: f32 = 0.3;
+/// The win rate that a defensive stone must gain to be needed, where it costs no point.
+const WORTH_DEFENDING: f32 = 0.06;
 
 pub struct Finisher<'a> {
     pub game: &'a Game,
@@ -85,9 +87,17 @@ impl Finisher<'_> {
     fn wind_up(&mut self, report: &Report, outlook: &Outlook) -> Candidate {
         let best = &report.candidates[0];
         let useful = self.useful_points(outlook);
+        let invasions = outlook.safe[!self.color].points().map(Move::Place);
+        let mut calm = self.try_all_but(invasions.chain([Move::Pass]));
+        // Searches of one length share the playouts' blunders, so a real weakness stands out.
+        let defence_is_free = self.game.rules().counting == Counting::Area;
+        let is_safe = |trial: &Report| {
+            let needs_defence = defence_is_free && calm.win_rate > trial.win_rate + WORTH_DEFENDING;
+            !needs_defence && is_as_good(trial, report, outlook)
+        };
         if useful.any() {
             let mut trial = self.try_only(useful.points().map(Move::Place));
-            if trial.candidates[0].mv != Move::Pass && is_as_good(&trial, report, outlook) {
+            if trial.candidates[0].mv != Move::Pass && is_safe(&trial) {
                 return trial.candidates.swap_remove(0);
             }
         }
@@ -106,17 +116,14 @@ impl Finisher<'_> {
                 return self.pass(best);
             }
             let mut trial = self.try_only([Move::Pass]);
-            if is_as_good(&trial, report, outlook) {
+            if is_safe(&trial) {
                 return trial.candidates.swap_remove(0);
             }
         }
         // A stone is needed, to defend or to prepare a capture, and an invasion does neither.
-        if best.mv.point().is_none_or(|point| outlook.safe[!self.color].contains(point)) {
-            let invasions = outlook.safe[!self.color].points().map(Move::Place);
-            let mut trial = self.try_all_but(invasions.chain([Move::Pass]));
-            if is_as_good(&trial, report, outlook) {
-                return trial.candidates.swap_remove(0);
-            }
+        let is_no_defence = best.mv.point().is_none_or(|at| outlook.safe[!self.color].contains(at));
+        if is_no_defence && is_as_good(&calm, report, outlook) {
+            return calm.candidates.swap_remove(0);
         }
         best.clone()
     }

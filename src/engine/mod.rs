@@ -22,7 +22,7 @@ use finishing::{CAREFUL_PLAYOUTS, Finisher};
 /// An opponent who has walked away must not keep a core busy for ever.
 const LONGEST_PONDER: Duration = Duration::from_secs(300);
 /// The playouts, times the board's area, for each side when judging life and death.
-const JUDGING_WORK: u64 = 1_500_000;
+const JUDGING_WORK: u64 = if cfg!(fuzzing) { 3000 } else { 1_500_000 };
 
 /// What the engine does on its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -278,7 +278,7 @@ fn task<'a>(
     }
 }
 
-/// The limit on one of the at most four short searches that may follow a search.
+/// The limit on one of the at most five short searches that may follow a search.
 fn finishing_limits(main: &Limits, playouts: u64, elapsed: Duration) -> Limits {
     let share_of_time = |most: Duration| most.mul_f32(1.17).saturating_sub(elapsed) / 2;
     Limits {

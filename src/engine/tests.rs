@@ -111,6 +111,24 @@ fn two_engines_finish_with_the_full_score_under_every_rule_set() {
 }
 
 #[test]
+fn a_cutting_point_is_defended_before_a_pass() {
+    let game = diagram(
+        "9 . . . . . . . . .
+         8 . . . . . . . O .
+         7 O O O O . . . . O
+         6 O X X X O O O O X
+         5 O X . X O O O X X
+         4 X . X . X O X . .
+         3 . . . . . X . X .
+         2 . . . . . . . . .
+         1 . . . . . . . . .",
+    );
+    for seed in 0..3 {
+        assert_ne!(engine(game.clone(), 10_000, seed).choose(Black), PASS);
+    }
+}
+
+#[test]
 fn a_cleanup_captures_what_a_turn_would_leave() {
     let game = game_of(FINISHED, 0.5, Rules::CHINESE);
     for (purpose, stones) in [(Purpose::Turn, ""), (Purpose::Cleanup, "A9 B8 A7")] {

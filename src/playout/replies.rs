@@ -1,8 +1,15 @@
 //! Last good reply, with forgetting: the answer to a move, or to two in a row, that last won a
 //! playout is proposed again, until it loses one.
 
+use std::hint::select_unpredictable;
+
 use super::simd::{LANES, TABLE_LEN, Table, Vector, blank_table};
-use crate::board::{Bitboard, Color, Size};
+use crate::board::{Bitboard, Size};
+
+/// The bits for a place in a noted move.
+const FIELD: usize = TABLE_LEN.ilog2() as usize;
+/// More than any playout's moves, and no power of two, which would put all lanes in one cache set.
+const LONGEST_GAME: usize = 1600;
 
 /// One thread's replies. Moves are numbered as their cell plus one, with zero for none.
 pub struct Replies {
@@ -12,15 +19,16 @@ pub struct Replies {
     komi: f32,
     /// The weight of a reply among a step's options.
     pub(super) weight: u64,
-    /// For each lane's game, every chosen move: who played, its two places in `table`, itself.
-    games: [Vec<(Color, [u32; 2], u16)>; LANES],
+    /// Each lane's moves. From the low bits up: two places in `table`, the move, and who made it.
+    games: Box<[[u64; LONGEST_GAME]; LANES]>,
+    lengths: [usize; LANES],
 }
 
 impl Replies {
     pub fn new<const N: usize>(size: Size, komi: f32, weight: f32) -> Self {
         let span = (size.side() * Bitboard::<N>::STRIDE) as u64 + 1;
-        let games = std::array::from_fn(|_| Vec::with_capacity(4 * size.area() + 40));
-        Self { table: blank_table(), span, komi, weight: weight as u64, games }
+        let games = vec![[0; LONGEST_GAME]; LANES].try_into().expect("there is one for each lane");
+        Self { table: blank_table(), span, komi, weight: weight as u64, games, lengths: [0; LANES] }
     }
 
     /// Where the answers to the last two moves and to the last move are kept. On a large board a
@@ -37,28 +45,32 @@ impl Replies {
         place.lookup(&self.table) - V::splat(1)
     }
 
-    /// Notes the moves that were chosen in the lanes of `chosen`.
+    /// Notes the moves that were made in the lanes of `made`.
     #[inline(always)]
-    pub(super) fn note<V: Vector>(&mut self, chosen: V, black: V, places: [V; 2], number: V) {
-        let (chosen, black, number) = (chosen.lane_bits(), black.lane_bits(), number.to_array());
-        let places = [places[0].to_array(), places[1].to_array()];
-        for lane in 0..LANES {
-            if chosen >> lane & 1 != 0 {
-                let color = if black >> lane & 1 != 0 { Color::Black } else { Color::White };
-                let places = [places[0][lane] as u32, places[1][lane] as u32];
-                self.games[lane].push((color, places, number[lane] as u16));
-            }
+    pub(super) fn note<V: Vector>(&mut self, made: V, black: V, places: [V; 2], number: V) {
+        let place_bits = V::splat(TABLE_LEN as u64 - 1);
+        let packed = (black & V::splat(1 << 63))
+            | number.shl(2 * FIELD)
+            | (places[1] & place_bits).shl(FIELD)
+            | (places[0] & place_bits);
+        let (packed, made) = (packed.to_array(), made.lane_bits());
+        // Without a branch: an entry that is not counted is written over.
+        for (lane, entry) in packed.into_iter().enumerate() {
+            self.games[lane][self.lengths[lane].min(LONGEST_GAME - 1)] = entry;
+            self.lengths[lane] += usize::from(made >> lane & 1);
         }
     }
 
     /// Learns from a lane's game, which Black ended with `margin` more area.
     pub(super) fn finish(&mut self, lane: usize, margin: f32) {
-        let winner = if margin > self.komi { Color::Black } else { Color::White };
-        for (color, places, number) in self.games[lane].drain(..) {
-            for place in places {
+        let length = std::mem::take(&mut self.lengths[lane]).min(LONGEST_GAME);
+        for &entry in &self.games[lane][..length] {
+            let won = (entry >> 63 != 0) == (margin > self.komi);
+            let number = (entry >> (2 * FIELD)) as u16;
+            for place in [entry, entry >> FIELD] {
                 let reply = &mut self.table[place as usize % TABLE_LEN];
-                let unless_refuted = if *reply == number { 0 } else { *reply };
-                *reply = if color == winner { number } else { unless_refuted };
+                let unless_refuted = select_unpredictable(*reply == number, 0, *reply);
+                *reply = select_unpredictable(won, number, unless_refuted);
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::rules::Position;
 
 /// With several threads, each walks the tree this many times in a row, so that the nodes near
 /// the root move between their caches less often.
-const SHARED_BATCH: usize = 8;
+const SHARED_BATCH: usize = 16;
 /// Simulations between two looks at the time and the watcher, on 9×9.
 const CHECK_EVERY: usize = 64;
 
