@@ -41,11 +41,7 @@ pub fn judge(position: &Position, playouts: u64, search: &mut Searcher) -> Statu
         dead |= lost & doubtful;
     }
     let cleared = position.without(ownership.lost_stones(position, BEYOND_SEKI));
-    for (color, chain) in cleared.chains() {
-        if (chain & dead).any() && is_unapproachable(&cleared, !color, chain) {
-            dead -= chain;
-        }
-    }
+    dead -= out_of_reach(cleared, dead);
     for (inside, around) in bent_fours(position, dead) {
         dead = (dead - inside) | around;
     }
@@ -102,6 +98,36 @@ fn battlefield(position: &Position, points: Bitboard) -> Bitboard {
     field
 }
 
+/// Those `suspects` that are left when every chain of them that can be approached is taken off.
+fn out_of_reach(mut position: Position, suspects: Bitboard) -> Bitboard {
+    loop {
+        let reachable = position.chains().find(|&(color, chain)| {
+            (chain & suspects).any() && !is_unapproachable(&position, !color, chain)
+        });
+        match reachable {
+            Some((_, chain)) => position = position.without(chain),
+            None => return suspects & position.occupied(),
+        }
+    }
+}
+
+/// Whether `attacker` can play on `point` without being in atari, if need be after connecting
+/// elsewhere than on the points of `shared`.
+fn can_prepare(mut position: Position, attacker: Color, point: Point, shared: Bitboard) -> bool {
+    loop {
+        let Ok(next) = position.after(attacker, point.into(), false) else { return false };
+        let liberties = next.liberties(Bitboard::single(point).flood(next.stones(attacker)));
+        if liberties.count() > 1 {
+            return true;
+        }
+        let connection = (liberties - shared).first();
+        match connection.map(|at| position.after(attacker, at.into(), false)) {
+            Some(Ok(connected)) => position = connected,
+            _ => return false,
+        }
+    }
+}
+
 /// Whether `attacker` can take no liberty of `chain`: not safely, not by throwing a stone in, and
 /// not by building a killing shape.
 fn is_unapproachable(position: &Position, attacker: Color, chain: Bitboard) -> bool {
@@ -112,7 +138,7 @@ fn is_unapproachable(position: &Position, attacker: Color, chain: Bitboard) -> b
     };
     let risks: Vec<_> = liberties.points().map(stones_risked).collect();
     risks.len() > 1
-        && fill_safely(*position, attacker, liberties).same_stones(position)
+        && !liberties.points().any(|point| can_prepare(*position, attacker, point, liberties))
         && !risks.contains(&Some(1))
         && risks.iter().any(|risk| risk.is_none_or(|stones| stones > LARGEST_SACRIFICE))
 }

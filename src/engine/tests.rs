@@ -267,6 +267,22 @@ fn a_seki_that_playouts_break_still_lives() {
 }
 
 #[test]
+fn a_group_is_dead_though_the_attacker_must_connect_first() {
+    let found = status(
+        "9 O . X . . . . . .
+         8 . O O X . . . . .
+         7 O . X . X . . . .
+         6 X O O . X . . . .
+         5 X X X X X X X X X
+         4 O O O O O O O O O
+         3 . . . . . . . . .
+         2 . O . . O . . O .
+         1 . . . . . . . . .",
+    );
+    assert_eq!(found.dead, points("A9 B8 C8 A7 B6 C6"));
+}
+
+#[test]
 fn a_group_with_one_big_eye_is_dead() {
     let status = status(
         "7 . X . X . X .
