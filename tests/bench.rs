@@ -1,0 +1,17 @@
+pub mod common;
+
+use serde_json::Value;
+
+#[test]
+fn bench_prints_its_figures_and_a_signature_that_repeats() {
+    let json: Value = serde_json::from_str(&common::transcript("bench --json", "")).unwrap();
+    let figure = |name: &str| json[name].as_f64().unwrap();
+    assert!((109.0..114.0).contains(&figure("moves_per_playout")));
+    assert!((0.40..0.48).contains(&figure("black_win_rate")));
+    assert!(figure("light_playouts_per_second") > 0.0);
+    assert!(figure("search_playouts_per_second") > 0.0);
+
+    let text = common::transcript("bench", "");
+    let signature = json["signature"].as_str().unwrap();
+    assert!(text.lines().any(|line| line.split_whitespace().eq(["signature", signature])));
+}

@@ -1,0 +1,38 @@
+pub mod common;
+
+use std::fs;
+use std::path::Path;
+
+fn learn(folder: &Path, arguments: &str) -> Result<(), String> {
+    let output = common::run(common::kosumi(&format!("learn {arguments}")).current_dir(folder), "");
+    if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stderr).unwrap()) }
+}
+
+#[test]
+fn self_play_resumes_and_its_games_give_weights_that_the_engine_uses() {
+    let folder = common::scratch("learn");
+    let play =
+        |games| learn(&folder, &format!("play games --size 5 --playouts 50 --games {games}"));
+    play(10).unwrap();
+    let whole = fs::read(folder.join("games")).unwrap();
+    fs::write(folder.join("games"), &whole[..whole.len() / 2]).unwrap();
+    play(10).unwrap();
+    assert_eq!(fs::read(folder.join("games")).unwrap(), whole);
+
+    learn(&folder, "fit games --batches 2 --output weights").unwrap();
+    let (flags, input) = ("--seed 1 --playouts 200", "lz-genmove_analyze b\n");
+    let trial =
+        common::run(common::kosumi(flags).env("KOSUMI_WEIGHTS", folder.join("weights")), input);
+    assert_eq!(String::from_utf8(trial.stderr).unwrap(), "");
+    assert_ne!(String::from_utf8(trial.stdout).unwrap(), common::transcript(flags, input));
+}
+
+#[test]
+fn a_file_that_holds_no_games_is_refused_and_left_whole() {
+    let folder = common::scratch("learn-notes");
+    for text in ["my notes", "my notes\n"] {
+        fs::write(folder.join("notes"), text).unwrap();
+        assert!(learn(&folder, "play notes --games 1").unwrap_err().contains("notes: "));
+        assert_eq!(fs::read_to_string(folder.join("notes")).unwrap(), text);
+    }
+}
