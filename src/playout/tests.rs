@@ -186,7 +186,7 @@ fn the_catalogue_has_every_pattern_once_up_to_symmetry() {
 }
 
 #[test]
-fn informed_playouts_mostly_leave_a_seki_standing() {
+fn informed_playouts_leave_a_large_seki_standing() {
     let game = diagram(
         "7 . X X O . X X
          6 X X X O . X X
@@ -201,5 +201,5 @@ fn informed_playouts_mostly_leave_a_seki_standing() {
     let games = outcomes(Backend::best(), &start, Informed::new(&knowledge.tables, 49, None), 1000);
     let standing =
         games.iter().filter(|outcome| outcome.margin() == 49.0 - 2.0 - 2.0 * 10.0).count();
-    assert!(standing > 800, "{standing}");
+    assert_eq!(standing, 1000);
 }

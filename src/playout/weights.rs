@@ -102,8 +102,12 @@ impl Tables {
             }
         }
         for (index, &log_odds) in weights[layout.situation_gate..].iter().enumerate() {
-            let lowest = if Situation::decode(index).liberties > 1 { LOWEST_CHANCE } else { 0.0 };
-            self.situation_gate[index] = gate(log_odds, lowest);
+            self.situation_gate[index] = match Situation::decode(index) {
+                // Giving up seven stones kills nothing. Learning sees too few sekis to find that.
+                Situation { liberties: 1, size: 5, captures: 0 } => 0,
+                Situation { liberties: 1, .. } => gate(log_odds, 0.0),
+                _ => gate(log_odds, LOWEST_CHANCE),
+            };
         }
     }
 }

@@ -142,10 +142,17 @@ fn every_size_gets_a_legal_move_and_figures_in_range() {
 
 #[test]
 fn moves_from_a_kept_tree_all_have_true_figures() {
-    let (mut game, mut search) = (Game::new(Size::NINE, 500.0, Rules::SIMPLE), Search::default());
-    let best = search.run(&task(&game, 5000), &mut ()).candidates[0].mv;
-    game.play(Color::Black, best).unwrap();
-    let report = search.run(&task(&game, 1), &mut ());
-    assert!(report.candidates.len() > 1);
-    assert!(report.candidates.iter().all(|candidate| candidate.win_rate == 1.0));
+    let mut game = Game::default();
+    game.play(Color::Black, mv("C4")).unwrap();
+    let mut search = Search::default();
+    let mut checked = 0;
+    for _ in 0..10 {
+        search.run(&task(&game, 50), &mut ());
+        let mut barely_visited = search.run(&task(&game, 1), &mut ()).candidates;
+        barely_visited.retain(|candidate| candidate.visits < 4);
+        // Only the move of the one new playout may have a single result behind it.
+        assert!(barely_visited.iter().filter(|it| it.score_deviation == 0.0).count() <= 1);
+        checked = checked.max(barely_visited.len());
+    }
+    assert!(checked > 1);
 }
