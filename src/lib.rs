@@ -25,6 +25,7 @@ mod engine;
 pub mod fuzzing;
 mod gtp;
 mod learn;
+mod network;
 mod playout;
 mod review;
 mod rules;

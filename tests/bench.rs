@@ -10,8 +10,12 @@ fn bench_prints_its_figures_and_a_signature_that_repeats() {
     assert!((0.40..0.48).contains(&figure("black_win_rate")));
     assert!(figure("light_playouts_per_second") > 0.0);
     assert!(figure("search_playouts_per_second") > 0.0);
+    assert!(figure("network_evaluations_per_second") > 0.0);
+    assert!(figure("network_visits_per_second") > 0.0);
 
     let text = common::transcript("bench", "");
-    let signature = json["signature"].as_str().unwrap();
-    assert!(text.lines().any(|line| line.split_whitespace().eq(["signature", signature])));
+    for name in ["signature", "network_signature"] {
+        let signature = json[name].as_str().unwrap();
+        assert!(text.lines().any(|line| line.split_whitespace().eq([name, signature])));
+    }
 }

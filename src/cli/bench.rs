@@ -1,5 +1,7 @@
-//! `kosumi bench`: the speed of playouts and of the search, on one thread.
+//! `kosumi bench`: the speed of playouts, of the network and of the search, on one thread.
 
+use std::fmt::Display;
+use std::hint::black_box;
 use std::io::Write;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -7,13 +9,15 @@ use std::time::{Duration, Instant};
 use rand::SeedableRng;
 use serde::Serialize;
 
-use crate::board::{Color, Size, with_geometry};
-use crate::engine::{Action, Engine, Purpose, Settings};
+use crate::board::{Color, Size, Symmetry, with_geometry};
+use crate::engine::{Action, Engine, Evaluator, Purpose, Settings};
+use crate::network::{self, Input, Network, Runner};
 use crate::playout::{Backend, Outcome, Repeat, Rng, Start};
 use crate::rules::{Game, Position, Rules};
 
 const KOMI: f32 = 6.5;
 const LIGHT_TIME: Duration = Duration::from_secs(2);
+const NETWORK_TIME: Duration = Duration::from_millis(500);
 const SEARCH_MOVES: usize = 8;
 
 #[derive(clap::Args)]
@@ -35,11 +39,16 @@ struct Figures {
     black_win_rate: f64,
     search_playouts_per_second: u64,
     signature: String,
+    network_simd: &'static str,
+    network_evaluations_per_second: u64,
+    network_visits_per_second: u64,
+    network_signature: String,
 }
 
 pub fn run(Arguments { size, json }: Arguments) -> super::Outcome {
     let light = with_geometry!(size, N => play_light::<N>(size));
-    let (search_playouts_per_second, signature) = search(size);
+    let (search_playouts_per_second, signature) = search(size, Evaluator::Playouts);
+    let (network_visits_per_second, network_signature) = search(size, Evaluator::Network);
     let per_playout =
         |sum: u64, scale: f64| (sum as f64 / light.playouts as f64 * scale).round() / scale;
     let figures = Figures {
@@ -50,18 +59,31 @@ pub fn run(Arguments { size, json }: Arguments) -> super::Outcome {
         black_win_rate: per_playout(light.black_wins, 10_000.0),
         search_playouts_per_second,
         signature: format!("{signature:016x}"),
+        network_simd: network::Backend::best().name(),
+        network_evaluations_per_second: with_geometry!(size, N => evaluate::<N>(size)),
+        network_visits_per_second,
+        network_signature: format!("{network_signature:016x}"),
     };
     let mut out = std::io::stdout().lock();
     if json {
         writeln!(out, "{}", serde_json::to_string(&figures)?)?;
     } else {
-        writeln!(out, "size                        {}", figures.size)?;
-        writeln!(out, "simd                        {}", figures.simd)?;
-        writeln!(out, "light_playouts_per_second   {}", figures.light_playouts_per_second)?;
-        writeln!(out, "moves_per_playout           {}", figures.moves_per_playout)?;
-        writeln!(out, "black_win_rate              {}", figures.black_win_rate)?;
-        writeln!(out, "search_playouts_per_second  {}", figures.search_playouts_per_second)?;
-        writeln!(out, "signature                   {}", figures.signature)?;
+        let lines: [(&str, &dyn Display); 11] = [
+            ("size", &figures.size),
+            ("simd", &figures.simd),
+            ("light_playouts_per_second", &figures.light_playouts_per_second),
+            ("moves_per_playout", &figures.moves_per_playout),
+            ("black_win_rate", &figures.black_win_rate),
+            ("search_playouts_per_second", &figures.search_playouts_per_second),
+            ("signature", &figures.signature),
+            ("network_simd", &figures.network_simd),
+            ("network_evaluations_per_second", &figures.network_evaluations_per_second),
+            ("network_visits_per_second", &figures.network_visits_per_second),
+            ("network_signature", &figures.network_signature),
+        ];
+        for (name, value) in lines {
+            writeln!(out, "{name:31} {value}")?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -90,12 +112,30 @@ fn play_light<const N: usize>(size: Size) -> LightTotals {
     totals
 }
 
+/// Passes through the network a second, which take the same time for any position.
+fn evaluate<const N: usize>(size: Size) -> u64 {
+    let input = Input::new(&Position::<N>::new(size), Color::Black, [None; 2]);
+    let (mut runner, began) = (Runner::new(Network::built_in(), size), Instant::now());
+    let views = Symmetry::all().collect::<Vec<_>>().into_iter().cycle();
+    let in_time = views.take_while(|_| began.elapsed() < NETWORK_TIME);
+    let count = in_time.fold(0, |count, view| {
+        black_box(runner.evaluate(&input, view));
+        count + 1
+    });
+    per_second(count, began.elapsed())
+}
+
 /// Plays the first moves of a seeded game. Returns the playouts a second, and an FNV-1a hash of
 /// every candidate and its visits.
-fn search(size: Size) -> (u64, u64) {
-    let playouts = (size.area().max(81) as f64).powf(-1.5) * 1e7;
+fn search(size: Size, evaluator: Evaluator) -> (u64, u64) {
+    let area = size.area().max(81) as f64;
+    let playouts = match evaluator {
+        Evaluator::Playouts => area.powf(-1.5) * 1e7,
+        Evaluator::Network => 60_000.0 / area,
+    };
     let settings = Settings {
         playouts: Some(playouts as u64),
+        evaluator: Some(evaluator),
         seed: Some(1),
         resign: Some(0.0),
         ..Settings::default()

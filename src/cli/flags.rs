@@ -1,17 +1,13 @@
 //! The flags that the GTP loop, `play` and `review` share.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
-use crate::engine::{Level, Settings};
+use crate::engine::{Evaluator, Level, Settings};
+use crate::network::Network;
 use crate::rules::Rules;
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Evaluator {
-    /// Monte Carlo playouts
-    Playouts,
-}
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -25,9 +21,12 @@ pub struct EngineFlags {
     /// Think this long for each move
     #[arg(long, value_name = "SECS", value_parser = seconds)]
     move_time: Option<Duration>,
-    /// What judges a position
+    /// What judges a position [default: network for max and for advice, else playouts]
     #[arg(long, value_enum, ignore_case = true)]
     evaluator: Option<Evaluator>,
+    /// Weights to use in place of the built-in ones. With no --level, it also plays with them
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(|path: PathBuf| Network::load(&path)))]
+    network: Option<Network>,
     /// Search threads [default: 1; all cores for max]
     #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
     threads: Option<usize>,
@@ -50,6 +49,8 @@ pub struct EngineFlags {
 
 impl EngineFlags {
     pub fn settings(&self) -> Settings {
+        let implied =
+            (self.network.is_some() && self.level.is_none()).then_some(Evaluator::Network);
         Settings {
             level: self.level.unwrap_or_default(),
             playouts: self.playouts,
@@ -59,6 +60,8 @@ impl EngineFlags {
             resign: self.resign,
             ponder: self.ponder,
             memory_mb: self.memory,
+            evaluator: self.evaluator.or(implied),
+            network: self.network.clone(),
         }
     }
 }

@@ -47,6 +47,8 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value_t = 10_000)]
         batches: u32,
     },
+    /// Serve positions to the network's training programs
+    Positions(super::positions::Arguments),
 }
 
 pub fn run(command: Command) -> Outcome {
@@ -63,6 +65,7 @@ pub fn run(command: Command) -> Outcome {
                     .map_err(at(&file))?;
             }
         }
+        Command::Positions(arguments) => return super::positions::run(arguments),
         Command::Fit { files, output, from, batches } => {
             fit(&files, &output, from.as_deref(), batches)?
         }

@@ -8,6 +8,7 @@ mod logging;
 mod matches;
 #[cfg(feature = "play")]
 mod play;
+mod positions;
 mod regress;
 mod review;
 mod serve;
@@ -44,7 +45,7 @@ enum Command {
     /// Play a game in the terminal, against the computer or a friend
     #[cfg(feature = "play")]
     Play(play::Arguments),
-    /// Measure the speed of playouts and of the search
+    /// Measure the speed of playouts, the network and the search
     Bench(bench::Arguments),
     /// For developers: learn the search's weights from self-play
     #[command(subcommand, hide = true)]

@@ -6,14 +6,11 @@
 //! a pass, gives anything away.
 
 use super::outlook::Outlook;
+use super::settings::Evaluator;
 use crate::board::{Bitboard, Color, Move};
 use crate::rules::{Counting, Game, Status};
 use crate::search::{Candidate, Report, Restriction};
 
-/// Fewer playouts than this cannot be trusted to tell dead stones or a seki.
-pub const CAREFUL_PLAYOUTS: u64 = if cfg!(fuzzing) { 16 } else { 3000 };
-/// Fewer results than this say little about a move or a point.
-const FEW_RESULTS: u64 = 200;
 /// With no more open points than this the game is ending. A weak level then takes care as well,
 /// lest it break a seki.
 const FEW_OPEN_POINTS: usize = 6;
@@ -22,17 +19,59 @@ const FEW_OPEN_POINTS: usize = 6;
 const HOPE: f32 = 0.35;
 /// The clear loss, in points, from which a move is worse than the search's choice.
 const COSTLY: f32 = 1.0;
-/// The win rate that a move may seem to give up and still count as equal.
-const SLACK_IN_PLAY: f32 = 0.05;
-const SLACK_AT_THE_END: f32 = 0.3;
-/// The win rate that a defensive stone must gain to be needed, where it costs no point.
-const WORTH_DEFENDING: f32 = 0.06;
+
+/// How far an evaluator's figures can be trusted.
+pub struct Care {
+    /// Fewer simulations than this cannot be trusted to tell dead stones or a seki.
+    pub enough: u64,
+    /// Fewer results than this say little about a move or a point.
+    few: u64,
+    /// The win rate that a move may seem to give up and still count as equal.
+    slack_in_play: f32,
+    slack_at_the_end: f32,
+    /// The win rate that a defensive stone must gain to be needed, where it costs no point.
+    worth_defending: f32,
+}
+
+impl Care {
+    pub fn with(evaluator: Evaluator) -> Self {
+        match evaluator {
+            Evaluator::Playouts => Self {
+                enough: if cfg!(fuzzing) { 16 } else { 3000 },
+                few: 200,
+                slack_in_play: 0.05,
+                slack_at_the_end: 0.3,
+                worth_defending: 0.06,
+            },
+            Evaluator::Network => Self {
+                enough: if cfg!(fuzzing) { 4 } else { 200 },
+                few: 20,
+                slack_in_play: 0.02,
+                // It is unsure of a half-point game that the count shows to be won.
+                slack_at_the_end: 0.45,
+                worth_defending: 0.04,
+            },
+        }
+    }
+
+    /// Whether the choice of `trial` is as good as that of `report`, whose outlook is given.
+    fn is_as_good(&self, trial: &Report, report: &Report, outlook: &Outlook) -> bool {
+        let slack = if is_ending(outlook) { self.slack_at_the_end } else { self.slack_in_play };
+        let tried = &trial.candidates[0];
+        // The longer search may have found a refutation that the trial missed.
+        let known =
+            report.candidates.iter().filter(|it| it.mv == tried.mv && it.visits >= self.few);
+        known.chain([tried]).all(|it| it.win_rate >= report.win_rate - slack)
+            && outlook.clear_loss(trial) < COSTLY
+    }
+}
 
 pub struct Finisher<'a> {
     pub game: &'a Game,
     pub color: Color,
     /// Whether dead enemy stones must be taken off the board before passing.
     pub must_capture: bool,
+    pub care: &'a Care,
     /// Runs a short search of the position under these restrictions.
     pub search: &'a mut dyn FnMut(&[Restriction]) -> Report,
 }
@@ -42,7 +81,7 @@ impl Finisher<'_> {
     pub fn choose(&mut self, report: &Report) -> Candidate {
         let position = self.game.position();
         let outlook = Outlook::new(position, report);
-        if report.visits >= CAREFUL_PLAYOUTS / 2 && report.playouts >= FEW_RESULTS {
+        if report.visits >= self.care.enough / 2 && report.playouts >= self.care.few {
             return self.choose_with_care(report, &outlook);
         }
         let first = &report.candidates[0];
@@ -85,15 +124,16 @@ impl Finisher<'_> {
 
     /// Replaces the search's idle choice, if that costs nothing.
     fn wind_up(&mut self, report: &Report, outlook: &Outlook) -> Candidate {
-        let best = &report.candidates[0];
+        let (best, care) = (&report.candidates[0], self.care);
         let useful = self.useful_points(outlook);
         let invasions = outlook.safe[!self.color].points().map(Move::Place);
         let mut calm = self.try_all_but(invasions.chain([Move::Pass]));
         // Searches of one length share the playouts' blunders, so a real weakness stands out.
         let defence_is_free = self.game.rules().counting == Counting::Area;
         let is_safe = |trial: &Report| {
-            let needs_defence = defence_is_free && calm.win_rate > trial.win_rate + WORTH_DEFENDING;
-            !needs_defence && is_as_good(trial, report, outlook)
+            let needs_defence =
+                defence_is_free && calm.win_rate > trial.win_rate + care.worth_defending;
+            !needs_defence && care.is_as_good(trial, report, outlook)
         };
         if useful.any() {
             let mut trial = self.try_only(useful.points().map(Move::Place));
@@ -106,7 +146,7 @@ impl Finisher<'_> {
                 return best.clone();
             }
             let mut trial = self.try_all_but([Move::Pass]);
-            if self.opponent_passed() || is_as_good(&trial, report, outlook) {
+            if self.opponent_passed() || care.is_as_good(&trial, report, outlook) {
                 return trial.candidates.swap_remove(0);
             }
         }
@@ -122,7 +162,7 @@ impl Finisher<'_> {
         }
         // A stone is needed, to defend or to prepare a capture, and an invasion does neither.
         let is_no_defence = best.mv.point().is_none_or(|at| outlook.safe[!self.color].contains(at));
-        if is_no_defence && is_as_good(&calm, report, outlook) {
+        if is_no_defence && care.is_as_good(&calm, report, outlook) {
             return calm.candidates.swap_remove(0);
         }
         best.clone()
@@ -193,14 +233,4 @@ impl Finisher<'_> {
 
 fn is_ending(outlook: &Outlook) -> bool {
     outlook.open.count() <= FEW_OPEN_POINTS
-}
-
-/// Whether the choice of `trial` is as good as that of `report`, whose outlook is given.
-fn is_as_good(trial: &Report, report: &Report, outlook: &Outlook) -> bool {
-    let slack = if is_ending(outlook) { SLACK_AT_THE_END } else { SLACK_IN_PLAY };
-    let tried = &trial.candidates[0];
-    // The longer search may have found a refutation that the trial missed.
-    let known = report.candidates.iter().filter(|it| it.mv == tried.mv && it.visits >= FEW_RESULTS);
-    known.chain([tried]).all(|it| it.win_rate >= report.win_rate - slack)
-        && outlook.clear_loss(trial) < COSTLY
 }

@@ -10,14 +10,14 @@ mod tests;
 
 use std::time::{Duration, Instant};
 
-pub use settings::{Level, Settings};
+pub use settings::{Evaluator, Level, Settings};
 
 use crate::board::{ByColor, Color, Move, Point};
 use crate::clock::Clock;
 use crate::rules::{Game, HandicapError, Position, Score, Status};
 pub use crate::search::{Candidate, Report, Restriction, Watcher};
-use crate::search::{Limits, Search, Task};
-use finishing::{CAREFUL_PLAYOUTS, Finisher};
+use crate::search::{Limits, Params, Search, Task};
+use finishing::{Care, Finisher};
 
 /// An opponent who has walked away must not keep a core busy for ever.
 const LONGEST_PONDER: Duration = Duration::from_secs(300);
@@ -98,24 +98,33 @@ impl Engine {
         let began = Instant::now();
         let is_turn = purpose != Purpose::Hint;
         let limits = if is_turn { self.turn_limits(color) } else { self.advice_limits() };
+        let evaluator = if is_turn {
+            self.settings.evaluator_for_turns()
+        } else {
+            self.settings.evaluator_for_advice()
+        };
         // Searching as deep as an earlier analysis did would make a low level strong.
         let keep_tree = is_turn && !self.is_held_back();
         let task = Task {
             restrictions,
             keep_tree,
-            ..task(&self.game, &self.settings, color, limits, self.seed)
+            noise: if is_turn { self.turn_noise() } else { 0.0 },
+            ..task(&self.game, &self.settings, evaluator, color, limits, self.seed)
         };
         let mut report = self.search.run(&task, watcher);
 
+        let care = &Care::with(evaluator);
         let mut search_briefly = |only: &[Restriction]| {
-            let limits = finishing_limits(&limits, report.playouts, began.elapsed());
+            let limits = finishing_limits(&limits, care, report.playouts, began.elapsed());
             let restrictions = &[restrictions, only].concat();
-            self.search
-                .run(&Task { limits, restrictions, keep_tree: false, threads: 1, ..task }, &mut ())
+            self.search.run(
+                &Task { limits, restrictions, keep_tree: false, threads: 1, noise: 0.0, ..task },
+                &mut (),
+            )
         };
         let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
         let chosen =
-            Finisher { game: &self.game, color, must_capture, search: &mut search_briefly }
+            Finisher { game: &self.game, color, must_capture, care, search: &mut search_briefly }
                 .choose(&report);
         let mv = chosen.mv;
         let known = report.candidates.iter().position(|candidate| candidate.mv == mv);
@@ -140,8 +149,9 @@ impl Engine {
 
     /// Judges the position with `color` to move, as long and as strongly as for a hint.
     pub(crate) fn evaluate(&mut self, color: Color, watcher: &mut dyn Watcher) -> Report {
+        let (evaluator, limits) = (self.settings.evaluator_for_advice(), self.advice_limits());
         self.search
-            .run(&task(&self.game, &self.settings, color, self.advice_limits(), self.seed), watcher)
+            .run(&task(&self.game, &self.settings, evaluator, color, limits, self.seed), watcher)
     }
 
     /// Searches with `color` to move until the watcher says stop.
@@ -155,7 +165,8 @@ impl Engine {
             // It cannot build on the kept tree, and needs the room.
             self.search.forget();
         }
-        let task = task(&self.game, &self.settings, color, Limits::default(), self.seed);
+        let evaluator = self.settings.evaluator_for_advice();
+        let task = task(&self.game, &self.settings, evaluator, color, Limits::default(), self.seed);
         self.search.run(&Task { restrictions, keep_tree: true, ..task }, watcher)
     }
 
@@ -163,7 +174,8 @@ impl Engine {
     pub(crate) fn ponder(&mut self, watcher: &mut dyn Watcher) {
         if self.settings.ponder && !self.is_held_back() && !self.game.is_over() {
             let limits = Limits { most_time: Some(LONGEST_PONDER), ..Limits::default() };
-            let task = task(&self.game, &self.settings, self.game.to_move(), limits, self.seed);
+            let (evaluator, color) = (self.settings.evaluator_for_turns(), self.game.to_move());
+            let task = task(&self.game, &self.settings, evaluator, color, limits, self.seed);
             self.search.run(&Task { keep_tree: true, ..task }, watcher);
         }
     }
@@ -175,9 +187,18 @@ impl Engine {
         if let Some((_, status)) = self.judged.filter(|(judged, _)| *judged == position) {
             return status;
         }
-        let playouts = JUDGING_WORK / position.size().area().max(81) as u64;
+        let evaluator = self.settings.evaluator_for_advice();
+        let work = if evaluator == Evaluator::Network { JUDGING_WORK / 25 } else { JUDGING_WORK };
+        let playouts = work / position.size().area().max(81) as u64;
         let status = judge::judge(&position, playouts, &mut |game, restrictions, playouts| {
-            let task = task(game, &self.settings, game.to_move(), Limits::playouts(playouts), 0);
+            let task = task(
+                game,
+                &self.settings,
+                evaluator,
+                game.to_move(),
+                Limits::playouts(playouts),
+                0,
+            );
             self.search.run(&Task { threads: 1, restrictions, ..task }, &mut ())
         });
         self.judged = Some((position, status));
@@ -207,11 +228,11 @@ impl Engine {
 
     /// The simulations for each move, or `None` when only time limits them.
     pub(crate) fn playouts(&self) -> Option<u64> {
-        self.limits_at(self.settings.level).playouts
+        self.limits_at(self.settings.level, self.settings.evaluator_for_turns()).playouts
     }
 
-    fn limits_at(&self, level: Level) -> Limits {
-        self.settings.explicit_limits().unwrap_or_else(|| level.limits(self.game.size()))
+    fn limits_at(&self, level: Level, evaluator: Evaluator) -> Limits {
+        self.settings.explicit_limits().unwrap_or_else(|| level.limits(self.game.size(), evaluator))
     }
 
     fn is_held_back(&self) -> bool {
@@ -220,11 +241,23 @@ impl Engine {
     }
 
     fn advice_limits(&self) -> Limits {
-        self.limits_at(if self.is_held_back() { Level::Hard } else { self.settings.level })
+        let level = if self.is_held_back() { Level::Hard } else { self.settings.level };
+        self.limits_at(level, self.settings.evaluator_for_advice())
+    }
+
+    fn turn_noise(&self) -> f32 {
+        match self.settings.evaluator_for_turns() {
+            _ if self.settings.level == Level::Easy && self.is_held_back() => {
+                Params::tuned().easy_noise
+            }
+            Evaluator::Network => Params::tuned().network_noise,
+            // Playouts are random enough.
+            Evaluator::Playouts => 0.0,
+        }
     }
 
     fn turn_limits(&self, color: Color) -> Limits {
-        let limits = self.limits_at(self.settings.level);
+        let limits = self.limits_at(self.settings.level, self.settings.evaluator_for_turns());
         // Each side fills about a third of the empty points, and then there is the clean-up.
         let moves_left = self.game.position().empty().count() / 3 + self.game.size().side() / 2;
         let Some(allowance) = self.clocks[color].allowance(moves_left as u32) else {
@@ -261,7 +294,8 @@ impl Engine {
 /// A search that leaves the kept tree alone.
 fn task<'a>(
     game: &'a Game,
-    settings: &Settings,
+    settings: &'a Settings,
+    evaluator: Evaluator,
     color: Color,
     limits: Limits,
     seed: u64,
@@ -270,6 +304,8 @@ fn task<'a>(
         game,
         color,
         limits,
+        network: settings.network_of(evaluator),
+        noise: 0.0,
         threads: settings.thread_count(),
         memory_mb: settings.memory_mb,
         restrictions: &[],
@@ -279,10 +315,10 @@ fn task<'a>(
 }
 
 /// The limit on one of the at most five short searches that may follow a search.
-fn finishing_limits(main: &Limits, playouts: u64, elapsed: Duration) -> Limits {
+fn finishing_limits(main: &Limits, care: &Care, playouts: u64, elapsed: Duration) -> Limits {
     let share_of_time = |most: Duration| most.mul_f32(1.17).saturating_sub(elapsed) / 2;
     Limits {
         most_time: main.most_time.map(share_of_time),
-        ..Limits::playouts(CAREFUL_PLAYOUTS.max(playouts / 10))
+        ..Limits::playouts(care.enough.max(playouts / 10))
     }
 }

@@ -1,7 +1,17 @@
 use std::time::Duration;
 
 use crate::board::Size;
+use crate::network::Network;
 use crate::search::Limits;
+
+/// What judges a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Evaluator {
+    /// Monte Carlo playouts
+    Playouts,
+    /// The neural network
+    Network,
+}
 
 /// A preset of strength.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -13,7 +23,7 @@ pub enum Level {
     /// About a second a move on one core.
     #[default]
     Hard,
-    /// Thinks by time, on all cores.
+    /// The network, thinking by time on all cores.
     Max,
 }
 
@@ -30,10 +40,11 @@ impl Level {
     }
 
     /// The level's own limit on one move.
-    pub(super) fn limits(self, size: Size) -> Limits {
+    pub(super) fn limits(self, size: Size, evaluator: Evaluator) -> Limits {
         let playouts = match self {
             Self::Easy => 6,
             Self::Medium => 400,
+            Self::Hard if evaluator == Evaluator::Network => 600_000 / size.area().max(81) as u64,
             // A playout's cost grows a little faster than the area.
             Self::Hard => match size.side() {
                 ..=9 => 80_000,
@@ -65,6 +76,9 @@ pub struct Settings {
     pub ponder: bool,
     /// The cap on the tree and caches, in mebibytes.
     pub memory_mb: usize,
+    pub(crate) evaluator: Option<Evaluator>,
+    /// `None` is the built-in one.
+    pub(crate) network: Option<Network>,
 }
 
 impl Settings {
@@ -78,6 +92,22 @@ impl Settings {
         let limits =
             Limits { playouts: self.playouts, most_time: self.move_time, ..Limits::default() };
         (limits != Limits::default()).then_some(limits)
+    }
+
+    pub(super) fn evaluator_for_turns(&self) -> Evaluator {
+        let by_level =
+            if self.level == Level::Max { Evaluator::Network } else { Evaluator::Playouts };
+        self.evaluator.unwrap_or(by_level)
+    }
+
+    /// For hints, analysis and reviews, at every level.
+    pub(super) fn evaluator_for_advice(&self) -> Evaluator {
+        self.evaluator.unwrap_or(Evaluator::Network)
+    }
+
+    pub(super) fn network_of(&self, evaluator: Evaluator) -> Option<&Network> {
+        let network = || self.network.as_ref().unwrap_or_else(|| Network::built_in());
+        (evaluator == Evaluator::Network).then(network)
     }
 
     pub(super) fn thread_count(&self) -> usize {
@@ -105,6 +135,8 @@ impl Default for Settings {
             resign: None,
             ponder: false,
             memory_mb: 512,
+            evaluator: None,
+            network: None,
         }
     }
 }

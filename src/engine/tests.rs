@@ -29,24 +29,22 @@ const SEKI: &str = "
     1 . O O . X X .";
 
 fn engine(game: Game, playouts: u64, seed: u64) -> Engine {
-    let settings = Settings { playouts: Some(playouts), seed: Some(seed), ..Settings::default() };
-    Engine::new(game, settings)
+    let (playouts, seed, threads) = (Some(playouts), Some(seed), Some(1));
+    Engine::new(game, Settings { playouts, seed, threads, ..Settings::default() })
 }
 
-/// Easy, Medium, and a short search that is treated as Hard's is. None resigns.
-fn every_level(game: &Game) -> [Engine; 3] {
-    [(Level::Easy, None), (Level::Medium, None), (Level::Hard, Some(5000))].map(
-        |(level, playouts)| {
-            let settings = Settings {
-                level,
-                playouts,
-                seed: Some(1),
-                resign: Some(0.0),
-                ..Settings::default()
-            };
-            Engine::new(game.clone(), settings)
-        },
-    )
+/// Easy, Medium, and short searches that are treated as Hard's and Max's are. None resigns.
+fn every_level(game: &Game) -> [Engine; 4] {
+    Level::ALL.map(|level| {
+        let playouts = match level {
+            Level::Easy | Level::Medium => None,
+            Level::Hard => Some(5000),
+            Level::Max => Some(400),
+        };
+        let mut engine = engine(game.clone(), 1, 1);
+        engine.settings = Settings { level, playouts, resign: Some(0.0), ..engine.settings };
+        engine
+    })
 }
 
 fn game_of(text: &str, komi: f64, rules: Rules) -> Game {
@@ -77,7 +75,13 @@ fn against_passes(engine: &mut Engine, color: Color, purpose: Purpose) -> Bitboa
 }
 
 fn status(text: &str) -> Status {
-    engine(diagram(text), 1, 1).life_and_death()
+    let [by_playouts, by_network] = [Evaluator::Playouts, Evaluator::Network].map(|evaluator| {
+        let mut engine = engine(diagram(text), 1, 1);
+        engine.settings.evaluator = Some(evaluator);
+        engine.life_and_death()
+    });
+    assert_eq!(by_playouts, by_network);
+    by_network
 }
 
 #[test]
@@ -99,14 +103,16 @@ fn every_level_captures_the_dead_stones_and_plays_nothing_else() {
 fn two_engines_finish_with_the_full_score_under_every_rule_set() {
     for name in ["simple", "tromp-taylor", "chinese", "aga", "new-zealand", "japanese"] {
         let rules: Rules = name.parse().unwrap();
-        let mut engine = engine(game_of(FINISHED, 0.5, rules), 3000, 1);
-        engine.settings.resign = Some(0.0);
-        while !engine.game.is_over() {
-            let color = engine.game.to_move();
-            take_turn(&mut engine, color, Purpose::Turn);
+        let [.., hard, max] = every_level(&game_of(FINISHED, 0.5, rules));
+        for mut engine in [hard, max] {
+            while !engine.game.is_over() {
+                let color = engine.game.to_move();
+                take_turn(&mut engine, color, Purpose::Turn);
+            }
+            let case = format!("{name} at {:?}", engine.settings.level);
+            assert_eq!(engine.final_score().to_string(), "B+0.5", "{case}");
+            assert_eq!(engine.game.turns().len(), if rules.removes_dead { 2 } else { 8 }, "{case}");
         }
-        assert_eq!(engine.final_score().to_string(), "B+0.5", "{name}");
-        assert_eq!(engine.game.turns().len(), if rules.removes_dead { 2 } else { 8 }, "{name}");
     }
 }
 
@@ -177,9 +183,10 @@ fn an_early_pass_is_punished_or_accepted_as_the_count_says() {
 
 #[test]
 fn tiny_games_end_and_never_repeat_a_position() {
-    for (side, seed) in (2..=4).flat_map(|side| (0..3).map(move |seed| (side, seed))) {
+    for (side, seed) in (2..=4).flat_map(|side| (0..6).map(move |seed| (side, seed))) {
         let mut engine = engine(Game::new(Size::new(side).unwrap(), 0.5, Rules::SIMPLE), 100, seed);
         engine.settings.resign = Some(0.0);
+        engine.settings.level = if seed < 3 { Level::Hard } else { Level::Max };
         while !engine.game.is_over() {
             let before = engine.game.clone();
             let mv = take_turn(&mut engine, before.to_move(), Purpose::Turn);

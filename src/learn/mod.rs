@@ -1,11 +1,14 @@
-//! Learning the priors and the playout policy from games that the engine plays against itself.
+//! Learning the priors and the playout policy from games that the engine plays against itself, and
+//! making the positions that the network learns from.
 
 mod balance;
 mod optimiser;
+mod positions;
 mod priors;
 mod self_play;
 
 pub use balance::Balancer;
+pub use positions::Explorer;
 pub use priors::PriorFitter;
 pub use self_play::{Example, Record, play_game};
 

@@ -1,10 +1,15 @@
 //! Which moves a node gets, and with what priors.
 
+use rand::Rng as _;
+use rand::distr::Open01;
+
 use super::edges::Edges;
 use super::params::Params;
 use super::prior::{PriorWeights, Scene};
 use super::report::Restriction;
 use crate::board::{Bitboard, Color, Move, Size, Symmetry};
+use crate::network::Evaluation;
+use crate::playout::{Rng, Start};
 use crate::rules::{Game, Position};
 
 /// How far a pass is below the best-looking stone, in the logarithm of its prior.
@@ -53,9 +58,9 @@ impl<const N: usize> Scene<N> {
     }
 }
 
-/// Gives nodes their moves. It keeps its buffer between calls.
+/// Gives nodes their moves: an evaluator proposes them, and then they are opened. It keeps its
+/// buffer between calls.
 pub struct Expander<'a> {
-    weights: &'a PriorWeights,
     params: &'a Params,
     restrictions: &'a [Restriction],
     /// Cell, prior, and the logarithm of the prior.
@@ -63,24 +68,19 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(
-        weights: &'a PriorWeights,
-        params: &'a Params,
-        restrictions: &'a [Restriction],
-    ) -> Self {
-        Self { weights, params, restrictions, moves: Vec::new() }
+    pub fn new(params: &'a Params, restrictions: &'a [Restriction]) -> Self {
+        Self { params, restrictions, moves: Vec::new() }
     }
 
-    /// Opens the sensible moves of `scene` that are not `barred`, `depth` turns below the root.
+    /// Proposes the sensible moves of `scene` that are not `barred`.
     #[inline(always)]
-    pub fn expand<const N: usize>(
+    pub fn propose_by_patterns<const N: usize>(
         &mut self,
+        weights: &PriorWeights,
         scene: &Scene<N>,
-        depth: usize,
         barred: Bitboard<N>,
-        edges: &mut Edges,
     ) {
-        let Self { weights, params, restrictions, moves } = self;
+        let Self { params, moves, .. } = self;
         moves.clear();
         let mut top = f32::MIN;
         scene.describe_moves(|point, features| {
@@ -92,13 +92,47 @@ impl<'a> Expander<'a> {
         });
         let pass = to_cell::<N>(Move::Pass);
         moves.push((pass, 0.0, if moves.is_empty() { 0.0 } else { top - PASS_HANDICAP }));
-        for rule in
-            restrictions.iter().filter(|rule| rule.color == scene.to_move && depth < rule.depth)
-        {
+    }
+
+    /// The same moves with the network's policy. A pass that wins is as likely as any.
+    pub fn propose_by_network<const N: usize>(
+        &mut self,
+        evaluation: &Evaluation,
+        scene: &Scene<N>,
+        barred: Bitboard<N>,
+        pass_wins: bool,
+    ) {
+        let wanted = Start::new(&scene.position, scene.to_move).sensible_moves() - barred;
+        let mut top = f32::MIN;
+        self.moves.clear();
+        for &(mv, logit) in &evaluation.moves {
+            if mv.point().is_none_or(|point| wanted.contains(point)) {
+                top = top.max(logit);
+                let logit = if mv == Move::Pass && pass_wins { top } else { logit };
+                self.moves.push((to_cell::<N>(mv), 0.0, logit * self.params.policy_sharpness));
+            }
+        }
+    }
+
+    /// Adds Gumbel noise to the stones' logits. At a scale of one, the top move is then a draw from
+    /// the priors.
+    pub fn jitter<const N: usize>(&mut self, scale: f32, rng: &mut Rng) {
+        for (cell, _, logit) in &mut self.moves {
+            if *cell != to_cell::<N>(Move::Pass) {
+                *logit -= scale * (-rng.sample::<f32, _>(Open01).ln()).ln();
+            }
+        }
+    }
+
+    /// Opens the proposed moves of `color` that the restrictions allow, `depth` turns below the root.
+    #[inline(always)]
+    pub fn open<const N: usize>(&mut self, color: Color, depth: usize, edges: &mut Edges) {
+        let Self { params, restrictions, moves } = self;
+        for rule in restrictions.iter().filter(|rule| rule.color == color && depth < rule.depth) {
             moves.retain(|&(cell, ..)| rule.moves.contains(&to_move::<N>(cell)) == rule.allow);
         }
         if moves.is_empty() {
-            moves.push((pass, 0.0, 0.0));
+            moves.push((to_cell::<N>(Move::Pass), 0.0, 0.0));
         }
 
         let top = moves.iter().fold(f32::MIN, |top, &(.., logit)| top.max(logit));

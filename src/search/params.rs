@@ -47,6 +47,19 @@ parameters! {
     decided_score_share = 0.5;
     /// The win rate, for either side, from which a game is decided.
     decided_from = 0.88;
+    /// With the network: the weight of the term `prior * sqrt(parent visits) / (1 + visits)`.
+    network_exploration = 0.5;
+    /// What that weight gains for each factor of e in the visits, from about 500 on.
+    network_exploration_growth = 0.15;
+    /// How far below its node an untried move is taken to be, once the whole prior is tried.
+    untried_discount = 0.1;
+    /// The power that the network's policy is raised to.
+    policy_sharpness = 1.0;
+    network_score_share = 0.2;
+    /// The scale of the noise on the root's priors that makes Easy err.
+    easy_noise = 1.5;
+    /// The same that varies the network's games.
+    network_noise = 0.15;
 }
 
 impl Params {

@@ -8,16 +8,19 @@ use std::time::Instant;
 
 use rand::SeedableRng;
 
+use super::ending::Ending;
 use super::knowledge::Knowledge;
 use super::limits::{Limits, Standing};
+use super::network_worker::NetworkWorker;
 use super::params::Params;
+use super::playout_worker::PlayoutWorker;
 use super::prior::Scene;
 use super::report::{Report, Restriction, Watcher};
 use super::summary::Summary;
 use super::tally::Aim;
 use super::tree::{NodeId, Tree, lock};
-use super::worker::Worker;
-use crate::playout::{Rng, Start};
+use crate::network::Cache;
+use crate::playout::Rng;
 use crate::rules::Position;
 
 /// The limits are weighed at every this many looks at the time.
@@ -27,15 +30,22 @@ const STANDING_EVERY: u32 = 4;
 #[repr(align(128))]
 pub struct Apart<T>(pub T);
 
+/// What judges a leaf.
+#[derive(Clone, Copy)]
+pub enum Judge<'a> {
+    Playouts(&'a Knowledge),
+    Network(&'a Cache),
+}
+
 pub struct Run<'a, const N: usize> {
     pub tree: &'a Tree,
-    pub knowledge: &'a Knowledge,
+    pub judge: Judge<'a>,
     pub params: &'a Params,
     pub restrictions: &'a [Restriction],
     pub root: NodeId,
     pub cells: usize,
     pub scene: Scene<N>,
-    pub start: Start<N>,
+    pub ending: Ending,
     /// The few positions before the root that a short cycle could bring back.
     pub latest_positions: Vec<Position<N>>,
     pub aim: Aim,
@@ -63,12 +73,16 @@ impl<const N: usize> Run<'_, N> {
     /// the more visits that takes, so that the last nodes go where they matter most.
     #[inline(always)]
     pub fn may_grow(&self, visits: u32) -> bool {
+        let needed = match self.judge {
+            Judge::Playouts(_) => self.params.expand_after,
+            Judge::Network(_) => 2.0,
+        };
         let deserves = |nodes: usize| {
             let free = 1.0 - nodes as f32 / self.most_nodes as f32;
             let scarcity = (2.0 * free).min(1.0);
-            free > 0.0 && visits as f32 * scarcity.powi(3) >= self.params.expand_after
+            free > 0.0 && visits as f32 * scarcity.powi(3) >= needed
         };
-        visits as f32 >= self.params.expand_after
+        visits as f32 >= needed
             && (self
                 .nodes
                 .0
@@ -90,13 +104,13 @@ impl<const N: usize> Run<'_, N> {
         std::thread::scope(|scope| {
             for _ in 1..self.threads {
                 let mut rng = Rng::from_rng(rng);
-                let work = move || Worker::work(self, &mut rng, &mut || stop_if(is_late()));
+                let work = move || self.work(&mut rng, &mut || stop_if(is_late()));
                 if is_late() || std::thread::Builder::new().spawn_scoped(scope, work).is_err() {
                     break;
                 }
             }
             let (mut looks, mut reported) = (0, began);
-            Worker::work(self, rng, &mut || {
+            self.work(rng, &mut || {
                 if watcher.interval().is_some_and(|interval| reported.elapsed() >= interval)
                     && lock(&self.summary).playouts > 0
                 {
@@ -113,6 +127,13 @@ impl<const N: usize> Run<'_, N> {
             });
         });
         self.report(began.elapsed())
+    }
+
+    fn work(&self, rng: &mut Rng, supervise: &mut dyn FnMut() -> ControlFlow<()>) {
+        match self.judge {
+            Judge::Playouts(knowledge) => PlayoutWorker::work(self, knowledge, rng, supervise),
+            Judge::Network(cache) => NetworkWorker::work(self, cache, supervise),
+        }
     }
 
     fn standing(&self, began: Instant) -> Standing {

@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use super::edges::Edge;
 use super::expand::to_move;
+use super::prior::Scene;
 use super::report::{Candidate, Report};
 use super::run::Run;
-use super::tally::Tally;
+use super::tally::{Estimate, Tally};
 use super::tree::lock;
 use crate::board::{Bitboard, Color, Move, Point, WORD_BITS};
+use crate::network::{Evaluation, OWNED};
 use crate::playout::Outcome;
 
 const LONGEST_VARIATION: usize = 20;
@@ -20,7 +22,7 @@ pub struct Summary<const N: usize> {
     pub by_move: Vec<Tally>,
     /// For each bit, the playouts in which Black ended up with it less those in which White did.
     ownership: [[i32; 64]; N],
-    /// The playouts in `ownership`.
+    /// The playouts in `ownership`. An evaluation counts as `OWNED` of them.
     counted: i32,
     pub playouts: u64,
 }
@@ -46,6 +48,22 @@ impl<const N: usize> Summary<N> {
                     *sum += (black >> bit & 1) as i32 - (white >> bit & 1) as i32;
                 }
             }
+        }
+    }
+
+    pub fn add_estimate(&mut self, cell: u16, estimate: &Estimate) {
+        self.by_move[usize::from(cell)].add_estimate(estimate);
+        self.playouts += 1;
+    }
+
+    /// A game that two passes have ended adds none: its count would show dead stones as alive.
+    pub fn add_ownership(&mut self, scene: &Scene<N>, evaluation: &Evaluation) {
+        let Some(counted) = self.counted.checked_add(OWNED.into()) else { return };
+        self.counted = counted;
+        for (point, &share) in scene.position.size().points().zip(&evaluation.ownership) {
+            let cell = Bitboard::<N>::cell(point);
+            self.ownership[cell / WORD_BITS][cell % WORD_BITS] +=
+                scene.to_move.sign() as i32 * i32::from(share);
         }
     }
 

@@ -2,6 +2,24 @@
 
 use super::params::Params;
 use crate::board::{Color, Size};
+use crate::rules::Position;
+
+/// How a game is expected to end, from Black's side.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    pub win_rate: f32,
+    /// Black's area less White's.
+    pub margin: f32,
+    pub deviation: f32,
+}
+
+impl Estimate {
+    /// The result of a game that has ended, with every stone alive.
+    pub fn count<const N: usize>(position: &Position<N>, komi: f32) -> Self {
+        let [black, white] = Color::BOTH.map(|color| position.area(color).count() as f32);
+        Self { win_rate: win(black - white, komi), margin: black - white, deviation: 0.0 }
+    }
+}
 
 /// Sums over simulations, from Black's side.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,6 +38,13 @@ impl Tally {
         self.wins += f64::from(win(margin, komi));
         self.margin += f64::from(margin);
         self.margin_squared += f64::from(margin * margin);
+    }
+
+    pub fn add_estimate(&mut self, estimate: &Estimate) {
+        self.count += 1;
+        self.wins += f64::from(estimate.win_rate);
+        self.margin += f64::from(estimate.margin);
+        self.margin_squared += f64::from(estimate.margin.powi(2) + estimate.deviation.powi(2));
     }
 
     pub fn win_rate(&self, color: Color) -> f32 {
@@ -74,6 +99,12 @@ impl Aim {
         }
     }
 
+    /// The network's margin is steady enough to count for as much in every game.
+    pub fn for_network(komi: f32, expected: &Tally, size: Size, params: &Params) -> Self {
+        let (centre, spread) = (expected.margin(), size.side() as f32);
+        Self { komi, score_share: params.network_score_share, centre, spread }
+    }
+
     /// Whether rewards earned under `other` can be mixed with those under this aim.
     pub fn is_like(&self, other: &Self) -> bool {
         (self.komi, self.score_share) == (other.komi, other.score_share)
@@ -83,8 +114,13 @@ impl Aim {
     /// Black's reward, from 0 to 1.
     #[inline(always)]
     pub fn reward(&self, margin: f32) -> f32 {
-        let surplus = margin - self.centre;
+        self.expected_reward(&Estimate { win_rate: win(margin, self.komi), margin, deviation: 0.0 })
+    }
+
+    #[inline(always)]
+    pub fn expected_reward(&self, estimate: &Estimate) -> f32 {
+        let surplus = estimate.margin - self.centre;
         let score = 0.5 + 0.5 * surplus / (surplus.abs() + self.spread);
-        (1.0 - self.score_share) * win(margin, self.komi) + self.score_share * score
+        (1.0 - self.score_share) * estimate.win_rate + self.score_share * score
     }
 }

@@ -1,5 +1,7 @@
+use super::expand::{forbidden_in_game, mirror_images};
 use super::*;
-use crate::board::Move;
+use crate::board::{Bitboard, Move};
+use crate::rules::Rules;
 use crate::rules::diagram::{at, diagram, mv};
 
 fn task(game: &Game, playouts: u64) -> Task<'_> {
@@ -7,6 +9,8 @@ fn task(game: &Game, playouts: u64) -> Task<'_> {
         game,
         color: game.to_move(),
         limits: Limits::playouts(playouts),
+        network: None,
+        noise: 0.0,
         threads: 1,
         memory_mb: 64,
         restrictions: &[],
@@ -17,6 +21,10 @@ fn task(game: &Game, playouts: u64) -> Task<'_> {
 
 fn search(task: &Task) -> Report {
     Search::default().run(task, &mut ())
+}
+
+fn both_judges() -> [Option<&'static Network>; 2] {
+    [None, Some(Network::built_in())]
 }
 
 #[test]
@@ -30,8 +38,10 @@ fn the_built_in_weights_fit_the_features_and_survive_a_save() {
 fn it_runs_exactly_the_playouts_asked_for_on_any_number_of_threads() {
     let game = Game::default();
     for (playouts, threads) in [(1, 1), (7, 1), (1001, 1), (1, 4), (1001, 3)] {
-        let report = search(&Task { threads, ..task(&game, playouts) });
-        assert_eq!((report.playouts, report.visits), (playouts, playouts));
+        for network in both_judges() {
+            let report = search(&Task { threads, network, ..task(&game, playouts) });
+            assert_eq!((report.playouts, report.visits), (playouts, playouts));
+        }
     }
 }
 
@@ -55,9 +65,31 @@ fn it_finds_the_vital_point_to_kill_and_to_live() {
          1 O . . . O O X",
     );
     for color in Color::BOTH {
-        let report = search(&Task { color, ..task(&game, 2000) });
-        assert_eq!(report.candidates[0].mv, mv("C1"), "{color}");
+        for network in both_judges() {
+            let report = search(&Task { color, network, ..task(&game, 2000) });
+            assert_eq!(report.candidates[0].mv, mv("C1"), "{color} with {network:?}");
+        }
     }
+}
+
+#[test]
+fn a_finished_game_is_counted_and_the_network_is_not_asked() {
+    // The network sees that B2 is dead, but after a second pass it counts.
+    let mut game = diagram(
+        "5 . X . X .
+         4 X X X X X
+         3 . . . . X
+         2 . O . . X
+         1 . . . . X",
+    );
+    game.play(Color::White, Move::Pass).unwrap();
+    let passing =
+        &[Restriction { color: Color::Black, moves: vec![Move::Pass], allow: true, depth: 1 }];
+    let network = Some(Network::built_in());
+    let report = search(&Task { network, restrictions: passing, ..task(&game, 10) });
+    assert_eq!(f64::from(report.score_lead), game.count().lead());
+    assert_eq!((report.win_rate, report.score_deviation), (1.0, 0.0));
+    assert!(report.ownership[3 * 5 + 1] > 0.0, "B2 is shown as alive");
 }
 
 #[test]
@@ -76,15 +108,17 @@ fn the_tree_is_reused_until_komi_or_rules_change() {
 
 #[test]
 fn the_search_goes_on_in_a_full_tree_and_the_next_move_finds_room() {
-    let (mut game, mut search) = (Game::default(), Search::default());
-    for _ in 0..6 {
-        let report = search.run(&Task { memory_mb: 1, ..task(&game, 3000) }, &mut ());
-        assert_eq!(report.playouts, 3000);
-        assert!(report.candidates[0].variation.len() > 1);
-        game.play(game.to_move(), report.candidates[0].mv).unwrap();
+    for network in both_judges() {
+        let (mut game, mut search) = (Game::default(), Search::default());
+        for _ in 0..6 {
+            let report = search.run(&Task { memory_mb: 1, network, ..task(&game, 2000) }, &mut ());
+            assert_eq!(report.playouts, 2000);
+            assert!(report.candidates[0].variation.len() > 1);
+            game.play(game.to_move(), report.candidates[0].mv).unwrap();
+        }
+        let (tree, ..) = search.tree.as_ref().unwrap();
+        assert!(tree.node(search.kept.as_ref().unwrap().root).descendants < tree.capacity());
     }
-    let (tree, ..) = search.tree.as_ref().unwrap();
-    assert!(tree.node(search.kept.as_ref().unwrap().root).descendants < tree.capacity());
 }
 
 #[test]
@@ -132,11 +166,13 @@ fn a_capture_that_brings_back_a_position_is_barred() {
 fn every_size_gets_a_legal_move_and_figures_in_range() {
     for size in (2..=19).filter_map(Size::new) {
         let game = Game::new(size, 6.5, Rules::SIMPLE);
-        let report = search(&task(&game, 100));
-        assert!(game.preview(Color::Black, report.candidates[0].mv).is_ok());
-        assert!((0.0..=1.0).contains(&report.win_rate));
-        assert_eq!(report.ownership.len(), size.area());
-        assert!(report.ownership.iter().all(|owner| owner.abs() <= 1.0));
+        for network in both_judges() {
+            let report = search(&Task { network, ..task(&game, 100) });
+            assert!(game.preview(Color::Black, report.candidates[0].mv).is_ok());
+            assert!((0.0..=1.0).contains(&report.win_rate));
+            assert_eq!(report.ownership.len(), size.area());
+            assert!(report.ownership.iter().all(|owner| owner.abs() <= 1.0));
+        }
     }
 }
 

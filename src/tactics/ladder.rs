@@ -11,6 +11,19 @@ pub fn is_caught<const N: usize>(position: &Position<N>, color: Color, stone: Po
     Ladder { color, stone: Bitboard::single(stone), budget: BUDGET }.attack(position)
 }
 
+/// Those of the two liberties of `chain` on which its attacker starts a working ladder.
+pub fn catching_moves<const N: usize>(
+    position: &Position<N>,
+    color: Color,
+    chain: Bitboard<N>,
+) -> Bitboard<N> {
+    let works = |atari: &Point| {
+        let next = position.after(!color, (*atari).into(), false);
+        next.is_ok_and(|next| !Ladder { color, stone: chain, budget: BUDGET }.escape(&next))
+    };
+    position.liberties(chain).points().filter(works).collect()
+}
+
 /// Whether the chain at `stone`, which is in atari, is lost even with its owner to move.
 pub fn is_doomed_in_atari<const N: usize>(
     position: &Position<N>,

@@ -3,5 +3,5 @@
 mod ladder;
 mod life;
 
-pub use ladder::{is_caught, is_doomed_in_atari};
+pub use ladder::{catching_moves, is_caught, is_doomed_in_atari};
 pub use life::unconditional_area;

@@ -13,6 +13,7 @@ mod flags;
 mod framing;
 mod gogui;
 mod logging;
+mod network;
 mod properties;
 mod reuse;
 mod rule_sets;

@@ -27,16 +27,25 @@ fn analyze_until(gtp: &mut Gtp, wanted: u64) {
 #[test]
 fn a_move_builds_on_an_analysis_unless_komi_or_rules_have_changed() {
     for (between, is_kept) in [("komi 6.5", true), ("komi 7.5", false), ("kgs-rules aga", false)] {
-        let mut gtp = start("");
-        analyze_until(&mut gtp, 4 * PLAYOUTS);
-        let visits = visits_of_a_move(gtp.script(between));
-        assert_eq!(visits > PLAYOUTS, is_kept, "{between}: {visits}");
+        for evaluator in ["playouts", "network"] {
+            let mut gtp = start(&format!("--evaluator {evaluator}"));
+            analyze_until(&mut gtp, 2 * PLAYOUTS);
+            let visits = visits_of_a_move(gtp.script(between));
+            assert_eq!(visits > PLAYOUTS, is_kept, "{evaluator}, {between}: {visits}");
+        }
     }
 }
 
 #[test]
+fn playouts_do_not_build_on_the_networks_analysis() {
+    let mut gtp = start("");
+    analyze_until(&mut gtp, PLAYOUTS);
+    assert_eq!(visits_of_a_move(&mut gtp), PLAYOUTS);
+}
+
+#[test]
 fn a_low_level_gains_nothing_from_an_analysis() {
-    let mut gtp = Gtp::start("--seed 1 --level easy");
+    let mut gtp = Gtp::start("--seed 1 --level easy --evaluator playouts");
     analyze_until(&mut gtp, 2000);
     assert!(visits_of_a_move(&mut gtp) <= gtp.ok("kosumi-playouts").parse().unwrap());
 }

@@ -1,12 +1,15 @@
-//! One thread's simulations: down the tree, a playout, and the result back up.
+//! One thread's simulations with playouts: down the tree, a playout, and the result back up.
 
 use std::ops::ControlFlow;
 
 use super::expand::{Expander, repeating_captures, to_cell, to_move};
+use super::knowledge::Knowledge;
 use super::run::Run;
 use super::tree::{NodeId, lock};
 use crate::board::{Bitboard, Color, Move};
-use crate::playout::{Backend, Client, Kernel, LANES, MAX_LINE, Outcome, Replies, Rng, Vector};
+use crate::playout::{
+    Backend, Client, Kernel, LANES, MAX_LINE, Outcome, Replies, Rng, Start, Vector,
+};
 use crate::rules::Position;
 
 /// With several threads, each walks the tree this many times in a row, so that the nodes near
@@ -25,8 +28,9 @@ struct Path {
     grew: bool,
 }
 
-pub struct Worker<'a, const N: usize> {
+pub struct PlayoutWorker<'a, const N: usize> {
     run: &'a Run<'a, N>,
+    knowledge: &'a Knowledge,
     /// Called now and then; it may end the search.
     supervise: &'a mut dyn FnMut() -> ControlFlow<()>,
     until_check: usize,
@@ -41,18 +45,20 @@ pub struct Worker<'a, const N: usize> {
     backend: Backend,
 }
 
-impl<'a, const N: usize> Worker<'a, N> {
+impl<'a, const N: usize> PlayoutWorker<'a, N> {
     /// Simulates until the run is over.
     pub fn work(
         run: &'a Run<'a, N>,
+        knowledge: &'a Knowledge,
         rng: &mut Rng,
         supervise: &'a mut dyn FnMut() -> ControlFlow<()>,
     ) {
         let mut worker = Self {
             run,
+            knowledge,
             supervise,
             until_check: 1,
-            expander: Expander::new(&run.knowledge.prior, run.params, run.restrictions),
+            expander: Expander::new(run.params, run.restrictions),
             earlier: run.latest_positions.clone(),
             batch: if run.threads > 1 { SHARED_BATCH } else { 1 },
             waiting: Vec::new(),
@@ -64,7 +70,8 @@ impl<'a, const N: usize> Worker<'a, N> {
         let replies = (run.params.reply_weight > 0.0).then(|| {
             Replies::new::<N>(run.scene.position.size(), run.aim.komi, run.params.reply_weight)
         });
-        run.start.play_informed(&run.knowledge.tables, replies, &mut worker, None, rng);
+        let start = Start::new(&run.scene.position, run.scene.to_move);
+        start.play_informed(&knowledge.tables, replies, &mut worker, None, rng);
         worker.back_up();
     }
 
@@ -106,7 +113,8 @@ impl<'a, const N: usize> Worker<'a, N> {
             scene.advance(to_move::<N>(cell));
         }
         let barred = repeating_captures(&scene, &self.earlier);
-        self.expander.expand(&scene, cells.len(), barred, &mut node.edges);
+        self.expander.propose_by_patterns(&self.knowledge.prior, &scene, barred);
+        self.expander.open::<N>(scene.to_move, cells.len(), &mut node.edges);
         Some(id)
     }
 
@@ -141,7 +149,7 @@ impl<'a, const N: usize> Worker<'a, N> {
 }
 
 /// Hands in the finished simulations and begins the next ones.
-impl<const N: usize> Kernel for &mut Worker<'_, N> {
+impl<const N: usize> Kernel for &mut PlayoutWorker<'_, N> {
     type Output = ();
 
     #[inline(always)]
@@ -153,7 +161,7 @@ impl<const N: usize> Kernel for &mut Worker<'_, N> {
     }
 }
 
-impl<const N: usize> Client<N> for Worker<'_, N> {
+impl<const N: usize> Client<N> for PlayoutWorker<'_, N> {
     fn begin(&mut self, lane: usize) -> Option<&[u16]> {
         if self.waiting.is_empty() {
             self.backend.run(&mut *self);
