@@ -42,12 +42,12 @@ undo
 
 # A pass is a move, so the first undo takes back only the pass.
 clear_board
-play b C3
+play b A1
 play w pass
 80 undo
 #? []
 90 list_stones black
-#? [C3]
+#? [A1]
 
 # The engine's own move is taken back like any other, and so is the first move of the game.
 kosumi-playouts 100
@@ -63,7 +63,7 @@ kosumi-playouts 100
 #? []
 
 # Neither a hint nor reg_genmove leaves a move to take back.
-play b C3
+play b A1
 150 kosumi-hint w
 #? [[A-E][1-5]]
 160 reg_genmove w

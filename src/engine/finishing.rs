@@ -31,6 +31,8 @@ pub struct Care {
     slack_at_the_end: f32,
     /// The win rate that a defensive stone must gain to be needed, where it costs no point.
     worth_defending: f32,
+    /// The points that it must save as well.
+    points_worth_defending: f32,
 }
 
 impl Care {
@@ -42,6 +44,7 @@ impl Care {
                 slack_in_play: 0.05,
                 slack_at_the_end: 0.3,
                 worth_defending: 0.06,
+                points_worth_defending: f32::MIN,
             },
             Evaluator::Network => Self {
                 enough: if cfg!(fuzzing) { 4 } else { 200 },
@@ -50,6 +53,9 @@ impl Care {
                 // It is unsure of a half-point game that the count shows to be won.
                 slack_at_the_end: 0.45,
                 worth_defending: 0.04,
+                // Its score drifts by a few tenths with any stone, and in a close game that is
+                // much of the win rate.
+                points_worth_defending: 0.7,
             },
         }
     }
@@ -131,8 +137,9 @@ impl Finisher<'_> {
         // Searches of one length share the playouts' blunders, so a real weakness stands out.
         let defence_is_free = self.game.rules().counting == Counting::Area;
         let is_safe = |trial: &Report| {
-            let needs_defence =
-                defence_is_free && calm.win_rate > trial.win_rate + care.worth_defending;
+            let needs_defence = defence_is_free
+                && calm.win_rate > trial.win_rate + care.worth_defending
+                && calm.score_lead - trial.score_lead > care.points_worth_defending;
             !needs_defence && care.is_as_good(trial, report, outlook)
         };
         if useful.any() {

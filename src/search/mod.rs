@@ -1,5 +1,6 @@
 //! Tree search on any number of threads. Playouts or a network judge its leaves.
 
+mod bias;
 mod edges;
 mod ending;
 mod expand;

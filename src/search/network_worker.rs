@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::bias::{Biases, Shape};
 use super::expand::{Expander, repeating_captures, to_move};
 use super::prior::Scene;
 use super::run::Run;
@@ -22,8 +23,15 @@ pub struct NetworkWorker<'a, const N: usize> {
     expander: Expander<'a>,
     /// The latest positions of the game, then those on the way down.
     earlier: Vec<Position<N>>,
-    /// Each node on the way down, with the move taken there.
-    path: Vec<(NodeId, u16)>,
+    path: Vec<Step>,
+    biases: Biases,
+}
+
+/// A node on the way down, with the move taken there.
+struct Step {
+    node: NodeId,
+    shape: Option<Shape>,
+    cell: u16,
 }
 
 /// Where a way down the tree ends.
@@ -49,6 +57,7 @@ impl<'a, const N: usize> NetworkWorker<'a, N> {
             expander: Expander::new(run.params, run.restrictions),
             earlier: run.latest_positions.clone(),
             path: Vec::new(),
+            biases: Biases::new(),
         };
         while run.claim(1) == 1 {
             let leaf = worker.descend();
@@ -70,7 +79,7 @@ impl<'a, const N: usize> NetworkWorker<'a, N> {
             let mut node = run.tree.node(id);
             let edge = node.edges.visit_by_policy(run.params);
             let mv = to_move::<N>(edge.cell);
-            self.path.push((id, edge.cell));
+            self.path.push(Step { node: id, shape: Shape::of(&leaf.scene), cell: edge.cell });
             self.earlier.push(leaf.scene.position);
             leaf.scene.advance(mv);
             leaf.passes = if mv == Move::Pass { leaf.passes + 1 } else { 0 };
@@ -97,7 +106,7 @@ impl<'a, const N: usize> NetworkWorker<'a, N> {
         self.expander.propose_by_network(&*evaluation?, scene, barred, pass_wins);
         let (id, mut node) = run.tree.allocate(run.cells)?;
         self.expander.open::<N>(scene.to_move, self.path.len(), &mut node.edges);
-        node.edges.first_value = for_player(scene.to_move, run.aim.expected_reward(&estimate));
+        node.edges.set_first_value(for_player(scene.to_move, run.aim.expected_reward(&estimate)));
         Some(id)
     }
 
@@ -115,16 +124,26 @@ impl<'a, const N: usize> NetworkWorker<'a, N> {
     fn back_up(&mut self, leaf: &Leaf<N>, estimate: &Estimate, evaluation: Option<&Evaluation>) {
         let run = self.run;
         let mut summary = lock(&run.summary);
-        summary.add_estimate(self.path[0].1, estimate);
+        summary.add_estimate(self.path[0].cell, estimate);
         if let Some(evaluation) = evaluation {
             summary.add_ownership(&leaf.scene, evaluation);
         }
         drop(summary);
-        let black_reward = run.aim.expected_reward(estimate);
-        for (depth, &(id, cell)) in self.path.iter().enumerate().rev() {
-            let mover = if depth % 2 == 0 { run.scene.to_move } else { !run.scene.to_move };
-            let mut node = run.tree.node(id);
-            node.edges.reward_move(cell, for_player(mover, black_reward));
+        let correction = |biases: &Biases, shape: Option<Shape>| {
+            shape.map_or(0.0, |shape| run.params.bias_share * biases.of(shape))
+        };
+        let mut reward = for_player(leaf.scene.to_move, run.aim.expected_reward(estimate))
+            + correction(&self.biases, Shape::of(&leaf.scene));
+        let mut below = None;
+        for (depth, step) in self.path.iter().enumerate().rev() {
+            reward = 1.0 - reward;
+            let mut node = run.tree.node(step.node);
+            if let Some(shape) = step.shape {
+                self.biases.learn(shape, reward - node.edges.first_value(), node.tally.count + 1);
+            }
+            node.edges.end_visit(step.cell, reward, below);
+            let value = node.edges.revalue(correction(&self.biases, step.shape), run.params);
+            below = Some(1.0 - value);
             node.tally.add_estimate(estimate);
             // The new node's parent has counted it already.
             node.descendants += usize::from(leaf.grew && depth + 2 < self.path.len());

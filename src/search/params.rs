@@ -53,6 +53,14 @@ parameters! {
     network_exploration_growth = 0.15;
     /// How far below its node an untried move is taken to be, once the whole prior is tried.
     untried_discount = 0.1;
+    /// How far exploration follows the deviation of the rewards below a node.
+    unrest_share = 0.7;
+    /// How much more than its visits a better move weighs in its node's value.
+    best_move_pull = 1.5;
+    /// The share of a local shape's known error that is taken off an evaluation.
+    bias_share = 0.45;
+    /// The standard errors that a value loses when the move to play is chosen.
+    caution = 4.0;
     /// The power that the network's policy is raised to.
     policy_sharpness = 1.0;
     network_score_share = 0.2;

@@ -97,7 +97,7 @@ impl<'a, const N: usize> Root<'a, N> {
             }
             Look::Network { evaluation, estimate, pass_wins } => {
                 expander.propose_by_network(evaluation, &self.scene, barred.convert(), *pass_wins);
-                edges.first_value = for_player(color, aim.expected_reward(estimate));
+                edges.set_first_value(for_player(color, aim.expected_reward(estimate)));
             }
         }
         if noise > 0.0 {

@@ -6,7 +6,7 @@ use super::edges::Edge;
 use super::expand::to_move;
 use super::prior::Scene;
 use super::report::{Candidate, Report};
-use super::run::Run;
+use super::run::{Judge, Run};
 use super::tally::{Estimate, Tally};
 use super::tree::lock;
 use crate::board::{Bitboard, Color, Move, Point, WORD_BITS};
@@ -76,8 +76,17 @@ impl<const N: usize> Summary<N> {
 impl<const N: usize> Run<'_, N> {
     /// The root's moves, best first.
     pub fn ranking(&self) -> Vec<Edge> {
-        let mut edges: Vec<Edge> = self.tree.node(self.root).edges.allowed().collect();
+        let root = self.tree.node(self.root);
+        let mut edges: Vec<Edge> = root.edges.allowed().collect();
         edges.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+        if let Judge::Network(_) = self.judge {
+            // Visits lag behind values, so a well-tried move that is surely better comes first.
+            let doubt = self.params.caution * root.edges.deviation();
+            let at_least = |i: usize| edges[i].value - doubt / (edges[i].visits as f32).sqrt();
+            let tried = edges.iter().take_while(|it| it.visits > edges[0].visits / 5).count();
+            let surest = (0..tried).rev().max_by(|&a, &b| at_least(a).total_cmp(&at_least(b)));
+            edges[..=surest.unwrap_or(0)].rotate_right(1);
+        }
         edges
     }
 

@@ -1,8 +1,9 @@
-//! The statistics of a node's moves, and the rules that pick one: for playouts RAVE, steered by the
-//! prior, and for the network PUCT.
+//! The statistics of a node's moves, and how playouts pick one: by RAVE, steered by the prior.
 //!
 //! A move's place is its bitboard cell, so a playout's moves update a node under a bit mask.
 //! The loops over a block are written for the compiler to vectorise.
+
+mod puct;
 
 use super::params::Params;
 use super::tree::NodeId;
@@ -32,8 +33,7 @@ struct Block {
 pub struct Edges {
     blocks: Vec<Block>,
     visits: u64,
-    /// The network's reward for the mover in the node's own position.
-    pub first_value: f32,
+    own: puct::Own,
 }
 
 /// One move's statistics.
@@ -65,7 +65,7 @@ impl Edges {
         };
         self.blocks.clear();
         self.blocks.resize(cells.div_ceil(CELLS), blank);
-        self.visits = 0;
+        (self.visits, self.own) = (0, puct::Own::default());
     }
 
     /// Allows exactly these moves, given with their priors, which add up to one, and the
@@ -123,35 +123,6 @@ impl Edges {
         self.visit(winner as usize & 31, lanes.trailing_zeros() as usize % WIDTH)
     }
 
-    /// Picks a move by the network's policy and values, and counts a visit to it.
-    pub fn visit_by_policy(&mut self, params: &Params) -> Edge {
-        let (mut rewards, mut count, mut tried) = ([0.0; WIDTH], [0.0; WIDTH], [0.0; WIDTH]);
-        for block in &self.blocks {
-            for i in 0..WIDTH {
-                let visits = if block.prior[i] >= 0.0 { block.visits[i] as f32 } else { 0.0 };
-                rewards[i] += visits * block.value[i];
-                count[i] += visits;
-                tried[i] += if visits > 0.0 { block.prior[i] } else { 0.0 };
-            }
-        }
-        let [rewards, count, tried] = [rewards, count, tried].map(|sums| sums.iter().sum::<f32>());
-        let untried =
-            (self.first_value + rewards) / (1.0 + count) - params.untried_discount * tried.sqrt();
-        let growth = params.network_exploration_growth * (1.0 + count / 500.0).ln();
-        let exploration = ((params.network_exploration + growth) * (count + 0.5).sqrt()).max(1e-3);
-        let (mut best, mut most) = ((0, 0), f32::MIN);
-        for (number, block) in self.blocks.iter().enumerate() {
-            for i in 0..CELLS {
-                let value = if block.visits[i] > 0 { block.value[i] } else { untried };
-                let urgency = value + exploration * block.prior[i] / (1.0 + block.visits[i] as f32);
-                if urgency > most {
-                    (best, most) = ((number, i), urgency);
-                }
-            }
-        }
-        self.visit(best.0, best.1)
-    }
-
     #[inline(always)]
     fn visit(&mut self, number: usize, i: usize) -> Edge {
         let block = &mut self.blocks[number];
@@ -162,7 +133,7 @@ impl Edges {
 
     /// Ends a visit to `cell` with the mover's `reward`.
     #[inline(always)]
-    pub fn reward_move(&mut self, cell: u16, reward: f32) {
+    fn reward_move(&mut self, cell: u16, reward: f32) {
         let (block, i) = self.slot(cell);
         block.value[i] += reward / (block.visits[i] as f32).min(HORIZON);
     }
