@@ -17,6 +17,8 @@ const LARGEST_SACRIFICE: usize = 6;
 /// The most moves of a fight, and how many of them share the playouts of one full search.
 const FIGHT_MOVES: usize = 12;
 const MOVES_PER_SEARCH: u64 = 4;
+/// The playouts' say in a judgement that the network shares.
+const PLAYOUTS_SHARE: f32 = 0.6;
 
 /// Searches a game for the player to move, under restrictions, with this many playouts.
 pub type Searcher<'a> = dyn FnMut(&Game, &[Restriction], u64) -> Report + 'a;
@@ -50,6 +52,15 @@ pub fn judge(position: &Position, playouts: u64, search: &mut Searcher) -> Statu
         dead = (dead - proven) | (proven & position.stones(!color));
     }
     Status { dead, seki: seki(&position.without(dead)) }
+}
+
+/// The network's report with both searches' ownership. The network cannot count a large group's
+/// eyes, and playouts break sekis, so each covers the other's fault.
+pub fn blend(mut by_network: Report, by_playouts: &Report) -> Report {
+    for (owner, other) in by_network.ownership.iter_mut().zip(&by_playouts.ownership) {
+        *owner += PLAYOUTS_SHARE * (other - *owner);
+    }
+    by_network
 }
 
 fn doubtful_stones(position: &Position, ownership: &Ownership) -> Bitboard {

@@ -23,6 +23,8 @@ use finishing::{Care, Finisher};
 const LONGEST_PONDER: Duration = Duration::from_secs(300);
 /// The playouts, times the board's area, for each side when judging life and death.
 const JUDGING_WORK: u64 = if cfg!(fuzzing) { 3000 } else { 1_500_000 };
+/// In that work, one of the network's visits stands for this many playouts.
+const PLAYOUTS_PER_VISIT: u64 = 25;
 
 /// What the engine does on its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,19 +189,18 @@ impl Engine {
         if let Some((_, status)) = self.judged.filter(|(judged, _)| *judged == position) {
             return status;
         }
-        let evaluator = self.settings.evaluator_for_advice();
-        let work = if evaluator == Evaluator::Network { JUDGING_WORK / 25 } else { JUDGING_WORK };
-        let playouts = work / position.size().area().max(81) as u64;
+        let playouts = JUDGING_WORK / position.size().area().max(81) as u64;
         let status = judge::judge(&position, playouts, &mut |game, restrictions, playouts| {
-            let task = task(
-                game,
-                &self.settings,
-                evaluator,
-                game.to_move(),
-                Limits::playouts(playouts),
-                0,
-            );
-            self.search.run(&Task { threads: 1, restrictions, ..task }, &mut ())
+            let mut search = |evaluator| {
+                let cost = if evaluator == Evaluator::Network { PLAYOUTS_PER_VISIT } else { 1 };
+                let limits = Limits::playouts(playouts / cost);
+                let task = task(game, &self.settings, evaluator, game.to_move(), limits, 0);
+                self.search.run(&Task { threads: 1, restrictions, ..task }, &mut ())
+            };
+            match self.settings.evaluator {
+                Some(evaluator) => search(evaluator),
+                None => judge::blend(search(Evaluator::Network), &search(Evaluator::Playouts)),
+            }
         });
         self.judged = Some((position, status));
         status

@@ -100,7 +100,7 @@ impl Settings {
         self.evaluator.unwrap_or(by_level)
     }
 
-    /// For hints, analysis and reviews, at every level.
+    /// For hints, analysis and reviews, at every level. Dead stones are judged by both.
     pub(super) fn evaluator_for_advice(&self) -> Evaluator {
         self.evaluator.unwrap_or(Evaluator::Network)
     }

@@ -75,13 +75,13 @@ fn against_passes(engine: &mut Engine, color: Color, purpose: Purpose) -> Bitboa
 }
 
 fn status(text: &str) -> Status {
-    let [by_playouts, by_network] = [Evaluator::Playouts, Evaluator::Network].map(|evaluator| {
+    let by_both = engine(diagram(text), 1, 1).life_and_death();
+    for evaluator in [Evaluator::Playouts, Evaluator::Network] {
         let mut engine = engine(diagram(text), 1, 1);
         engine.settings.evaluator = Some(evaluator);
-        engine.life_and_death()
-    });
-    assert_eq!(by_playouts, by_network);
-    by_network
+        assert_eq!(engine.life_and_death(), by_both, "{evaluator:?}");
+    }
+    by_both
 }
 
 #[test]
