@@ -157,7 +157,7 @@ impl Window<'_> {
                 runs[point] = &self.input[corners[point] + row * self.row_stride..][..length];
             }
             for step in 0..length {
-                let wanted = &filters[first_group..][..GROUPS];
+                let wanted = &filters[..groups][first_group..][..GROUPS];
                 for point in 0..POINTS {
                     for group in 0..GROUPS {
                         totals[point][group] =
@@ -168,9 +168,10 @@ impl Window<'_> {
             }
         }
         for point in 0..POINTS {
-            if let Some(sums) = sums.get_mut(point * groups + first_group..) {
-                for group in 0..GROUPS.min(sums.len()) {
-                    sums[group] = totals[point][group].sums();
+            // With a bound that is not constant, `totals` would leave the registers.
+            for group in 0..GROUPS {
+                if let Some(sums) = sums.get_mut(point * groups + first_group + group) {
+                    *sums = totals[point][group].sums();
                 }
             }
         }

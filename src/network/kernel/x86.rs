@@ -1,4 +1,4 @@
-//! AVX2, and VNNI in 256 and 512 bits.
+//! AVX2 and AVX-512, each with and without VNNI.
 //!
 //! The accumulators are private, and only [`Detected::run`] hands one to other code. So wherever
 //! one is used, the processor is known to have its instructions.
@@ -13,6 +13,7 @@ use crate::network::weights::Filters;
 enum Instructions {
     Avx2,
     Vnni256,
+    Avx512,
     Vnni512,
 }
 
@@ -23,14 +24,14 @@ pub struct Detected(Instructions);
 /// Slowest first.
 pub fn detect() -> impl Iterator<Item = Detected> {
     let avx2 = is_x86_feature_detected!("avx2");
-    let vnni512 = is_x86_feature_detected!("avx512f")
+    let avx512 = is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512vl")
-        && is_x86_feature_detected!("avx512vnni");
+        && is_x86_feature_detected!("avx512vl");
     let found = [
         (Instructions::Avx2, avx2),
         (Instructions::Vnni256, avx2 && is_x86_feature_detected!("avxvnni")),
-        (Instructions::Vnni512, vnni512),
+        (Instructions::Avx512, avx512),
+        (Instructions::Vnni512, avx512 && is_x86_feature_detected!("avx512vnni")),
     ];
     found.into_iter().filter_map(|(instructions, found)| found.then_some(Detected(instructions)))
 }
@@ -40,6 +41,7 @@ impl Detected {
         match self.0 {
             Instructions::Avx2 => "avx2",
             Instructions::Vnni256 => "avx-vnni",
+            Instructions::Avx512 => "avx512",
             Instructions::Vnni512 => "avx512-vnni",
         }
     }
@@ -53,15 +55,20 @@ impl Detected {
         fn vnni256(kernel: impl Kernel) {
             kernel.run::<Halves<true>, 6, 1>();
         }
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl")]
+        fn avx512(kernel: impl Kernel) {
+            kernel.run::<Whole<false>, 9, 2>();
+        }
         #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vnni")]
         fn vnni512(kernel: impl Kernel) {
-            kernel.run::<Whole, 9, 3>();
+            kernel.run::<Whole<true>, 9, 3>();
         }
         // SAFETY: `detect` found every feature that the chosen function turns on.
         unsafe {
             match self.0 {
                 Instructions::Avx2 => avx2(kernel),
                 Instructions::Vnni256 => vnni256(kernel),
+                Instructions::Avx512 => avx512(kernel),
                 Instructions::Vnni512 => vnni512(kernel),
             }
         }
@@ -105,9 +112,9 @@ impl<const VNNI: bool> Accumulator for Halves<VNNI> {
 }
 
 #[derive(Clone, Copy)]
-struct Whole(__m512i);
+struct Whole<const VNNI: bool>(__m512i);
 
-impl Accumulator for Whole {
+impl<const VNNI: bool> Accumulator for Whole<VNNI> {
     #[inline(always)]
     fn zero() -> Self {
         // SAFETY: the processor has AVX-512; see the top of the file.
@@ -116,10 +123,16 @@ impl Accumulator for Whole {
 
     #[inline(always)]
     fn add_products(self, activations: [u8; 4], filters: &Filters) -> Self {
-        // SAFETY: the processor has AVX-512 VNNI. Both types are 64 plain bytes.
+        // SAFETY: the processor has AVX-512, and VNNI if that is set. Both types are 64 bytes.
         unsafe {
             let activations = _mm512_set1_epi32(i32::from_ne_bytes(activations));
-            Self(_mm512_dpbusd_epi32(self.0, activations, transmute::<Filters, __m512i>(*filters)))
+            let filters = transmute::<Filters, __m512i>(*filters);
+            Self(if VNNI {
+                _mm512_dpbusd_epi32(self.0, activations, filters)
+            } else {
+                let pairs = _mm512_maddubs_epi16(activations, filters);
+                _mm512_add_epi32(self.0, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)))
+            })
         }
     }
 
