@@ -1,5 +1,6 @@
 //! Life, death and seki at the end of a game.
 
+use super::abandoned::abandoned;
 use super::outlook::Ownership;
 use crate::board::{Bitboard, Color, Move, Point, Symmetry};
 use crate::rules::{Game, Position, Rules, Status};
@@ -41,6 +42,9 @@ pub fn judge(position: &Position, playouts: u64, search: &mut Searcher) -> Statu
         let ends = games.map(|game| fight(game, doubtful, playouts / MOVES_PER_SEARCH, search));
         let lost = Ownership::new(&ends.each_ref()).lost_stones(position, DEAD_FROM);
         dead |= lost & doubtful;
+    }
+    while let Some(stones) = abandoned(&position.without(dead), &ownership) {
+        dead |= stones;
     }
     let cleared = position.without(ownership.lost_stones(position, BEYOND_SEKI));
     dead -= out_of_reach(cleared, dead);
@@ -184,8 +188,7 @@ fn bent_fours(position: &Position, dead: Bitboard) -> Vec<(Bitboard, Bitboard)> 
 
 /// The chains that live only because neither side can take the liberties that they share.
 fn seki(position: &Position) -> Bitboard {
-    let shared =
-        position.empty() - position.territory(Color::Black) - position.territory(Color::White);
+    let shared = position.neutral_points();
     // Each side takes every shared point that it safely can, and a seki's points are left.
     let mut standoff = shared;
     for color in Color::BOTH {

@@ -1,5 +1,6 @@
 //! A game and a search: levels, when to pass or resign, hints and dead stones.
 
+mod abandoned;
 mod finishing;
 mod handicap;
 mod judge;

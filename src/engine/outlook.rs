@@ -26,6 +26,11 @@ impl Ownership {
         }
     }
 
+    #[cfg(test)]
+    pub fn from_fn(size: crate::board::Size, owner: impl FnMut(Point) -> f32) -> Self {
+        Self { side: size.side(), values: size.points().map(owner).collect() }
+    }
+
     /// How surely `color` gets these points, on average, from -1 to 1.
     pub fn of(&self, color: Color, points: Bitboard) -> f32 {
         let at =

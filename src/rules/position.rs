@@ -169,4 +169,9 @@ impl<const N: usize> Position<N> {
     pub fn area(&self, color: Color) -> Bitboard<N> {
         self.stones[color] | self.territory(color)
     }
+
+    /// The empty points that are neither side's territory.
+    pub fn neutral_points(&self) -> Bitboard<N> {
+        self.empty - self.territory(Color::Black) - self.territory(Color::White)
+    }
 }
