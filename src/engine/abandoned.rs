@@ -68,9 +68,14 @@ mod tests {
     }
 
     #[test]
-    fn a_safe_group_stays_and_so_does_one_that_is_stronger_than_its_walls() {
+    fn a_safe_group_stays() {
         assert_eq!(found(WALLED_IN, 0.8, 0.9), None);
-        assert_eq!(found(WALLED_IN, 0.6, 0.5), None);
+    }
+
+    #[test]
+    fn of_two_weak_groups_the_weaker_was_given_up() {
+        let walls = diagram(WALLED_IN).position().stones(Color::Black);
+        assert_eq!(found(WALLED_IN, 0.6, 0.5), Some(walls));
     }
 
     #[test]
