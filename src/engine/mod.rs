@@ -22,6 +22,8 @@ use finishing::{Care, Finisher};
 
 /// An opponent who has walked away must not keep a core busy for ever.
 const LONGEST_PONDER: Duration = Duration::from_secs(300);
+/// Hard's playouts take under a second on a fast core, and several on a slow one.
+const LONGEST_AT_HARD: Duration = Duration::from_millis(1500);
 /// The playouts, times the board's area, for each side when judging life and death.
 const JUDGING_WORK: u64 = if cfg!(fuzzing) { 3000 } else { 1_500_000 };
 /// In that work, one of the network's visits stands for this many playouts.
@@ -234,7 +236,12 @@ impl Engine {
     }
 
     fn limits_at(&self, level: Level, evaluator: Evaluator) -> Limits {
-        self.settings.explicit_limits().unwrap_or_else(|| level.limits(self.game.size(), evaluator))
+        self.settings.explicit_limits().unwrap_or_else(|| {
+            let limits = level.limits(self.game.size(), evaluator);
+            // A seed promises the same moves however slow the machine is.
+            let is_capped = level == Level::Hard && self.settings.seed.is_none();
+            if is_capped { Limits { most_time: Some(LONGEST_AT_HARD), ..limits } } else { limits }
+        })
     }
 
     fn is_held_back(&self) -> bool {

@@ -225,6 +225,17 @@ fn a_lopsided_opening_is_played_off_the_edge() {
 }
 
 #[test]
+fn hard_has_a_time_limit_unless_a_seed_or_a_count_fixes_its_moves() {
+    let most_time = |seed, playouts| {
+        let settings = Settings { seed, playouts, ..Settings::default() };
+        Engine::new(Game::default(), settings).turn_limits(Black).most_time
+    };
+    assert_eq!(most_time(None, None), Some(LONGEST_AT_HARD));
+    assert_eq!(most_time(Some(1), None), None);
+    assert_eq!(most_time(None, Some(80_000)), None);
+}
+
+#[test]
 fn a_seed_repeats_a_game_and_advice_changes_nothing() {
     let opening = |seed, asks_advice| {
         let mut engine = engine(Game::default(), 300, seed);
