@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from machine import save_whole
 from samples import Samples, load_samples
+from saving import save_whole
 from student import Block, Student, load_student
 
 MAGIC, VERSION = b"KOSUMINN", 1

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from machine import fastest_float, save_whole
 from positions import Games, legal_moves
 from samples import games_side_by_side
+from saving import save_whole
 from student import Student, load_student
 from teacher import Teacher
 
@@ -66,7 +66,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     torch.set_num_threads(arguments.threads)
-    teacher = Teacher(arguments.teacher, fastest_float())
+    teacher = Teacher(arguments.teacher)
     student = load_student(arguments.student) if arguments.student else None
     area = arguments.size**2
     batch = games_side_by_side(arguments.size)

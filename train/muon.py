@@ -11,14 +11,14 @@ from torch import Tensor, nn
 MOMENTUM = 0.95
 
 
-def orthogonalise(matrix: Tensor) -> Tensor:
-    """Brings every singular value of a wide matrix near one, by Newton-Schulz steps."""
-    matrix = matrix / matrix.norm().clamp(min=1e-7)
+def orthogonalise(matrices: Tensor) -> Tensor:
+    """Brings every singular value of each wide matrix near one, by Newton-Schulz steps."""
+    matrices = matrices / matrices.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
     for _ in range(5):
-        square = matrix @ matrix.T
-        polynomial = square.addmm(square, square, beta=-4.775, alpha=2.0315)
-        matrix = matrix.addmm(polynomial, matrix, beta=3.4445)
-    return matrix
+        square = matrices @ matrices.mT
+        polynomial = square.baddbmm(square, square, beta=-4.775, alpha=2.0315)
+        matrices = matrices.baddbmm(polynomial, matrices, beta=3.4445)
+    return matrices
 
 
 class Muon(torch.optim.Optimizer):
@@ -28,8 +28,16 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         [group] = self.param_groups
-        for weight in group["params"]:
-            mean = self.state[weight].setdefault("mean", torch.zeros_like(weight))
-            ahead = weight.grad.lerp(mean.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM)
-            weight *= 1 - group["lr"] * group["weight_decay"]
-            weight -= group["lr"] * orthogonalise(ahead.flatten(1)).view(weight.shape)
+        for shape in {weight.shape for weight in group["params"]}:
+            weights = [weight for weight in group["params"] if weight.shape == shape]
+            moves = orthogonalise(
+                torch.stack([self.ahead(weight) for weight in weights]).flatten(2)
+            )
+            for weight, move in zip(weights, moves, strict=True):
+                weight *= 1 - group["lr"] * group["weight_decay"]
+                weight.sub_(move.view(shape), alpha=group["lr"])
+
+    def ahead(self, weight: Tensor) -> Tensor:
+        """The gradient with Nesterov's momentum."""
+        mean = self.state[weight].setdefault("mean", torch.zeros_like(weight))
+        return weight.grad.lerp(mean.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM)

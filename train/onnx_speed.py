@@ -12,11 +12,21 @@ from numpy.typing import NDArray
 from onnxruntime import quantization
 from torch import Tensor, nn
 
+from layers import ReluConvolution
 from positions import STUDENT_PLANES
 from student import Student, load_student
 
 SECONDS = 2
 Feed = dict[str, NDArray[np.float32]]
+
+
+class PlainRelu(nn.Conv2d):
+    """A `ReluConvolution` in operations that ONNX has."""
+
+    def forward(self, x: Tensor, shift: Tensor | None = None, skip: Tensor | None = None) -> Tensor:
+        y = super().forward(x.relu())
+        y = y if shift is None else y + shift[:, :, None, None]
+        return y if skip is None else y + skip
 
 
 class Trunk(nn.Module):
@@ -27,7 +37,7 @@ class Trunk(nn.Module):
         self.student = student
         for layer in student.modules():
             if isinstance(layer, nn.Conv2d):
-                layer.__class__ = nn.Conv2d
+                layer.__class__ = PlainRelu if isinstance(layer, ReluConvolution) else nn.Conv2d
 
     def forward(self, planes: Tensor) -> Tensor:
         trunk = self.student.blocks(self.student.stem(planes))

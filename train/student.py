@@ -6,8 +6,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from layers import PointConvolution, ReluConvolution, ReluPool
 from positions import STUDENT_PLANES, unpack
-from winograd import Convolution
 
 HIDDEN = 64
 # Every block whose number leaves 1 when divided by this sees the whole board.
@@ -24,12 +24,8 @@ class Output(NamedTuple):
     lean: Tensor
 
 
-def pool(x: Tensor) -> Tensor:
-    return torch.cat([x.mean((2, 3)), x.amax((2, 3))], 1)
-
-
 def convolution(inputs: int, outputs: int, width: int, gain: float = 1.0) -> nn.Conv2d:
-    layer = Convolution(inputs, outputs, width)
+    layer = (ReluConvolution if width == 3 else PointConvolution)(inputs, outputs)
     nn.init.kaiming_normal_(layer.weight)
     layer.weight.data = (layer.weight.data * gain).contiguous(memory_format=torch.channels_last)
     assert layer.bias is not None
@@ -47,11 +43,8 @@ class Block(nn.Module):
         self.second = convolution(channels, channels, 3, gain=0.0)
 
     def forward(self, trunk: Tensor) -> Tensor:
-        x = trunk.relu()
-        middle = self.first(x)
-        if self.from_pool:
-            middle = middle + self.from_pool(pool(x))[:, :, None, None]
-        result: Tensor = trunk + self.second(middle.relu())
+        shift = self.from_pool(ReluPool.apply(trunk)) if self.from_pool else None
+        result: Tensor = self.second(self.first(trunk, shift), skip=trunk)
         return result
 
 
@@ -66,13 +59,12 @@ class Student(nn.Module):
         self.hidden = nn.Linear(3 * channels, HIDDEN)
         self.overall = nn.Linear(HIDDEN, 4)
 
-    def forward(self, points: Tensor, trunk_type: torch.dtype = torch.float32) -> Output:
+    def forward(self, points: Tensor) -> Output:
         side = points.shape[-1]
-        planes = unpack(points, torch.arange(STUDENT_PLANES, dtype=points.dtype)).to(trunk_type)
-        with torch.autocast("cpu", torch.bfloat16, enabled=trunk_type == torch.bfloat16):
-            features = self.head(self.blocks(self.stem(planes)).relu()).relu()
-            policy, ownership = self.per_point(features).float().flatten(2).unbind(1)
-        pooled = pool(features.float())
+        planes = unpack(points, torch.arange(STUDENT_PLANES, dtype=points.dtype)).float()
+        features = self.head(self.blocks(self.stem(planes)).relu()).relu()
+        policy, ownership = self.per_point(features).permute(0, 2, 3, 1).flatten(1, 2).unbind(2)
+        pooled = ReluPool.apply(features)
         by_size = pooled[:, : self.shape[1]] * ((side - 9) / 10)
         hidden = self.hidden(torch.cat([pooled, by_size], 1)).relu()
         passing, correction, certainty, lean = self.overall(hidden).unbind(1)

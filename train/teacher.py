@@ -10,8 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from layers import PointConvolution, ReluConvolution
 from positions import PLANES, unpack
-from winograd import Convolution
+from winograd import CHANNEL_GROUP
 
 # KataGo's spatial inputs in its order. `None` is one that only Japanese rules use.
 INPUTS = [
@@ -77,7 +78,12 @@ class ModelFile:
 
     def convolution(self) -> nn.Conv2d:
         height, width, inputs, outputs = map(int, self.words(7)[1:5])
-        layer = Convolution(inputs, outputs, height, bias=False)
+        # The inputs of a 3x3 one are never negative, so its ReLU changes nothing.
+        fast = {1: PointConvolution, 3: ReluConvolution}
+        if height in fast and (height == 1 or inputs % CHANNEL_GROUP == 0):
+            layer = fast[height](inputs, outputs, bias=False)
+        else:
+            layer = nn.Conv2d(inputs, outputs, height, padding=height // 2, bias=False)
         layer.weight.data = self.numbers(height, width, inputs, outputs).permute(3, 2, 0, 1)
         return layer
 
@@ -114,21 +120,19 @@ class Block(nn.Module):
         if self.is_pooled:
             self.to_pool = nn.Sequential(file.convolution(), file.activation())
             self.from_pool = file.dense()
-        self.second = nn.Sequential(file.activation(), file.convolution())
+        self.middle, self.second = file.activation(), file.convolution()
 
     def forward(self, trunk: Tensor) -> Tensor:
         x = self.entry(trunk)
-        middle = self.first(x)
-        if self.is_pooled:
-            middle += self.from_pool(pool(self.to_pool(x)))[:, :, None, None]
-        result: Tensor = self.second(middle).add_(trunk)
+        shift = self.from_pool(pool(self.to_pool(x))) if self.is_pooled else None
+        result: Tensor = self.second(self.middle(self.first(x, shift)), skip=trunk)
         return result
 
 
 class Teacher(nn.Module):
     """Judges positions under the home game's rules, which are all zeros among its inputs."""
 
-    def __init__(self, path: Path, trunk_type: torch.dtype) -> None:
+    def __init__(self, path: Path) -> None:
         super().__init__()
         file = ModelFile(path)
         header = file.words(11)
@@ -150,9 +154,6 @@ class Teacher(nn.Module):
         self.outcome, self.score = file.dense(has_bias=True), file.dense(has_bias=True)
         self.ownership = file.convolution()
         self.bits = torch.tensor([PLANES.index(name) if name else UNUSED_BIT for name in INPUTS])
-        self.trunk_type = trunk_type
-        for part in (self.stem, self.trunk):
-            part.to(trunk_type)
         for weight in self.parameters():
             if weight.dim() == 4:
                 weight.data = weight.data.contiguous(memory_format=torch.channels_last)
@@ -162,9 +163,9 @@ class Teacher(nn.Module):
         facts = torch.zeros(len(points), GLOBAL_INPUTS)
         facts[:, KOMI_INPUT] = komi / POINTS_PER_UNIT
         facts[:, PARITY_INPUT] = parity_shift(komi, points.shape[-1] ** 2)
-        x = self.stem(unpack(points, self.bits.int()).to(self.trunk_type))
+        x = self.stem(unpack(points, self.bits.int()).float())
         x += self.from_globals(facts)[:, :, None, None]
-        x = self.trunk(x).float()
+        x = self.trunk(x)
         pooled = pool(self.to_policy_pool(x))
         stones = self.policy(self.to_policy(x) + self.from_policy_pool(pooled)[:, :, None, None])
         value = self.to_value(x)

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from loss import losses, total
-from machine import fastest_float, save_whole
 from muon import Muon
 from samples import Batch, Samples, load_samples
+from saving import save_whole
 from student import Student, load_student
 
 BATCH_POINTS = 128 * 81
@@ -31,11 +31,10 @@ class Trainer:
             Muon(filters, weight_decay=0.02),
             torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.01, fused=True),
         ]
-        self.trunk_type = fastest_float()
         self.fast_loss = torch.compile(self.loss, dynamic=False, disable=not compiled)
 
     def loss(self, batch: Batch) -> Tensor:
-        return total(losses(self.student(batch.points, self.trunk_type), batch))
+        return total(losses(self.student(batch.points), batch))
 
     def step(self, batch: Batch, rate: float) -> None:
         self.student.zero_grad()
@@ -49,7 +48,7 @@ class Trainer:
 @torch.inference_mode()
 def held_out_losses(student: Student, samples: Samples) -> str:
     batch = samples.held_out.take(slice(8 * BATCH_POINTS * 2 // samples.side**2))
-    parts = losses(student(batch.points, fastest_float()), batch)
+    parts = losses(student(batch.points), batch)
     return " ".join(f"{name} {part:.4f}" for name, part in {"total": total(parts), **parts}.items())
 
 

@@ -1,63 +1,90 @@
-"""A convolution that trains faster than PyTorch's on small boards in float32.
+"""Compiles `winograd.c` for this processor and calls it. Arrays are float32, with channels last."""
 
-Winograd's method makes each 3x3 tile of the output with 25 products in place of 81. With the
-points outermost in memory, every step of it is one matrix product.
-"""
-
+import ctypes
+import math
+import os
+import shlex
+import subprocess
+import tempfile
 from functools import cache
+from pathlib import Path
 
-import torch
-from torch import Tensor, nn
+import numpy as np
+from numpy.typing import NDArray
 
-LARGEST_SIDE = 13
-TILE, TERMS = 3, 5
-
-
-def powers(count: int) -> Tensor:
-    """Evaluates a polynomial of `count` coefficients at four numbers and at infinity."""
-    finite = [[number**power for power in range(count)] for number in (0, 1, -1, 0.5)]
-    return torch.tensor([*finite, [0] * (count - 1) + [1]])
+Floats = NDArray[np.float32]
+CHANNEL_GROUP = 16
+CACHE_LINE = 64
 
 
 @cache
-@torch.inference_mode(False)
-def transforms(side: int) -> tuple[Tensor, Tensor, Tensor]:
-    """From a row of the board to its tiles' terms, back again, and from a filter to its terms."""
-    tiles = -(-side // TILE)
-    spread, gather = (
-        torch.zeros(TERMS, tiles, TILE * tiles + 2),
-        torch.zeros(side + 2, TERMS, tiles),
+def library(side: int, inputs: int, outputs: int) -> ctypes.PyDLL:
+    """A `PyDLL` holds Python's lock, which guards the C code's buffers."""
+    if inputs % CHANNEL_GROUP or outputs % CHANNEL_GROUP:
+        raise ValueError(f"{inputs} and {outputs} channels are not multiples of {CHANNEL_GROUP}")
+    command = shlex.split(os.environ.get("CC", "cc"))
+    command += shlex.split(os.environ.get("CFLAGS", "-march=native"))
+    command += ["-O2", "-ffp-contract=fast", "-shared", "-fPIC"]
+    command += [f"-DSIDE={side}", f"-DINPUTS={inputs}", f"-DOUTPUTS={outputs}"]
+    with tempfile.TemporaryDirectory() as folder:
+        built = os.path.join(folder, "winograd.so")
+        subprocess.run([*command, "-o", built, Path(__file__).with_suffix(".c")], check=True)
+        return ctypes.PyDLL(built)
+
+
+def empty(*shape: int) -> Floats:
+    """Starts on a cache line, as NumPy's own arrays may not."""
+    size = 4 * math.prod(shape)
+    memory = np.empty(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].view(np.float32).reshape(shape)
+
+
+def address(array: Floats | None, *shape: int) -> ctypes.c_void_p:
+    """The C code trusts every size, so each is checked here."""
+    if array is None:
+        return ctypes.c_void_p()
+    if array.shape != shape or array.dtype != np.float32 or not array.flags.c_contiguous:
+        raise ValueError(f"expected contiguous float32 {shape}, not {array.dtype} {array.shape}")
+    return array.ctypes.data_as(ctypes.c_void_p)
+
+
+def convolve(
+    x: Floats,
+    filters: Floats,
+    bias: Floats | None = None,
+    skip: Floats | None = None,
+    mask: Floats | None = None,
+    rectifies: bool = True,
+) -> Floats:
+    """`convolve` in the C file."""
+    (boards, side, _, inputs), outputs = x.shape, filters.shape[-1]
+    y = empty(boards, side, side, outputs)
+    library(side, inputs, outputs).convolve(
+        boards,
+        address(x, boards, side, side, inputs),
+        address(filters, 3, 3, inputs, outputs),
+        address(bias, boards, outputs),
+        *(address(array, *y.shape) for array in (skip, mask, y)),
+        rectifies,
     )
-    for tile in range(tiles):
-        spread[:, tile, TILE * tile : TILE * tile + TERMS] = powers(TERMS).inverse().T
-        gather[TILE * tile : TILE * (tile + 1), :, tile] = powers(TILE).T
-    filters = torch.kron(powers(TILE), powers(TILE))
-    return spread[..., 1 : side + 1].flatten(0, 1).contiguous(), gather[:side].flatten(1), filters
+    return y
 
 
-class Convolution(nn.Conv2d):
-    """Keeps the board's size. Its window is 1, 3 or 5 points wide."""
+def input_slope(x: Floats, filters: Floats, slope: Floats) -> Floats:
+    """The slope of `x` in a rectifying `convolve` whose result has `slope`."""
+    backwards = np.ascontiguousarray(filters[::-1, ::-1].swapaxes(2, 3))
+    return convolve(slope, backwards, mask=x, rectifies=False)
 
-    def __init__(self, inputs: int, outputs: int, width: int, bias: bool = True) -> None:
-        super().__init__(inputs, outputs, width, padding=width // 2, bias=bias)
 
-    def forward(self, x: Tensor) -> Tensor:
-        width, side = self.kernel_size[0], x.shape[-1]
-        if x.dtype != torch.float32 or side > LARGEST_SIDE:
-            return super().forward(x)
-        if width > TILE:
-            return super().forward(x).permute(2, 3, 0, 1).contiguous().permute(2, 3, 0, 1)
-        x = x.permute(2, 3, 0, 1).contiguous()
-        x = self.by_tiles(x) if width == TILE else x @ self.weight.flatten(1).T
-        return (x if self.bias is None else x + self.bias).permute(2, 3, 0, 1)
-
-    def by_tiles(self, x: Tensor) -> Tensor:
-        side, _, batch, inputs = x.shape
-        spread, gather, to_terms = transforms(side)
-        rows, tiles = len(spread), len(spread) // TERMS
-        filters = to_terms @ self.weight.permute(2, 3, 1, 0).reshape(TILE * TILE, -1)
-        filters = filters.view(TERMS, 1, TERMS, inputs, -1).expand(-1, tiles, -1, -1, -1)
-        x = spread.expand(rows, -1, -1).bmm((spread @ x.view(side, -1)).view(rows, side, -1))
-        x = x.view(rows * TERMS, -1, inputs).bmm(filters.flatten(0, 2))
-        x = gather.expand(rows, -1, -1).bmm(x.view(rows, rows, -1))
-        return (gather @ x.view(rows, -1)).view(side, side, batch, -1)
+def weight_slopes(x: Floats, slope: Floats) -> tuple[Floats, Floats]:
+    """Those of its filters and of its bias."""
+    (boards, side, _, inputs), outputs = x.shape, slope.shape[-1]
+    of_filters, of_bias = empty(3, 3, inputs, outputs), empty(boards, outputs)
+    library(side, inputs, outputs).slopes(
+        boards,
+        address(x, boards, side, side, inputs),
+        address(slope, boards, side, side, outputs),
+        *(address(array, *array.shape) for array in (of_filters, of_bias)),
+    )
+    return of_filters, of_bias
