@@ -10,7 +10,7 @@ use rand::SeedableRng;
 
 use super::Outcome;
 use crate::board::Size;
-use crate::engine::Settings;
+use crate::engine::{Evaluator, Settings};
 use crate::learn::{Balancer, PriorFitter, Record, play_game, split};
 use crate::playout::Rng;
 use crate::search::Knowledge;
@@ -29,6 +29,9 @@ pub enum Command {
         size: Size,
         #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_PLAYOUTS))]
         playouts: u64,
+        /// What judges the positions
+        #[arg(long, value_enum, default_value_t = Evaluator::Playouts)]
+        evaluator: Evaluator,
         /// Give each file its own
         #[arg(long, value_name = "N", default_value_t = 0)]
         seed: u32,
@@ -53,14 +56,14 @@ pub enum Command {
 
 pub fn run(command: Command) -> Outcome {
     match command {
-        Command::Play { file, games, size, playouts, seed } => {
+        Command::Play { file, games, size, playouts, evaluator, seed } => {
             let mut out =
                 File::options().append(true).create(true).open(&file).map_err(at(&file))?;
             let (records, whole_lines) = read_games(&file)?;
             out.set_len(whole_lines).map_err(at(&file))?;
             for number in records.len()..games {
                 let seed = u64::from(seed) << 32 | number as u64;
-                let record = play_game(size, playouts, Knowledge::standard(), seed);
+                let record = play_game(size, evaluator, playouts, seed);
                 out.write_all((serde_json::to_string(&record)? + "\n").as_bytes())
                     .map_err(at(&file))?;
             }

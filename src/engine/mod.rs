@@ -22,8 +22,6 @@ use finishing::{Care, Finisher};
 
 /// An opponent who has walked away must not keep a core busy for ever.
 const LONGEST_PONDER: Duration = Duration::from_secs(300);
-/// Hard's playouts take under a second on a fast core, and several on a slow one.
-const LONGEST_AT_HARD: Duration = Duration::from_millis(1500);
 /// The playouts, times the board's area, for each side when judging life and death.
 const JUDGING_WORK: u64 = if cfg!(fuzzing) { 3000 } else { 1_500_000 };
 /// In that work, one of the network's visits stands for this many playouts.
@@ -79,11 +77,6 @@ impl Engine {
             despaired_at: ByColor::default(),
             judged: None,
         }
-    }
-
-    /// An engine that searches with other than the standard weights.
-    pub(crate) fn with_search(game: Game, settings: Settings, search: Search) -> Self {
-        Self { search, ..Self::new(game, settings) }
     }
 
     /// Chooses an action for `color` without playing it.
@@ -236,12 +229,8 @@ impl Engine {
     }
 
     fn limits_at(&self, level: Level, evaluator: Evaluator) -> Limits {
-        self.settings.explicit_limits().unwrap_or_else(|| {
-            let limits = level.limits(self.game.size(), evaluator);
-            // A seed promises the same moves however slow the machine is.
-            let is_capped = level == Level::Hard && self.settings.seed.is_none();
-            if is_capped { Limits { most_time: Some(LONGEST_AT_HARD), ..limits } } else { limits }
-        })
+        let by_level = || level.limits(self.game.size(), evaluator, self.settings.seed.is_some());
+        self.settings.explicit_limits().unwrap_or_else(by_level)
     }
 
     fn is_held_back(&self) -> bool {

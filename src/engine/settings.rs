@@ -4,6 +4,9 @@ use crate::board::Size;
 use crate::network::Network;
 use crate::search::Limits;
 
+/// Hard's playouts take under a second on a fast core, and several on a slow one.
+const LONGEST_AT_HARD: Duration = Duration::from_millis(1500);
+
 /// What judges a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Evaluator {
@@ -40,7 +43,7 @@ impl Level {
     }
 
     /// The level's own limit on one move.
-    pub(super) fn limits(self, size: Size, evaluator: Evaluator) -> Limits {
+    pub(super) fn limits(self, size: Size, evaluator: Evaluator, is_seeded: bool) -> Limits {
         let playouts = match self {
             Self::Easy => 6,
             Self::Medium => 400,
@@ -55,7 +58,9 @@ impl Level {
                 return Limits { most_time: Some(Duration::from_secs(3)), ..Limits::default() };
             }
         };
-        Limits { thrifty: true, ..Limits::playouts(playouts) }
+        // A seed promises the same moves however slow the machine is.
+        let most_time = (self == Self::Hard && !is_seeded).then_some(LONGEST_AT_HARD);
+        Limits { thrifty: true, most_time, ..Limits::playouts(playouts) }
     }
 }
 

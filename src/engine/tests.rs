@@ -230,7 +230,7 @@ fn hard_has_a_time_limit_unless_a_seed_or_a_count_fixes_its_moves() {
         let settings = Settings { seed, playouts, ..Settings::default() };
         Engine::new(Game::default(), settings).turn_limits(Black).most_time
     };
-    assert_eq!(most_time(None, None), Some(LONGEST_AT_HARD));
+    assert_eq!(most_time(None, None), Some(Duration::from_millis(1500)));
     assert_eq!(most_time(Some(1), None), None);
     assert_eq!(most_time(None, Some(80_000)), None);
 }

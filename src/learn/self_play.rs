@@ -1,16 +1,14 @@
 //! Games against itself, with what each search found.
 
-use std::sync::Arc;
-
 use rand::seq::IndexedRandom;
 use rand::{Rng as _, SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use crate::board::{LARGE, Move, Size};
-use crate::engine::{Action, Engine, Purpose, Settings};
+use crate::engine::{Action, Engine, Evaluator, Purpose, Settings};
 use crate::playout::Rng;
 use crate::rules::{Game, Rules};
-use crate::search::{Knowledge, Report, Scene, Search};
+use crate::search::{Report, Scene};
 
 /// How much of a position's target comes from the next position's, and so from the game's end.
 const HINDSIGHT: f32 = 0.8;
@@ -45,16 +43,17 @@ pub struct Example {
     pub ownership: Vec<f32>,
 }
 
-pub fn play_game(size: Size, playouts: u64, knowledge: Arc<Knowledge>, seed: u64) -> Record {
+pub fn play_game(size: Size, evaluator: Evaluator, playouts: u64, seed: u64) -> Record {
     let mut rng = Rng::seed_from_u64(seed);
     let settings = Settings {
         playouts: Some(playouts),
         seed: Some(rng.random()),
         resign: Some(0.0),
+        evaluator: Some(evaluator),
         ..Settings::default()
     };
     let game = Game::new(size, 6.5, Rules::SIMPLE);
-    let mut engine = Engine::with_search(game, settings, Search::with_knowledge(knowledge));
+    let mut engine = Engine::new(game, settings);
     let opening = rng.random_range(2..=size.side());
     let mut turns = Vec::new();
     while !engine.game.is_over() && turns.len() < 2 * size.area() {

@@ -82,11 +82,6 @@ pub struct Search {
 }
 
 impl Search {
-    /// A search with other than the standard weights.
-    pub fn with_knowledge(knowledge: Arc<Knowledge>) -> Self {
-        Self { knowledge: Some(knowledge), tree: None, cache: None, kept: None }
-    }
-
     pub fn run(&mut self, task: &Task, watcher: &mut dyn Watcher) -> Report {
         with_geometry!(task.game.size(), N => self.run_in::<N>(task, watcher))
     }

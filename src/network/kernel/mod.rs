@@ -157,6 +157,7 @@ impl Window<'_> {
                 runs[point] = &self.input[corners[point] + row * self.row_stride..][..length];
             }
             for step in 0..length {
+                // Cutting at `groups` first leaves one bounds check for the whole step.
                 let wanted = &filters[..groups][first_group..][..GROUPS];
                 for point in 0..POINTS {
                     for group in 0..GROUPS {
