@@ -12,9 +12,12 @@ use crate::playout::{
 };
 use crate::rules::Position;
 
-/// With several threads, each walks the tree this many times in a row, so that the nodes near
-/// the root move between their caches less often.
+/// With several threads, each walks the tree up to this many times in a row, so that the nodes
+/// near the root move between their caches less often.
 const SHARED_BATCH: usize = 16;
+/// Walks that still lack their results mislead a small tree, so a batch grows by one for each this
+/// many walks.
+const WALKS_PER_BATCH: usize = 512;
 /// Simulations between two looks at the time and the watcher, on 9×9.
 const CHECK_EVERY: usize = 64;
 
@@ -37,7 +40,7 @@ pub struct PlayoutWorker<'a, const N: usize> {
     expander: Expander<'a>,
     /// The latest positions of the game, then those on the way to a new node.
     earlier: Vec<Position<N>>,
-    batch: usize,
+    walks: usize,
     waiting: Vec<Path>,
     playing: [Path; LANES],
     finished: Vec<(Path, Outcome<N>)>,
@@ -60,7 +63,7 @@ impl<'a, const N: usize> PlayoutWorker<'a, N> {
             until_check: 1,
             expander: Expander::new(run.params, run.restrictions),
             earlier: run.latest_positions.clone(),
-            batch: if run.threads > 1 { SHARED_BATCH } else { 1 },
+            walks: 0,
             waiting: Vec::new(),
             playing: Default::default(),
             finished: Vec::new(),
@@ -155,8 +158,10 @@ impl<const N: usize> Kernel for &mut PlayoutWorker<'_, N> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         self.back_up();
-        for _ in 0..self.run.claim(self.batch) {
+        let most = if self.run.threads > 1 { SHARED_BATCH } else { 1 };
+        for _ in 0..self.run.claim(most.min(1 + self.walks / WALKS_PER_BATCH)) {
             self.descend();
+            self.walks += 1;
         }
     }
 }
