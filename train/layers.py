@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor, get_num_threads, nn
 from torch.nn import functional
 
 import winograd
@@ -24,14 +24,16 @@ class Winograd(torch.autograd.Function):
         context.arrays = to_array(x), filters
         added = None if skip is None else to_array(skip)
         biases = bias.detach().contiguous().numpy()
-        return to_tensor(winograd.convolve(context.arrays[0], filters, biases, added))
+        y = winograd.convolve(context.arrays[0], filters, biases, added, threads=get_num_threads())
+        return to_tensor(y)
 
     @staticmethod
     def backward(context: Any, slope: Tensor) -> Any:
         (x, filters), slopes = context.arrays, to_array(slope)
         wants_x, _, _, wants_skip = context.needs_input_grad
-        of_filters, of_bias = map(torch.from_numpy, winograd.weight_slopes(x, slopes))
-        of_x = to_tensor(winograd.input_slope(x, filters, slopes)) if wants_x else None
+        threads = get_num_threads()
+        of_filters, of_bias = map(torch.from_numpy, winograd.weight_slopes(x, slopes, threads))
+        of_x = to_tensor(winograd.input_slope(x, filters, slopes, threads)) if wants_x else None
         return of_x, of_filters.permute(3, 2, 0, 1), of_bias, slope if wants_skip else None
 
 
@@ -44,9 +46,8 @@ class ReluConvolution(nn.Conv2d):
     @torch.compiler.disable
     def forward(self, x: Tensor, shift: Tensor | None = None, skip: Tensor | None = None) -> Tensor:
         shift = x.new_zeros(len(x), self.out_channels) if shift is None else shift
-        return Winograd.apply(
-            x, self.weight, shift if self.bias is None else shift + self.bias, skip
-        )
+        bias = shift if self.bias is None else shift + self.bias
+        return Winograd.apply(x, self.weight, bias, skip)
 
 
 class PointConvolution(nn.Conv2d):

@@ -47,6 +47,14 @@ class Winograd(unittest.TestCase):
                 padded[:, row:, column:][:, :side, :side] += slope @ filters[row, column].T
             assert_close(winograd.input_slope(x, filters, slope), padded[:, 1:-1, 1:-1] * (x > 0))
 
+    def test_threads_give_the_same_answers(self):
+        for x, filters, bias, slope in cases():
+            wanted = winograd.convolve(x, filters, bias, slope)
+            assert_close(winograd.convolve(x, filters, bias, slope, threads=3), wanted)
+            shared = winograd.weight_slopes(x, slope, threads=3)
+            for found, wanted in zip(shared, winograd.weight_slopes(x, slope), strict=True):
+                assert_close(found, wanted)
+
     def test_arrays_that_do_not_fit_are_refused(self):
         x, filters = np.zeros((2, 9, 9, 16), np.float32), np.zeros((3, 3, 16, 16), np.float32)
         for bad in (x.astype(np.float64), x.swapaxes(1, 2), x[:, :, :8].copy()):

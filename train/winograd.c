@@ -5,7 +5,7 @@
 // steps, so that they stay in the cache. Arrays are contiguous, with channels last.
 //
 // It is compiled for each SIDE, INPUTS and OUTPUTS, the last two in sixteens, which makes every
-// stride a constant. One thread calls it at a time.
+// stride a constant.
 
 #include <stddef.h>
 #include <string.h>
@@ -160,9 +160,9 @@ INLINE void multiply(Strided a, const float *b, float *c, int rows, int depth, i
 }
 
 // The terms of the filters and of one chunk. Rows past a short chunk are stale, and never used.
-static _Alignas(64) float filter_terms[TERMS * FILTER_STRIDE];
-static _Alignas(64) float input_terms[TERMS * INPUT_STRIDE];
-static _Alignas(64) float output_terms[TERMS * OUTPUT_STRIDE];
+static _Thread_local _Alignas(64) float filter_terms[TERMS * FILTER_STRIDE];
+static _Thread_local _Alignas(64) float input_terms[TERMS * INPUT_STRIDE];
+static _Thread_local _Alignas(64) float output_terms[TERMS * OUTPUT_STRIDE];
 
 // `filters` go by row, column, input and output. With `rectifies`, negative inputs count as zero.
 // The rest may be null: `bias` has the outputs of each board, `skip` is added to the result, and

@@ -6,20 +6,25 @@ import os
 import shlex
 import subprocess
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
+Result = TypeVar("Result")
 CHANNEL_GROUP = 16
 CACHE_LINE = 64
+ALL = slice(None)
 
 
 @cache
-def library(side: int, inputs: int, outputs: int) -> ctypes.PyDLL:
-    """A `PyDLL` holds Python's lock, which guards the C code's buffers."""
+def library(side: int, inputs: int, outputs: int) -> ctypes.CDLL:
     if inputs % CHANNEL_GROUP or outputs % CHANNEL_GROUP:
         raise ValueError(f"{inputs} and {outputs} channels are not multiples of {CHANNEL_GROUP}")
     command = shlex.split(os.environ.get("CC", "cc"))
@@ -29,7 +34,7 @@ def library(side: int, inputs: int, outputs: int) -> ctypes.PyDLL:
     with tempfile.TemporaryDirectory() as folder:
         built = os.path.join(folder, "winograd.so")
         subprocess.run([*command, "-o", built, Path(__file__).with_suffix(".c")], check=True)
-        return ctypes.PyDLL(built)
+        return ctypes.CDLL(built)
 
 
 def empty(*shape: int) -> Floats:
@@ -40,13 +45,27 @@ def empty(*shape: int) -> Floats:
     return memory[start : start + size].view(np.float32).reshape(shape)
 
 
-def address(array: Floats | None, *shape: int) -> ctypes.c_void_p:
+def address(array: Floats | None, *shape: int, rows: slice = ALL) -> ctypes.c_void_p:
     """The C code trusts every size, so each is checked here."""
     if array is None:
         return ctypes.c_void_p()
     if array.shape != shape or array.dtype != np.float32 or not array.flags.c_contiguous:
         raise ValueError(f"expected contiguous float32 {shape}, not {array.dtype} {array.shape}")
-    return array.ctypes.data_as(ctypes.c_void_p)
+    return array[rows].ctypes.data_as(ctypes.c_void_p)
+
+
+@cache
+def pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads)
+
+
+def share_out(work: Callable[[int, slice], Result], boards: int, threads: int) -> list[Result]:
+    """Gives each thread a count of boards, and their rows."""
+    if threads == 1:
+        return [work(boards, slice(boards))]
+    parts = pairwise(boards * thread // threads for thread in range(threads + 1))
+    jobs = [pool(threads).submit(work, end - first, slice(first, end)) for first, end in parts]
+    return [job.result() for job in jobs]
 
 
 def convolve(
@@ -56,35 +75,49 @@ def convolve(
     skip: Floats | None = None,
     mask: Floats | None = None,
     rectifies: bool = True,
+    threads: int = 1,
 ) -> Floats:
     """`convolve` in the C file."""
     (boards, side, _, inputs), outputs = x.shape, filters.shape[-1]
     y = empty(boards, side, side, outputs)
-    library(side, inputs, outputs).convolve(
-        boards,
-        address(x, boards, side, side, inputs),
-        address(filters, 3, 3, inputs, outputs),
-        address(bias, boards, outputs),
-        *(address(array, *y.shape) for array in (skip, mask, y)),
-        rectifies,
-    )
+    compiled = library(side, inputs, outputs)
+
+    def work(count: int, rows: slice) -> None:
+        compiled.convolve(
+            count,
+            address(x, boards, side, side, inputs, rows=rows),
+            address(filters, 3, 3, inputs, outputs),
+            address(bias, boards, outputs, rows=rows),
+            *(address(array, *y.shape, rows=rows) for array in (skip, mask, y)),
+            rectifies,
+        )
+
+    share_out(work, boards, threads)
     return y
 
 
-def input_slope(x: Floats, filters: Floats, slope: Floats) -> Floats:
+def input_slope(x: Floats, filters: Floats, slope: Floats, threads: int = 1) -> Floats:
     """The slope of `x` in a rectifying `convolve` whose result has `slope`."""
     backwards = np.ascontiguousarray(filters[::-1, ::-1].swapaxes(2, 3))
-    return convolve(slope, backwards, mask=x, rectifies=False)
+    return convolve(slope, backwards, mask=x, rectifies=False, threads=threads)
 
 
-def weight_slopes(x: Floats, slope: Floats) -> tuple[Floats, Floats]:
+def weight_slopes(x: Floats, slope: Floats, threads: int = 1) -> tuple[Floats, Floats]:
     """Those of its filters and of its bias."""
     (boards, side, _, inputs), outputs = x.shape, slope.shape[-1]
-    of_filters, of_bias = empty(3, 3, inputs, outputs), empty(boards, outputs)
-    library(side, inputs, outputs).slopes(
-        boards,
-        address(x, boards, side, side, inputs),
-        address(slope, boards, side, side, outputs),
-        *(address(array, *array.shape) for array in (of_filters, of_bias)),
-    )
-    return of_filters, of_bias
+    of_bias = empty(boards, outputs)
+    compiled = library(side, inputs, outputs)
+
+    def work(count: int, rows: slice) -> Floats:
+        of_filters = empty(3, 3, inputs, outputs)
+        compiled.slopes(
+            count,
+            address(x, boards, side, side, inputs, rows=rows),
+            address(slope, boards, side, side, outputs, rows=rows),
+            address(of_filters, *of_filters.shape),
+            address(of_bias, *of_bias.shape, rows=rows),
+        )
+        return of_filters
+
+    first, *others = share_out(work, boards, threads)
+    return sum(others, first), of_bias
