@@ -19,3 +19,14 @@ fn bench_prints_its_figures_and_a_signature_that_repeats() {
         assert!(text.lines().any(|line| line.split_whitespace().eq([name, signature])));
     }
 }
+
+#[test]
+fn unknown_vector_code_is_named_in_a_warning_and_changes_no_move() {
+    for (evaluator, user) in [("playouts", "the playouts"), ("network", "the network")] {
+        let flags = format!("--evaluator {evaluator} --playouts 20 --threads 1 --seed 1");
+        let output = common::run(common::kosumi(&flags).env("KOSUMI_SIMD", "mmx"), "genmove b\n");
+        let log = String::from_utf8(output.stderr).unwrap();
+        assert!(log.contains(&format!("{user} cannot use \"mmx\"")), "{log}");
+        assert_eq!(output.stdout, common::transcript(&flags, "genmove b\n").as_bytes());
+    }
+}

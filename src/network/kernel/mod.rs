@@ -10,6 +10,7 @@ mod x86;
 use std::sync::LazyLock;
 
 use super::weights::{Convolution, Filters, GROUP};
+use crate::vector_code;
 
 /// A group of channels at one point.
 pub type Activations = [u8; GROUP];
@@ -49,9 +50,8 @@ impl Backend {
     /// The fastest, or the available one that `KOSUMI_SIMD` names.
     pub fn best() -> Self {
         static BEST: LazyLock<Backend> = LazyLock::new(|| {
-            let (available, wanted) = (Backend::available(), std::env::var("KOSUMI_SIMD").ok());
-            let named = available.iter().find(|backend| Some(backend.name()) == wanted.as_deref());
-            *named.or(available.last()).unwrap_or(&Backend::Portable)
+            let chosen = vector_code::choose("the network", &Backend::available(), Backend::name);
+            chosen.unwrap_or(Backend::Portable)
         });
         *BEST
     }

@@ -17,6 +17,7 @@ use std::sync::LazyLock;
 pub use portable::run as run_portable;
 
 use crate::board::Word;
+use crate::vector_code;
 
 pub const LANES: usize = 8;
 
@@ -109,12 +110,8 @@ impl Backend {
     /// The fastest, or the available one that `KOSUMI_SIMD` names.
     pub fn best() -> Self {
         static BEST: LazyLock<Backend> = LazyLock::new(|| {
-            let (available, wanted) = (Backend::available(), std::env::var("KOSUMI_SIMD").ok());
-            let named = available.iter().find(|backend| Some(backend.name()) == wanted.as_deref());
-            if let (Some(wanted), None) = (&wanted, named) {
-                log::warn!("KOSUMI_SIMD: this processor has no path called {wanted:?}");
-            }
-            *named.or(available.last()).unwrap_or(&Backend::Portable)
+            let chosen = vector_code::choose("the playouts", &Backend::available(), Backend::name);
+            chosen.unwrap_or(Backend::Portable)
         });
         *BEST
     }
