@@ -33,6 +33,8 @@ pub struct Care {
     worth_defending: f32,
     /// The points that it must save as well.
     points_worth_defending: f32,
+    /// Below this win rate a game is still in doubt.
+    sure: f32,
 }
 
 impl Care {
@@ -45,6 +47,7 @@ impl Care {
                 slack_at_the_end: 0.3,
                 worth_defending: 0.06,
                 points_worth_defending: f32::MIN,
+                sure: 0.8,
             },
             Evaluator::Network => Self {
                 enough: if cfg!(fuzzing) { 4 } else { 200 },
@@ -56,6 +59,8 @@ impl Care {
                 // Its score drifts by a few tenths with any stone, and in a close game that is
                 // much of the win rate.
                 points_worth_defending: 0.7,
+                // Its win rates are not damped by blunders, as the playouts' are.
+                sure: 0.98,
             },
         }
     }
@@ -125,7 +130,7 @@ impl Finisher<'_> {
         self.opponent_passed()
             && !self.game.rules().removes_dead
             && self.lead_without(Bitboard::none()) > 0.0
-            && report.win_rate < if only_captures_remain { 0.5 } else { 0.8 }
+            && report.win_rate < if only_captures_remain { 0.5 } else { self.care.sure }
     }
 
     /// Replaces the search's idle choice, if that costs nothing.
