@@ -5,11 +5,13 @@ import json
 import struct
 import zlib
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from rounding import LARGEST, round_weights
 from samples import Samples, load_samples
 from saving import save_whole
 from student import Block, Student, load_student
@@ -22,13 +24,32 @@ CALIBRATION_POINTS = 100_000
 CLIPPED = 3
 
 
-def calibrate(student: Student, samples: list[Samples]) -> dict[nn.Module, Tensor]:
-    """For each convolution, what to multiply each input channel by to fill seven bits."""
-    ranges: dict[nn.Module, Tensor] = {}
+class Inputs(NamedTuple):
+    """What a convolution sees in the sample."""
 
-    def watch(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        top = inputs[0].transpose(0, 1).flatten(1).topk(CLIPPED + 1).values[:, -1]
+    # What to multiply each channel by to fill seven bits.
+    gain: Tensor
+    # The mean product of each two inputs of a filter, and of a constant 1 after them.
+    moments: Tensor
+
+
+def windows(active: Tensor, width: int) -> Tensor:
+    """Each point's inputs to a filter, by row, column and channel, and then a 1."""
+    unfolded = functional.unfold(active, width, padding=width // 2)
+    inputs = torch.unflatten(unfolded, 1, (-1, width**2)).permute(0, 3, 2, 1)
+    return functional.pad(inputs.flatten(2).flatten(0, 1), (0, 1), value=1.0)
+
+
+def calibrate(student: Student, samples: list[Samples]) -> dict[nn.Module, Inputs]:
+    ranges: dict[nn.Module, Tensor] = {}
+    moments: dict[nn.Module, Tensor] = {}
+
+    def watch(layer: nn.Conv2d, inputs: tuple[Tensor, ...]) -> None:
+        active = inputs[0].relu()
+        top = active.transpose(0, 1).flatten(1).topk(CLIPPED + 1).values[:, -1]
         ranges[layer] = torch.maximum(top, ranges.get(layer, top))
+        seen = windows(active, layer.kernel_size[0]).double()
+        moments[layer] = moments.get(layer, 0) + seen.T @ seen / (len(seen) * len(samples))
 
     layers = [layer for layer in student.modules() if isinstance(layer, nn.Conv2d)]
     hooks = [layer.register_forward_pre_hook(watch) for layer in layers]
@@ -37,22 +58,28 @@ def calibrate(student: Student, samples: list[Samples]) -> dict[nn.Module, Tenso
     for hook in hooks:
         hook.remove()
     floors = {layer: top.max().clamp(min=1e-2) / 20 for layer, top in ranges.items()}
-    return {layer: MOST_ACTIVE / top.maximum(floors[layer]) for layer, top in ranges.items()}
+    gains = {layer: MOST_ACTIVE / top.maximum(floors[layer]) for layer, top in ranges.items()}
+    gains[student.stem] = torch.ones(student.stem.in_channels)
+    return {layer: Inputs(gains[layer], moments[layer]) for layer in layers}
 
 
 def floats(numbers: Tensor) -> bytes:
     return numbers.contiguous().numpy().astype("<f4").tobytes()
 
 
-def convolution(layer: nn.Conv2d, input_gain: Tensor, output_gain: Tensor | float = 1.0) -> bytes:
+def convolution(layer: nn.Conv2d, inputs: Inputs, output_gain: Tensor | float = 1.0) -> bytes:
     assert layer.bias is not None
-    weights = (layer.weight / input_gain[:, None, None]).permute(2, 3, 1, 0).flatten(0, 2)
-    step = weights.abs().amax(0).clamp(min=1e-12) / 127
+    weights = (layer.weight / inputs.gain[:, None, None]).permute(2, 3, 1, 0).flatten(0, 2)
+    step = weights.abs().amax(0).clamp(min=1e-12) / LARGEST
+    gain = functional.pad(inputs.gain.repeat(layer.kernel_size[0] ** 2), (0, 1), value=1.0).double()
+    moments = inputs.moments * gain.outer(gain)
+    steps = (weights / step).double()
+    rounded, rest = map(torch.from_numpy, round_weights(steps.numpy(), moments.numpy()))
     whole, scale, bias = (
         functional.pad(part, (0, -layer.out_channels % GROUP))
-        for part in ((weights / step).round(), step * output_gain, layer.bias * output_gain)
+        for part in (rounded, step * output_gain, (layer.bias + rest * step) * output_gain)
     )
-    filters = whole.unflatten(0, (-1, 4)).transpose(1, 2).to(torch.int8).contiguous()
+    filters = torch.unflatten(whole, 0, (-1, 4)).transpose(1, 2).to(torch.int8).contiguous()
     return filters.numpy().tobytes() + floats(scale) + floats(bias)
 
 
@@ -61,20 +88,20 @@ def dense(layer: nn.Linear, input_gain: Tensor, output_gain: Tensor | float = 1.
     return floats((layer.weight / input_gain).T * output_gain) + floats(bias * output_gain)
 
 
-def network_file(student: Student, gains: dict[nn.Module, Tensor]) -> bytes:
+def network_file(student: Student, inputs: dict[nn.Module, Inputs]) -> bytes:
     data = MAGIC + struct.pack("<3I", VERSION, *student.shape)
-    data += convolution(student.stem, torch.ones(student.stem.in_channels))
+    data += convolution(student.stem, inputs[student.stem])
     for block in student.blocks:
         assert isinstance(block, Block)
-        entry, middle = gains[block.first], gains[block.second]
-        data += floats(entry) + convolution(block.first, entry, middle)
+        entry, middle = inputs[block.first], inputs[block.second]
+        data += floats(entry.gain) + convolution(block.first, entry, middle.gain)
         if block.from_pool:
-            data += dense(block.from_pool, entry.repeat(2), middle)
+            data += dense(block.from_pool, entry.gain.repeat(2), middle.gain)
         data += convolution(block.second, middle)
-    entry, features = gains[student.head], gains[student.per_point]
-    data += floats(entry) + convolution(student.head, entry, features)
+    entry, features = inputs[student.head], inputs[student.per_point]
+    data += floats(entry.gain) + convolution(student.head, entry, features.gain)
     data += convolution(student.per_point, features)
-    data += dense(student.hidden, features.repeat(3))
+    data += dense(student.hidden, features.gain.repeat(3))
     data += dense(student.overall, torch.ones(student.overall.in_features))
     return data + struct.pack("<I", zlib.crc32(data))
 

@@ -6,7 +6,7 @@ PyTorch's own works in bfloat16, which takes a fifth of each step on a processor
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 MOMENTUM = 0.95
 
@@ -22,7 +22,7 @@ def orthogonalise(matrices: Tensor) -> Tensor:
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, filters: list[nn.Parameter], weight_decay: float) -> None:
+    def __init__(self, filters: list[Tensor], weight_decay: float) -> None:
         super().__init__(filters, {"lr": 0.0, "weight_decay": weight_decay})
 
     @torch.no_grad()
@@ -40,4 +40,5 @@ class Muon(torch.optim.Optimizer):
     def ahead(self, weight: Tensor) -> Tensor:
         """The gradient with Nesterov's momentum."""
         mean = self.state[weight].setdefault("mean", torch.zeros_like(weight))
+        assert weight.grad is not None
         return weight.grad.lerp(mean.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM)

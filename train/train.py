@@ -24,7 +24,7 @@ class Trainer:
 
     def __init__(self, student: Student, compiled: bool) -> None:
         self.student = student
-        filters = [p for p in student.blocks.parameters() if p.dim() == 4]
+        filters: list[Tensor] = [p for p in student.blocks.parameters() if p.dim() == 4]
         filters += [student.stem.weight, student.head.weight]
         others = [p for p in student.parameters() if all(p is not other for other in filters)]
         self.optimisers = [

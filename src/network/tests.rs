@@ -104,8 +104,7 @@ fn the_built_in_network_agrees_with_pytorch() {
     let cases = include_str!("reference.jsonl").lines();
     let cases: Vec<Case> = cases.map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(cases.len() >= 10);
-    let mut mean_policy_error = 0.0;
-    for case in &cases {
+    for case in cases {
         let size = Size::new(case.planes.len().isqrt()).unwrap();
         let planes: [Bitboard; PLANES] = std::array::from_fn(|plane| {
             let words = size.points().zip(&case.planes);
@@ -118,20 +117,18 @@ fn the_built_in_network_agrees_with_pytorch() {
         let moves = size.points().map(Move::Place).chain([Move::Pass]);
         let area = size.area() as f32;
         let policy_error: f32 = moves.zip(&case.policy).map(|(mv, y)| (logit(mv) - y).abs()).sum();
-        assert!(policy_error / area < 0.25, "policy: {}", policy_error / area);
-        mean_policy_error += policy_error / area / cases.len() as f32;
+        assert!(policy_error / area < 0.1, "policy: {}", policy_error / area);
         let owners = found.ownership.iter().map(|&owner| f32::from(owner) / f32::from(OWNED));
         let owner_error: f32 = owners.zip(&case.ownership).map(|(x, y)| (x - y).abs()).sum();
-        assert!(owner_error / area < 0.03, "ownership: {}", owner_error / area);
+        assert!(owner_error / area < 0.02, "ownership: {}", owner_error / area);
         let margin_error = found.margin - case.margin.clamp(-area, area);
-        assert!(margin_error.abs() < size.side() as f32 / 6.0, "margin: {margin_error}");
+        assert!(margin_error.abs() < size.side() as f32 / 8.0, "margin: {margin_error}");
         for lead in [-3.0, 0.0, 3.0] {
             let expected = 1.0 / (1.0 + (-lead * case.sharpness - case.lean).exp());
             let error = found.win_rate(lead - found.margin) - expected;
-            assert!(error.abs() < 0.04, "win rate: {error}");
+            assert!(error.abs() < 0.03, "win rate: {error}");
         }
     }
-    assert!(mean_policy_error < 0.08, "policy: {mean_policy_error}");
 }
 
 #[test]
