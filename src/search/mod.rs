@@ -47,6 +47,8 @@ use tree::Tree;
 
 /// Memory that the pattern tables and the threads' buffers take out of the cap.
 const FIXED_BYTES: usize = 4 << 20;
+/// A smaller pool can leave the move that is played without a node, and so unexamined.
+const LEAST_BYTES: usize = 1 << 20;
 /// The network's cache takes one part in this many of the rest.
 const CACHE_SHARE: usize = 8;
 /// A cycle longer than this many moves is seen only at the root.
@@ -100,7 +102,8 @@ impl Search {
         if self.tree.as_ref().is_some_and(|(_, of, mb)| (*of, *mb) != (size, task.memory_mb)) {
             self.release_memory();
         }
-        let bytes = task.memory_mb.saturating_mul(1 << 20).saturating_sub(FIXED_BYTES);
+        let bytes =
+            task.memory_mb.saturating_mul(1 << 20).saturating_sub(FIXED_BYTES).max(LEAST_BYTES);
         let (tree, ..) = self.tree.get_or_insert_with(|| {
             (Tree::new(bytes - bytes / CACHE_SHARE, cells), size, task.memory_mb)
         });

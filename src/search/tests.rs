@@ -111,13 +111,14 @@ fn the_search_goes_on_in_a_full_tree_and_the_next_move_finds_room() {
     for network in both_judges() {
         let (mut game, mut search) = (Game::default(), Search::default());
         for _ in 0..6 {
-            let report = search.run(&Task { memory_mb: 1, network, ..task(&game, 2000) }, &mut ());
-            assert_eq!(report.playouts, 2000);
+            let report = search.run(&Task { memory_mb: 1, network, ..task(&game, 3000) }, &mut ());
+            assert_eq!(report.playouts, 3000);
             assert!(report.candidates[0].variation.len() > 1);
             game.play(game.to_move(), report.candidates[0].mv).unwrap();
         }
         let (tree, ..) = search.tree.as_ref().unwrap();
-        assert!(tree.node(search.kept.as_ref().unwrap().root).descendants < tree.capacity());
+        let nodes = tree.node(search.kept.as_ref().unwrap().root).descendants;
+        assert!((tree.capacity() / 2..tree.capacity()).contains(&nodes), "{nodes} nodes");
     }
 }
 
