@@ -65,7 +65,7 @@ parameters! {
     policy_sharpness = 1.0;
     network_score_share = 0.2;
     /// The scale of the noise on the root's priors that makes Easy err.
-    easy_noise = 1.5;
+    easy_noise = 2.0;
     /// The same that varies the network's games.
     network_noise = 0.15;
 }
