@@ -79,7 +79,7 @@ class ModelFile:
     def convolution(self) -> nn.Conv2d:
         height, width, inputs, outputs = map(int, self.words(7)[1:5])
         # The inputs of a 3x3 one are never negative, so its ReLU changes nothing.
-        fast = {1: PointConvolution, 3: ReluConvolution}
+        fast: dict[int, type[nn.Conv2d]] = {1: PointConvolution, 3: ReluConvolution}
         if height in fast and (height == 1 or inputs % CHANNEL_GROUP == 0):
             layer = fast[height](inputs, outputs, bias=False)
         else:
