@@ -104,7 +104,8 @@ fn the_built_in_network_agrees_with_pytorch() {
     let cases = include_str!("reference.jsonl").lines();
     let cases: Vec<Case> = cases.map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(cases.len() >= 10);
-    for case in cases {
+    let mut mean_policy_error = 0.0;
+    for case in &cases {
         let size = Size::new(case.planes.len().isqrt()).unwrap();
         let planes: [Bitboard; PLANES] = std::array::from_fn(|plane| {
             let words = size.points().zip(&case.planes);
@@ -118,6 +119,7 @@ fn the_built_in_network_agrees_with_pytorch() {
         let area = size.area() as f32;
         let policy_error: f32 = moves.zip(&case.policy).map(|(mv, y)| (logit(mv) - y).abs()).sum();
         assert!(policy_error / area < 0.1, "policy: {}", policy_error / area);
+        mean_policy_error += policy_error / area / cases.len() as f32;
         let owners = found.ownership.iter().map(|&owner| f32::from(owner) / f32::from(OWNED));
         let owner_error: f32 = owners.zip(&case.ownership).map(|(x, y)| (x - y).abs()).sum();
         assert!(owner_error / area < 0.02, "ownership: {}", owner_error / area);
@@ -129,6 +131,7 @@ fn the_built_in_network_agrees_with_pytorch() {
             assert!(error.abs() < 0.03, "win rate: {error}");
         }
     }
+    assert!(mean_policy_error < 0.08, "policy: {mean_policy_error}");
 }
 
 #[test]
