@@ -30,3 +30,33 @@ fn unknown_vector_code_is_named_in_a_warning_and_changes_no_move() {
         assert_eq!(output.stdout, common::transcript(&flags, "genmove b\n").as_bytes());
     }
 }
+
+#[test]
+fn the_threads_speed_up_comes_with_that_of_separate_searches() {
+    let output = common::transcript("bench --threads 2 --rounds 5 --json", "");
+    let json: Value = serde_json::from_str(&output).unwrap();
+    assert_eq!([&json["size"], &json["threads"], &json["rounds"]], [9, 2, 5]);
+    assert!(json["one_thread_playouts_per_second"].as_u64().unwrap() > 0);
+    let [shared, separate, share] =
+        ["speed_up", "separate_speed_up", "share_of_separate"].map(|name| {
+            let [low, mean, high] =
+                ["low", "mean", "high"].map(|part| json[name][part].as_f64().unwrap());
+            assert!(0.0 < low && low <= mean && mean <= high, "{json}");
+            mean
+        });
+    assert!((shared / separate / share - 1.0).abs() < 0.01, "{json}");
+}
+
+#[test]
+fn bad_thread_and_round_counts_are_refused_by_name() {
+    for (flags, cause) in [
+        ("--threads 0", "--threads"),
+        ("--threads 257", "--threads"),
+        ("--threads 2 --rounds 4", "--rounds"),
+        ("--rounds 10", "--threads"),
+    ] {
+        let output = common::run(&mut common::kosumi(&format!("bench {flags}")), "");
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{flags}");
+        assert!(String::from_utf8(output.stderr).unwrap().contains(cause), "{flags}");
+    }
+}

@@ -1,14 +1,17 @@
 //! `kosumi bench`: the speed of playouts, of the network and of the search, on one thread.
 
-use std::fmt::Display;
+mod threads;
+
 use std::hint::black_box;
 use std::io::Write;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use clap::builder::RangedU64ValueParser;
 use rand::SeedableRng;
 use serde::Serialize;
 
+use super::flags::up_to;
 use crate::board::{Color, Size, Symmetry, with_geometry};
 use crate::engine::{Action, Engine, Evaluator, Purpose, Settings};
 use crate::network::{self, Input, Network, Runner};
@@ -19,12 +22,20 @@ const KOMI: f32 = 6.5;
 const LIGHT_TIME: Duration = Duration::from_secs(2);
 const NETWORK_TIME: Duration = Duration::from_millis(500);
 const SEARCH_MOVES: usize = 8;
+const MOST_ROUNDS: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The side of the board
     #[arg(long, value_name = "N", default_value_t = Size::NINE)]
     size: Size,
+    /// Measure instead what this many threads add to the search with playouts
+    #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
+    threads: Option<usize>,
+    /// The openings to compare the threads on, at 0.75 s each
+    #[arg(long, value_name = "N", default_value_t = 40, requires = "threads",
+          value_parser = RangedU64ValueParser::<usize>::new().range(threads::FEWEST_ROUNDS..=MOST_ROUNDS))]
+    rounds: usize,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -45,13 +56,50 @@ struct Figures {
     network_signature: String,
 }
 
-pub fn run(Arguments { size, json }: Arguments) -> super::Outcome {
+impl Figures {
+    fn lines(&self) -> Vec<(&'static str, String)> {
+        vec![
+            ("size", self.size.to_string()),
+            ("simd", self.simd.to_string()),
+            ("light_playouts_per_second", self.light_playouts_per_second.to_string()),
+            ("moves_per_playout", self.moves_per_playout.to_string()),
+            ("black_win_rate", self.black_win_rate.to_string()),
+            ("search_playouts_per_second", self.search_playouts_per_second.to_string()),
+            ("signature", self.signature.clone()),
+            ("network_simd", self.network_simd.to_string()),
+            ("network_evaluations_per_second", self.network_evaluations_per_second.to_string()),
+            ("network_visits_per_second", self.network_visits_per_second.to_string()),
+            ("network_signature", self.network_signature.clone()),
+        ]
+    }
+}
+
+pub fn run(Arguments { size, threads, rounds, json }: Arguments) -> super::Outcome {
+    let (object, lines) = if let Some(threads) = threads {
+        let figures = threads::measure(size, threads, rounds)?;
+        (serde_json::to_string(&figures)?, figures.lines())
+    } else {
+        let figures = measure(size);
+        (serde_json::to_string(&figures)?, figures.lines())
+    };
+    let mut out = std::io::stdout().lock();
+    if json {
+        writeln!(out, "{object}")?;
+    } else {
+        for (name, value) in lines {
+            writeln!(out, "{name:31} {value}")?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn measure(size: Size) -> Figures {
     let light = with_geometry!(size, N => play_light::<N>(size));
     let (search_playouts_per_second, signature) = search(size, Evaluator::Playouts);
     let (network_visits_per_second, network_signature) = search(size, Evaluator::Network);
     let per_playout =
         |sum: u64, scale: f64| (sum as f64 / light.playouts as f64 * scale).round() / scale;
-    let figures = Figures {
+    Figures {
         size: size.side(),
         simd: Backend::best().name(),
         light_playouts_per_second: per_second(light.playouts, light.elapsed),
@@ -63,29 +111,7 @@ pub fn run(Arguments { size, json }: Arguments) -> super::Outcome {
         network_evaluations_per_second: with_geometry!(size, N => evaluate::<N>(size)),
         network_visits_per_second,
         network_signature: format!("{network_signature:016x}"),
-    };
-    let mut out = std::io::stdout().lock();
-    if json {
-        writeln!(out, "{}", serde_json::to_string(&figures)?)?;
-    } else {
-        let lines: [(&str, &dyn Display); 11] = [
-            ("size", &figures.size),
-            ("simd", &figures.simd),
-            ("light_playouts_per_second", &figures.light_playouts_per_second),
-            ("moves_per_playout", &figures.moves_per_playout),
-            ("black_win_rate", &figures.black_win_rate),
-            ("search_playouts_per_second", &figures.search_playouts_per_second),
-            ("signature", &figures.signature),
-            ("network_simd", &figures.network_simd),
-            ("network_evaluations_per_second", &figures.network_evaluations_per_second),
-            ("network_visits_per_second", &figures.network_visits_per_second),
-            ("network_signature", &figures.network_signature),
-        ];
-        for (name, value) in lines {
-            writeln!(out, "{name:31} {value}")?;
-        }
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 #[derive(Default)]
