@@ -3,7 +3,7 @@ pub mod common;
 use serde_json::Value;
 
 #[test]
-fn bench_prints_its_figures_and_a_signature_that_repeats() {
+fn bench_prints_its_figures_and_the_pinned_signatures() {
     let json: Value = serde_json::from_str(&common::transcript("bench --json", "")).unwrap();
     let figure = |name: &str| json[name].as_f64().unwrap();
     assert!((109.0..114.0).contains(&figure("moves_per_playout")));
@@ -13,9 +13,11 @@ fn bench_prints_its_figures_and_a_signature_that_repeats() {
     assert!(figure("network_evaluations_per_second") > 0.0);
     assert!(figure("network_visits_per_second") > 0.0);
 
+    // Only a change to how the search plays may change these, and a match must show its worth.
+    let pinned = [("signature", "55638660e4d704c8"), ("network_signature", "43c191b56274127d")];
     let text = common::transcript("bench", "");
-    for name in ["signature", "network_signature"] {
-        let signature = json[name].as_str().unwrap();
+    for (name, signature) in pinned {
+        assert_eq!(json[name], signature, "{name}");
         assert!(text.lines().any(|line| line.split_whitespace().eq([name, signature])));
     }
 }
