@@ -21,6 +21,7 @@ mod board;
 mod cli;
 mod clock;
 mod engine;
+mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod gtp;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::terms::StoredTerms;
 use super::{Error, Record, Side};
+use crate::files;
 use crate::rules::Game;
 use crate::sgf;
 
@@ -15,5 +16,5 @@ pub fn save(path: &Path, record: &Record, game: &Game, terms: &StoredTerms) -> R
         result: Some(record.result.clone()),
         comment: Some(format!("A: {}\nB: {}\n{record}", terms.a, terms.b)),
     };
-    sgf::save(path, sgf::write(game, &details)).map_err(Error::writing(path))
+    files::save(path, sgf::write(game, &details)).map_err(Error::writing(path))
 }

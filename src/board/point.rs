@@ -51,6 +51,12 @@ impl Size {
         rows.flat_map(move |row| (0..self.side()).map(move |column| Point::new(column, row)))
     }
 
+    /// The place of `point` in [`Self::points`].
+    #[inline]
+    pub(crate) const fn index(self, point: Point) -> usize {
+        (self.side() - 1 - point.row()) * self.side() + point.column()
+    }
+
     /// The line that `point` is on: 1 at the edge, 2 beside it, and so on.
     pub(crate) fn line(self, point: Point) -> usize {
         let from_edge = |offset: usize| offset.min(self.side() - 1 - offset);

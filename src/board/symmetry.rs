@@ -5,11 +5,14 @@ use super::{Point, Size};
 pub struct Symmetry(u8);
 
 impl Symmetry {
+    pub const IDENTITY: Self = Self(0);
+
     /// All eight, the identity first.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(Self)
     }
 
+    #[inline]
     pub fn apply(self, point: Point, size: Size) -> Point {
         let mirrored = |bit: u8, offset: usize| {
             if self.0 & bit == 0 { offset } else { size.side() - 1 - offset }

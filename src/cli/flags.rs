@@ -1,12 +1,13 @@
 //! The flags that the GTP loop, `play` and `review` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
 use crate::engine::{Evaluator, Level, Settings};
-use crate::network::Network;
+use crate::files;
+use crate::network::{BadNetwork, Network};
 use crate::rules::Rules;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -24,8 +25,8 @@ pub struct EngineFlags {
     /// What judges a position [default: network for max and for advice, else playouts]
     #[arg(long, value_enum, ignore_case = true)]
     evaluator: Option<Evaluator>,
-    /// Weights to use in place of the built-in ones. With no --level, it also plays with them
-    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(|path: PathBuf| Network::load(&path)))]
+    /// A network to use in place of the built-in ones: kosumi's or KataGo's. With no --level, it also plays with them
+    #[arg(long, value_name = "FILE", value_parser = network_file())]
     network: Option<Network>,
     /// Search threads [default: 1; all cores for max]
     #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
@@ -64,6 +65,14 @@ impl EngineFlags {
             network: self.network.clone(),
         }
     }
+}
+
+pub fn network_file() -> impl TypedValueParser<Value = Network> {
+    PathBufValueParser::new().try_map(|path: PathBuf| load_network(&path))
+}
+
+pub fn load_network(path: &Path) -> Result<Network, BadNetwork> {
+    Network::read(files::open_regular(path).map_err(BadNetwork::Unreadable)?)
 }
 
 /// Reads a whole number from 1 to `most`.

@@ -8,7 +8,6 @@ mod logging;
 mod matches;
 #[cfg(feature = "play")]
 mod play;
-mod positions;
 mod regress;
 mod review;
 mod serve;

@@ -302,7 +302,7 @@ fn task<'a>(
         game,
         color,
         limits,
-        network: settings.network_of(evaluator),
+        network: settings.network_of(evaluator, game.size()),
         noise: 0.0,
         threads: settings.thread_count(),
         memory_mb: settings.memory_mb,

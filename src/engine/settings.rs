@@ -110,8 +110,8 @@ impl Settings {
         self.evaluator.unwrap_or(Evaluator::Network)
     }
 
-    pub(super) fn network_of(&self, evaluator: Evaluator) -> Option<&Network> {
-        let network = || self.network.as_ref().unwrap_or_else(|| Network::built_in());
+    pub(super) fn network_of(&self, evaluator: Evaluator, size: Size) -> Option<&Network> {
+        let network = || self.network.as_ref().unwrap_or_else(|| Network::built_in(size));
         (evaluator == Evaluator::Network).then(network)
     }
 

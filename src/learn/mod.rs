@@ -1,14 +1,18 @@
 //! Learning the priors and the playout policy from games that the engine plays against itself, and
-//! making the positions that the network learns from.
+//! labelling the positions that the network learns from.
 
+mod agreement;
 mod balance;
+mod explorer;
+mod labels;
 mod optimiser;
-mod positions;
 mod priors;
 mod self_play;
 
+pub use agreement::agreement;
 pub use balance::Balancer;
-pub use positions::Explorer;
+pub use explorer::Explorer;
+pub use labels::{describe, label};
 pub use priors::PriorFitter;
 pub use self_play::{Example, Record, play_game};
 

@@ -4,10 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Network;
-use super::evaluation::{Evaluation, Runner};
-use super::input::Input;
-use crate::board::{Color, Move, Point, Size, Symmetry};
-use crate::rules::Position;
+use super::{Evaluation, Query, Runner};
+use crate::board::{Move, Size, Symmetry};
 
 /// More would take longer to set up than a short search gains from them.
 const MOST_SLOTS: usize = 1 << 16;
@@ -25,22 +23,24 @@ pub struct Cache {
 impl Cache {
     /// A cache of at most `bytes`, for one board size.
     pub fn new(network: &Network, size: Size, bytes: usize) -> Self {
-        let entry = ENTRY_OVERHEAD + size.area() * (size_of::<(Move, f32)>() + 1);
+        let entry = ENTRY_OVERHEAD + size.area() * (size_of::<(Move, f32)>() + 4);
         let slots = (0..(bytes / entry).clamp(64, MOST_SLOTS)).map(|_| Slot::default()).collect();
         Self { network: network.clone(), slots }
     }
 
-    /// `runner` must be this cache's network's. `recent` has the last move, then the one before.
+    /// `runner` must be this cache's network's.
     pub fn evaluate<const N: usize>(
         &self,
         runner: &mut Runner,
-        position: &Position<N>,
-        to_move: Color,
-        recent: [Option<Point>; 2],
+        query: &Query<N>,
     ) -> Arc<Evaluation> {
+        let (position, to_move, recent) = (&query.position, query.to_move, query.recent());
         let mut hasher = DefaultHasher::new();
         let sets = [position.stones(to_move), position.stones(!to_move), position.ko(to_move)];
         (sets, recent).hash(&mut hasher);
+        if self.network.knows_the_rules() {
+            format!("{:?}", (query.history, query.terms, query.stone_balance)).hash(&mut hasher);
+        }
         let key = hasher.finish();
         let slot = || {
             let slot = &self.slots[(key >> 3) as usize % self.slots.len()];
@@ -51,7 +51,7 @@ impl Cache {
         }
         // Each view has its own errors, so a search that mixes them averages those out.
         let view = Symmetry::all().nth(key as usize % 8).expect("there are eight");
-        let evaluation = Arc::new(runner.evaluate(&Input::new(position, to_move, recent), view));
+        let evaluation = Arc::new(runner.evaluate(query, view));
         *slot() = Some((key, Arc::clone(&evaluation)));
         evaluation
     }

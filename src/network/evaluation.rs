@@ -1,100 +1,94 @@
-//! Asking the network about a position, and what its answer means.
+//! A network's answer, in the same form for every family.
 
-use super::Network;
-use super::forward::Pass;
-use super::input::Input;
-use super::kernel::Backend;
-use crate::board::{Move, Point, Size, Symmetry};
+use crate::board::Move;
 
-/// The ownership of a point that is surely the mover's.
-pub const OWNED: i8 = 127;
+/// The deviation of a logistic distribution, in units of its scale.
+pub(super) const LOGISTIC_DEVIATION: f32 = 1.81;
 
-/// The network's view, for the player to move. It holds for every komi.
+/// It is for the player to move.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evaluation {
     /// Every legal move with its policy logit. A pass is last.
     pub moves: Vec<(Move, f32)>,
-    /// For each point in reading order, from `-OWNED` to `OWNED`.
-    pub ownership: Vec<i8>,
-    /// The mover's expected area less the opponent's.
-    pub margin: f32,
-    /// What a point of lead adds to the logit of a win.
-    sharpness: f32,
-    /// That logit with no lead. It is not zero where the outcomes are skewed.
-    lean: f32,
+    /// For each point in reading order, from -1 to 1.
+    pub ownership: Vec<f32>,
+    pub outcome: Outcome,
+    pub extras: Extras,
 }
 
-impl Evaluation {
-    /// The chance to win for a mover who receives `komi`.
+/// How the game is expected to end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    /// The mover's area less the opponent's.
+    pub margin: f32,
+    /// What a point of lead adds to the logit of a win.
+    pub(super) sharpness: f32,
+    /// That logit with no lead. It is not zero where the outcomes are skewed.
+    pub(super) lean: f32,
+}
+
+/// What only `kata-raw-nn` shows. A network that has no such output leaves it zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Extras {
+    pub no_result: f32,
+    /// How much more than its lead the mover would win by if the network played on.
+    pub self_play_surplus: f32,
+    pub variance_time: f32,
+    /// How far the value, from -1 to 1, and the score are expected to move in the next few turns.
+    pub value_error: f32,
+    pub score_error: f32,
+}
+
+impl Outcome {
+    /// The chance to win, for the query's [`smooth_komi`](super::Query::smooth_komi).
     pub fn win_rate(&self, komi: f32) -> f32 {
         1.0 / (1.0 + (-(self.margin + komi) * self.sharpness - self.lean).exp())
     }
 
-    /// The standard deviation of the margin, which is that of a logistic distribution.
-    pub fn deviation(&self) -> f32 {
-        (1.81 / self.sharpness).min(self.ownership.len() as f32)
+    /// The standard deviation of the margin, on a board with this many points.
+    pub fn deviation(&self, area: usize) -> f32 {
+        (LOGISTIC_DEVIATION / self.sharpness).min(area as f32)
     }
 }
 
-/// The komi that the network's margin is to be held against. By area, results nearly always come
-/// two points apart, so on 9×9 a komi of 5.5 or 6.5 is worth 6.
-pub fn smooth_komi(komi: f32, size: Size) -> f32 {
-    let above_draw = komi - (size.area() % 2) as f32;
-    komi + ((above_draw - 0.5).rem_euclid(2.0) - 1.0).abs() - 0.5
-}
-
-/// Runs a network on one thread, for one board size.
-pub struct Runner<'a> {
-    pub(super) pass: Pass<'a>,
-    pub(super) backend: Backend,
-}
-
-impl<'a> Runner<'a> {
-    pub fn new(network: &'a Network, size: Size) -> Self {
-        Self { pass: Pass::new(&network.0, size), backend: Backend::best() }
-    }
-
-    /// Shows the network the board as seen through `view`.
-    pub fn evaluate<const N: usize>(&mut self, input: &Input<N>, view: Symmetry) -> Evaluation {
-        let (size, side) = (input.size, input.size.side());
-        let index = |point: Point| {
-            let seen = view.apply(point, size);
-            (side - 1 - seen.row()) * side + seen.column()
-        };
-        self.pass.planes.fill(0);
-        for (number, plane) in input.planes.iter().enumerate() {
-            plane.points().for_each(|point| self.pass.planes[index(point)] |= 1 << number);
-        }
-        self.backend.run(&mut self.pass);
-
-        let Pass { policy, ownership, overall, .. } = &self.pass;
-        let mut moves = Vec::with_capacity(input.legal.count() + 1);
-        moves.extend(input.legal.points().map(|point| (point.into(), policy[index(point)])));
-        moves.push((Move::Pass, overall[0]));
-        let mut owners = Vec::with_capacity(size.area());
-        owners.extend(size.points().map(|at| (ownership[index(at)] * f32::from(OWNED)) as i8));
-        let (side, area) = (side as f32, size.area() as f32);
-        Evaluation {
-            moves,
-            ownership: owners,
-            margin: (ownership.iter().sum::<f32>() + overall[1] * side).clamp(-area, area),
-            sharpness: overall[2].clamp(-4.0, 4.0).exp() * 3.0 / side,
-            lean: overall[3],
-        }
-    }
-
-    /// The mean over all eight views, which is a little more exact than any one.
-    pub fn evaluate_all_ways<const N: usize>(&mut self, input: &Input<N>) -> Evaluation {
-        let all: Vec<Evaluation> = Symmetry::all().map(|view| self.evaluate(input, view)).collect();
-        let mean = |of: &dyn Fn(&Evaluation) -> f32| all.iter().map(of).sum::<f32>() / 8.0;
-        let moves = all[0].moves.iter().enumerate();
-        let points = 0..input.size.area();
-        Evaluation {
+impl Evaluation {
+    /// The mean of some views of one position, which is a little more exact than any one.
+    pub fn mean(views: &[Self]) -> Self {
+        let mean =
+            |of: &dyn Fn(&Self) -> f32| views.iter().map(of).sum::<f32>() / views.len() as f32;
+        let (first, moves) = (&views[0], views[0].moves.iter().enumerate());
+        Self {
             moves: moves.map(|(i, &(mv, _))| (mv, mean(&|it| it.moves[i].1))).collect(),
-            ownership: points.map(|i| mean(&|it| it.ownership[i].into()) as i8).collect(),
-            margin: mean(&|it| it.margin),
-            sharpness: mean(&|it| it.sharpness),
-            lean: mean(&|it| it.lean),
+            ownership: (0..first.ownership.len()).map(|i| mean(&|it| it.ownership[i])).collect(),
+            outcome: Outcome {
+                margin: mean(&|it| it.outcome.margin),
+                sharpness: mean(&|it| it.outcome.sharpness),
+                lean: mean(&|it| it.outcome.lean),
+            },
+            extras: first.extras,
         }
+    }
+
+    /// Each legal move with its share of the policy.
+    pub fn policy(&self) -> Vec<(Move, f32)> {
+        let top = self.moves.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
+        let total: f32 = self.moves.iter().map(|(_, logit)| (logit - top).exp()).sum();
+        self.moves.iter().map(|&(mv, logit)| (mv, (logit - top).exp() / total)).collect()
+    }
+
+    /// The weights in a file can be such that a forward pass overflows. Its answer is then no
+    /// knowledge at all.
+    pub(super) fn made_finite(mut self) -> Self {
+        let Outcome { margin, sharpness, lean } = self.outcome;
+        let logits = self.moves.iter().map(|(_, logit)| logit);
+        let is_sane = |all: bool, number: &f32| all & (number.abs() < 1e15);
+        let numbers = logits.chain(&self.ownership).chain([&margin, &sharpness, &lean]);
+        if !numbers.fold(true, is_sane) {
+            self.moves.iter_mut().for_each(|(_, logit)| *logit = 0.0);
+            self.ownership.fill(0.0);
+            self.outcome = Outcome { margin: 0.0, sharpness: 0.1, lean: 0.0 };
+            self.extras = Extras::default();
+        }
+        self
     }
 }

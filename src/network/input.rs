@@ -1,95 +1,55 @@
-//! What the network is shown of a position. Training gets its planes from here too.
+//! A position in the form that a forward pass takes.
 
-use crate::board::{Bitboard, ByColor, Color, Point, Size};
-use crate::rules::Position;
-use crate::tactics::{catching_moves, is_doomed_in_atari};
+use crate::board::{Bitboard, Move, Point, Size, Symmetry};
 
-pub const PLANES: usize = 16;
-
-/// A position from the side of the player to move.
-pub struct Input<const N: usize> {
+/// It is from the side of the player to move.
+#[derive(Clone)]
+pub struct Input {
     pub size: Size,
-    pub planes: [Bitboard<N>; PLANES],
-    pub legal: Bitboard<N>,
+    pub view: Symmetry,
+    /// For each point of the board as seen through `view`, in reading order, a bit for each plane.
+    pub planes: Vec<u32>,
+    /// The stones that may be played.
+    pub legal: Vec<Point>,
 }
 
-/// The stones that a ladder takes, and where each side can start one.
-#[derive(Default)]
-pub struct Ladders<const N: usize> {
-    pub stones: Bitboard<N>,
-    starts: ByColor<Bitboard<N>>,
-}
-
-impl<const N: usize> Ladders<N> {
-    pub fn of(position: &Position<N>) -> Self {
-        let mut ladders = Self::default();
-        position.chains().for_each(|(color, chain)| ladders.read(position, color, chain));
-        ladders
-    }
-
-    #[inline]
-    fn read(&mut self, position: &Position<N>, color: Color, chain: Bitboard<N>) {
-        let is_lost = match position.liberties(chain).count() {
-            1 => chain.first().is_some_and(|stone| is_doomed_in_atari(position, color, stone)),
-            2 => {
-                let starts = catching_moves(position, color, chain);
-                self.starts[!color] |= starts;
-                starts.any()
+impl Input {
+    pub fn new<const N: usize>(
+        size: Size,
+        view: Symmetry,
+        planes: &[Bitboard<N>],
+        legal: Bitboard<N>,
+    ) -> Self {
+        let mut points = Vec::with_capacity(legal.count());
+        points.extend(legal.points());
+        let mut input = Self { size, view, planes: vec![0; size.area()], legal: points };
+        for (number, plane) in planes.iter().enumerate() {
+            for point in plane.points() {
+                let index = input.index(point);
+                input.planes[index] |= 1 << number;
             }
-            _ => false,
-        };
-        if is_lost {
-            self.stones |= chain;
         }
+        input
     }
-}
 
-impl<const N: usize> Input<N> {
-    /// `recent` has the last move, then the one before.
-    pub fn new(position: &Position<N>, to_move: Color, recent: [Option<Point>; 2]) -> Self {
-        let mut by_liberties = [Bitboard::none(); 6];
-        let mut ladders = Ladders::default();
-        for (color, chain) in position.chains() {
-            by_liberties[position.liberties(chain).count().min(5)] |= chain;
-            ladders.read(position, color, chain);
-        }
-        let (own_risks, illegal) = risky_points(position, to_move);
-        let [last, before_last] = recent.map(|point| point.into_iter().collect());
-        let planes = [
-            position.whole(),
-            position.stones(to_move),
-            position.stones(!to_move),
-            by_liberties[1],
-            by_liberties[2],
-            by_liberties[3],
-            position.ko(to_move),
-            last,
-            before_last,
-            ladders.stones,
-            ladders.starts[to_move],
-            position.territory(to_move),
-            position.territory(!to_move),
-            own_risks,
-            risky_points(position, !to_move).0,
-            by_liberties[4],
-        ];
-        Self { size: position.size(), planes, legal: position.empty() - illegal }
+    /// Where the network sees `point`.
+    #[inline]
+    fn index(&self, point: Point) -> usize {
+        self.size.index(self.view.apply(point, self.size))
     }
-}
 
-/// The points where `color` would be in atari or may not play, and the latter alone.
-fn risky_points<const N: usize>(
-    position: &Position<N>,
-    color: Color,
-) -> (Bitboard<N>, Bitboard<N>) {
-    let (mut risky, mut illegal) = (Bitboard::none(), Bitboard::none());
-    for point in (position.empty() - position.empty().neighbours_by_count()[1]).points() {
-        let stone = Bitboard::single(point);
-        match position.after(color, point.into(), false) {
-            Ok(next) if next.liberties(stone.flood(next.stones(color))).count() > 1 => {}
-            Ok(_) => risky |= stone,
-            Err(_) => illegal |= stone,
-        }
+    /// Every legal move with its logit. A pass is last.
+    pub fn moves(&self, logits: &[f32], pass: f32) -> Vec<(Move, f32)> {
+        let mut moves = Vec::with_capacity(self.legal.len() + 1);
+        moves.extend(self.legal.iter().map(|&point| (point.into(), logits[self.index(point)])));
+        moves.push((Move::Pass, pass));
+        moves
     }
-    (risky | illegal, illegal)
+
+    /// Turns an output for each point back to the board's own reading order.
+    pub fn unturn(&self, values: &[f32]) -> Vec<f32> {
+        let mut unturned = Vec::with_capacity(values.len());
+        unturned.extend(self.size.points().map(|point| values[self.index(point)]));
+        unturned
+    }
 }

@@ -1,42 +1,58 @@
-//! A small convolutional network in 8-bit integers: its input planes, weights and inference.
+//! Neural networks that judge positions: our own and KataGo's, on the same kernels.
 
 mod cache;
 mod evaluation;
 mod file;
-mod forward;
 mod input;
+mod katago;
 mod kernel;
-#[cfg(test)]
-mod tests;
-mod weights;
+mod kosumi;
+mod layers;
+mod query;
+mod runner;
 
 use std::fmt;
-use std::path::Path;
+use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
 pub use cache::Cache;
-pub use evaluation::{Evaluation, OWNED, Runner, smooth_komi};
+pub use evaluation::Evaluation;
 pub use file::BadNetwork;
-pub use input::{Input, Ladders};
 pub use kernel::Backend;
-use weights::Weights;
+pub use kosumi::planes as kosumi_planes;
+pub use query::Query;
+pub use runner::Runner;
 
-const BUILT_IN: &[u8] = include_bytes!("built-in.net");
+use crate::board::Size;
+
+const SMALL: &[u8] = include_bytes!("kosumi/small.net");
+
+enum Model {
+    KosumiV1(kosumi::eight_bit_weights::Weights),
+    KosumiV2(kosumi::sixteen_bit::Weights),
+    KataGo(katago::Weights),
+}
 
 /// A handle on a network's weights. Two are equal if they came from one loading.
 #[derive(Clone)]
-pub struct Network(Arc<Weights>);
+pub struct Network(Arc<Model>);
 
 impl Network {
-    /// It is unpacked on first use, to keep start-up short.
-    pub fn built_in() -> &'static Self {
+    /// The one that plays on this size. It is unpacked on first use, to keep start-up short.
+    pub fn built_in(_size: Size) -> &'static Self {
         static NETWORK: LazyLock<Network> =
-            LazyLock::new(|| Network(Arc::new(file::parse(BUILT_IN).expect("a test reads it"))));
+            LazyLock::new(|| Network::read(SMALL).expect("a test reads it"));
         &NETWORK
     }
 
-    pub fn load(path: &Path) -> Result<Self, BadNetwork> {
-        file::load(path).map(Arc::new).map(Self)
+    /// Reads a network file of either family, which may be compressed with gzip.
+    pub fn read(file: impl Read) -> Result<Self, BadNetwork> {
+        file::read(file).map(Arc::new).map(Self)
+    }
+
+    /// Whether its answers depend on the rules, the komi and more than the last two moves.
+    pub fn knows_the_rules(&self) -> bool {
+        matches!(*self.0, Model::KataGo(_))
     }
 }
 
@@ -46,8 +62,18 @@ impl PartialEq for Network {
     }
 }
 
+impl fmt::Display for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.0 {
+            Model::KosumiV1(it) => write!(f, "kosumi-b{}c{}", it.blocks.len(), it.channels()),
+            Model::KosumiV2(it) => write!(f, "kosumi-b{}c{}", it.blocks(), it.channels()),
+            Model::KataGo(it) => f.write_str(&it.name),
+        }
+    }
+}
+
 impl fmt::Debug for Network {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} blocks of {} channels", self.0.blocks.len(), self.0.channels())
+        fmt::Display::fmt(self, f)
     }
 }

@@ -77,6 +77,11 @@ impl<const N: usize> Position<N> {
         }
     }
 
+    /// The same stones, with any ko open to both players.
+    pub fn without_ko(&self) -> Self {
+        Self { ko: None, ..*self }
+    }
+
     pub fn same_stones(&self, other: &Self) -> bool {
         self.stones == other.stones
     }

@@ -69,15 +69,18 @@ impl Game {
     /// Counting territory is counting area less the stones that each side has played. Who will
     /// play the last stone is not known yet, so there it is right to within half a point.
     pub(crate) fn komi_on_area(&self, to_move: Color) -> f32 {
-        let played =
-            |color| (self.position().stones(color).count() as u32 + self.captures(!color)) as f32;
         let for_stones = match self.rules().counting {
             Counting::Area => 0.0,
-            Counting::Territory => {
-                played(Color::Black) - played(Color::White) + to_move.sign() / 2.0
-            }
+            Counting::Territory => self.stone_balance() as f32 + to_move.sign() / 2.0,
         };
         self.compensation().clamp(-1e9, 1e9) as f32 + for_stones
+    }
+
+    /// The stones that Black has put on the board, less White's.
+    pub(crate) fn stone_balance(&self) -> i32 {
+        let played =
+            |color| self.position().stones(color).count() as i32 + self.captures(!color) as i32;
+        played(Color::Black) - played(Color::White)
     }
 
     /// All that White adds to the count: komi, and the rule set's bonus for a handicap.

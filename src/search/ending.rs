@@ -4,8 +4,8 @@ use super::network_worker::for_player;
 use super::prior::Scene;
 use super::tally::Estimate;
 use crate::board::Move;
-use crate::network::{Evaluation, smooth_komi};
-use crate::rules::{Counting, Game, Rules};
+use crate::network::{Evaluation, Query};
+use crate::rules::{Game, Rules};
 
 pub struct Ending {
     pub rules: Rules,
@@ -34,22 +34,20 @@ impl Ending {
     pub fn estimate<const N: usize>(
         &self,
         evaluation: &Evaluation,
-        scene: &Scene<N>,
+        query: &Query<N>,
         passes: usize,
         komi: f32,
     ) -> Estimate {
+        let scene = &Scene { position: query.position, to_move: query.to_move, recent: [None; 2] };
+        let evaluation = &evaluation.outcome;
         let sign = scene.to_move.sign();
         if let Some(count) = self.win_by_passing(scene, passes, komi) {
             return Estimate { margin: sign * evaluation.margin.max(sign * count.margin), ..count };
         }
-        let komi = match self.rules.counting {
-            Counting::Area => smooth_komi(komi, scene.position.size()),
-            Counting::Territory => komi,
-        };
         Estimate {
-            win_rate: for_player(scene.to_move, evaluation.win_rate(-sign * komi)),
+            win_rate: for_player(scene.to_move, evaluation.win_rate(query.smooth_komi())),
             margin: sign * evaluation.margin,
-            deviation: evaluation.deviation(),
+            deviation: evaluation.deviation(scene.position.size().area()),
         }
     }
 }

@@ -34,7 +34,7 @@ pub use prior::{FEATURES, PriorWeights, Scene};
 pub use report::{Candidate, Report, Restriction, Watcher};
 
 use crate::board::{Color, Size, Symmetry, with_geometry};
-use crate::network::{Cache, Network};
+use crate::network::{Cache, Network, Query};
 use crate::playout::Rng;
 use crate::rules::Game;
 use ending::Ending;
@@ -156,6 +156,7 @@ impl Search {
             root,
             cells,
             scene: first_look.scene,
+            query: Query::of(game, color),
             ending: Ending::of(game),
             latest_positions: latest.map(|(position, _)| position.convert()).collect(),
             aim,

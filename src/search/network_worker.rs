@@ -10,7 +10,7 @@ use super::run::Run;
 use super::tally::Estimate;
 use super::tree::{NodeId, lock};
 use crate::board::{Color, Move};
-use crate::network::{Cache, Evaluation, Runner};
+use crate::network::{Backend, Cache, Evaluation, Query, Runner};
 use crate::rules::Position;
 
 /// A line that is this long is going round a cycle, or is of no more use.
@@ -37,6 +37,7 @@ struct Step {
 /// Where a way down the tree ends.
 struct Leaf<const N: usize> {
     scene: Scene<N>,
+    query: Query<N>,
     /// The passes in a row that led to it.
     passes: usize,
     /// Whether the last node of the path was made on the way.
@@ -53,7 +54,7 @@ impl<'a, const N: usize> NetworkWorker<'a, N> {
         let mut worker = Self {
             run,
             cache,
-            runner: Runner::new(&cache.network, run.scene.position.size()),
+            runner: Runner::new(&cache.network, run.scene.position.size(), Backend::best()),
             expander: Expander::new(run.params, run.restrictions),
             earlier: run.latest_positions.clone(),
             path: Vec::new(),
@@ -73,7 +74,8 @@ impl<'a, const N: usize> NetworkWorker<'a, N> {
         let run = self.run;
         self.path.clear();
         self.earlier.truncate(run.latest_positions.len());
-        let mut leaf = Leaf { scene: run.scene, passes: run.ending.passes, grew: false };
+        let mut leaf =
+            Leaf { scene: run.scene, query: run.query, passes: run.ending.passes, grew: false };
         let mut next = Some(run.root);
         while let Some(id) = next {
             let mut node = run.tree.node(id);
@@ -81,7 +83,9 @@ impl<'a, const N: usize> NetworkWorker<'a, N> {
             let mv = to_move::<N>(edge.cell);
             self.path.push(Step { node: id, shape: Shape::of(&leaf.scene), cell: edge.cell });
             self.earlier.push(leaf.scene.position);
-            leaf.scene.advance(mv);
+            leaf.query.advance(mv);
+            let Query { position, to_move, .. } = leaf.query;
+            leaf.scene = Scene { position, to_move, recent: leaf.query.recent() };
             leaf.passes = if mv == Move::Pass { leaf.passes + 1 } else { 0 };
             if leaf.passes >= 2 || self.path.len() == LONGEST_LINE {
                 break;
@@ -116,9 +120,8 @@ impl<'a, const N: usize> NetworkWorker<'a, N> {
         if leaf.passes >= 2 && !ending.rules.removes_dead {
             return (Estimate::count(&scene.position, komi), None);
         }
-        let evaluation =
-            self.cache.evaluate(&mut self.runner, &scene.position, scene.to_move, scene.recent);
-        (ending.estimate(&evaluation, scene, leaf.passes, komi), Some(evaluation))
+        let evaluation = self.cache.evaluate(&mut self.runner, &leaf.query);
+        (ending.estimate(&evaluation, &leaf.query, leaf.passes, komi), Some(evaluation))
     }
 
     fn back_up(&mut self, leaf: &Leaf<N>, estimate: &Estimate, evaluation: Option<&Evaluation>) {

@@ -12,7 +12,7 @@ use super::run::Judge;
 use super::summary::Summary;
 use super::tally::{Aim, Estimate, Tally};
 use crate::board::Symmetry;
-use crate::network::{Evaluation, Input, Runner};
+use crate::network::{Backend, Evaluation, Query, Runner};
 use crate::playout::{Outcome, Repeat, Rng, Start};
 
 /// Plain playouts that show whether a position with no tree yet is decided.
@@ -36,16 +36,17 @@ impl<'a, const N: usize> Root<'a, N> {
         let look = match judge {
             Judge::Playouts(knowledge) => Look::Playouts(knowledge),
             Judge::Network(cache) => {
-                let Scene { position, to_move, recent } = &scene;
-                let mut runner = Runner::new(&cache.network, position.size());
+                let (position, query) = (&scene.position, Query::<N>::of(task.game, task.color));
+                let mut runner = Runner::new(&cache.network, position.size(), Backend::best());
                 let evaluation = if task.limits.has_room_for(position.size().area() as u64) {
-                    runner.evaluate_all_ways(&Input::new(position, *to_move, *recent))
+                    let views = Symmetry::all().map(|view| runner.evaluate(&query, view));
+                    Evaluation::mean(&views.collect::<Vec<_>>())
                 } else {
-                    Evaluation::clone(&cache.evaluate(&mut runner, position, *to_move, *recent))
+                    Evaluation::clone(&cache.evaluate(&mut runner, &query))
                 };
                 let ending = Ending::of(task.game);
                 Look::Network {
-                    estimate: ending.estimate(&evaluation, &scene, ending.passes, komi),
+                    estimate: ending.estimate(&evaluation, &query, ending.passes, komi),
                     pass_wins: ending.win_by_passing(&scene, ending.passes, komi).is_some(),
                     evaluation,
                 }

@@ -19,7 +19,7 @@ use super::report::{Report, Restriction, Watcher};
 use super::summary::Summary;
 use super::tally::Aim;
 use super::tree::{NodeId, Tree, lock};
-use crate::network::Cache;
+use crate::network::{Cache, Query};
 use crate::playout::Rng;
 use crate::rules::Position;
 
@@ -45,6 +45,7 @@ pub struct Run<'a, const N: usize> {
     pub root: NodeId,
     pub cells: usize,
     pub scene: Scene<N>,
+    pub query: Query<N>,
     pub ending: Ending,
     /// The few positions before the root that a short cycle could bring back.
     pub latest_positions: Vec<Position<N>>,

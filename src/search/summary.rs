@@ -10,9 +10,10 @@ use super::run::{Judge, Run};
 use super::tally::{Estimate, Tally};
 use super::tree::lock;
 use crate::board::{Bitboard, Color, Move, Point, WORD_BITS};
-use crate::network::{Evaluation, OWNED};
+use crate::network::Evaluation;
 use crate::playout::Outcome;
 
+const OWNED: i8 = 127;
 const LONGEST_VARIATION: usize = 20;
 /// A move with fewer visits is too uncertain to extend a variation.
 const FEWEST_VISITS_IN_VARIATION: u32 = 4;
@@ -63,7 +64,7 @@ impl<const N: usize> Summary<N> {
         for (point, &share) in scene.position.size().points().zip(&evaluation.ownership) {
             let cell = Bitboard::<N>::cell(point);
             self.ownership[cell / WORD_BITS][cell % WORD_BITS] +=
-                scene.to_move.sign() as i32 * i32::from(share);
+                scene.to_move.sign() as i32 * (share * f32::from(OWNED)) as i32;
         }
     }
 

@@ -24,7 +24,7 @@ fn search(task: &Task) -> Report {
 }
 
 fn both_judges() -> [Option<&'static Network>; 2] {
-    [None, Some(Network::built_in())]
+    [None, Some(Network::built_in(Size::NINE))]
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_finished_game_is_counted_and_the_network_is_not_asked() {
     game.play(Color::White, Move::Pass).unwrap();
     let passing =
         &[Restriction { color: Color::Black, moves: vec![Move::Pass], allow: true, depth: 1 }];
-    let network = Some(Network::built_in());
+    let network = Some(Network::built_in(Size::NINE));
     let report = search(&Task { network, restrictions: passing, ..task(&game, 10) });
     assert_eq!(f64::from(report.score_lead), game.count().lead());
     assert_eq!((report.win_rate, report.score_deviation), (1.0, 0.0));

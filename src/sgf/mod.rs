@@ -4,7 +4,6 @@
 
 mod encoding;
 mod error;
-mod file;
 mod line;
 mod parse;
 mod record;
@@ -14,8 +13,9 @@ mod tests;
 mod tree;
 mod values;
 
+use std::io::Read;
+
 pub use error::Error;
-pub use file::{check_saveable, read, save};
 pub use line::{MainLine, RecordedMove, Step};
 pub use record::{Details, write};
 pub use terms::Terms;
@@ -37,11 +37,11 @@ pub struct Loaded {
     pub to_move: Color,
 }
 
-/// The first game of a file, up to but without move number `before_move`, or to its end.
-pub fn load(
-    path: &std::path::Path,
-    terms: Terms,
-    before_move: Option<usize>,
-) -> Result<Loaded, Error> {
-    MainLine::new(&read(path)?, terms)?.replay(before_move)
+impl Collection {
+    /// Reads to the end of `source`, or just past the limit on a file's size.
+    pub fn read_from(source: impl Read) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Self::parse(&bytes)
+    }
 }

@@ -1,5 +1,3 @@
-use std::fs;
-
 use encoding_rs::{BIG5, EUC_KR, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -263,37 +261,4 @@ fn whatever_is_read_from_a_damaged_file_prints_and_reads_back() {
         readable += usize::from(load_bytes(&bytes, None).is_ok());
     }
     assert!(readable > 100);
-}
-
-#[test]
-fn a_save_replaces_a_file_whole_or_not_at_all() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a game.sgf");
-    save(&path, "a longer first version").unwrap();
-    save(&path, "(;SZ[5])").unwrap();
-    assert_eq!(load(&path, Terms::default(), None).unwrap().game.size().side(), 5);
-
-    let mut permissions = fs::metadata(&path).unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(&path, permissions).unwrap();
-    for refused in [&path, folder.path(), &folder.path().join("missing/game.sgf")] {
-        assert!(save(refused, "new").is_err(), "{refused:?}");
-    }
-    assert_eq!(fs::read_to_string(&path).unwrap(), "(;SZ[5])");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_save_keeps_links_and_permissions() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = tempfile::tempdir().unwrap();
-    let (link, target) = (folder.path().join("link"), folder.path().join("target"));
-    symlink("target", &link).unwrap();
-    save(&link, "old").unwrap();
-    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
-    save(&link, "new").unwrap();
-    assert!(link.is_symlink());
-    assert_eq!(fs::read_to_string(&target).unwrap(), "new");
-    assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
 }

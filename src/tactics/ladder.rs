@@ -1,27 +1,64 @@
 //! Ladder reading.
 
-use crate::board::{Bitboard, Color, Point};
+use crate::board::{Bitboard, ByColor, Color, Point};
 use crate::rules::Position;
 
-/// Moves read for one question. A ladder across the largest board takes about 130.
-const BUDGET: u32 = 200;
+/// How a ladder is read. Each network must be shown ladders as they were read in its training.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    /// Ataris tried for one question. A ladder across the largest board takes about 130.
+    budget: u32,
+    defender_wins_kos: bool,
+}
+
+impl Reading {
+    pub const QUICK: Self = Self { budget: 200, defender_wins_kos: false };
+    pub const KATAGO: Self = Self { budget: 600, defender_wins_kos: true };
+}
+
+/// The stones that a ladder takes, and where each side can start one.
+#[derive(Default)]
+pub struct Ladders<const N: usize> {
+    pub stones: Bitboard<N>,
+    pub starts: ByColor<Bitboard<N>>,
+}
+
+impl<const N: usize> Ladders<N> {
+    pub fn of(position: &Position<N>, reading: Reading) -> Self {
+        let mut ladders = Self::default();
+        position.chains().for_each(|(color, chain)| ladders.read(position, color, chain, reading));
+        ladders
+    }
+
+    /// Adds what is true of one chain.
+    #[inline]
+    pub fn read(&mut self, position: &Position<N>, color: Color, chain: Bitboard<N>, how: Reading) {
+        let is_doomed = |position: &Position<N>| {
+            let position = if how.defender_wins_kos { &position.without_ko() } else { position };
+            !Ladder { color, stone: chain, reading: how }.escape(position)
+        };
+        let liberties = position.liberties(chain);
+        let is_lost = match liberties.count() {
+            1 => is_doomed(position),
+            2 => {
+                let works = |atari: &Point| {
+                    position.after(!color, (*atari).into(), false).is_ok_and(|it| is_doomed(&it))
+                };
+                let starts: Bitboard<N> = liberties.points().filter(works).collect();
+                self.starts[!color] |= starts;
+                starts.any()
+            }
+            _ => false,
+        };
+        if is_lost {
+            self.stones |= chain;
+        }
+    }
+}
 
 /// Whether the chain at `stone`, which has two liberties, is lost with the attacker to move.
 pub fn is_caught<const N: usize>(position: &Position<N>, color: Color, stone: Point) -> bool {
-    Ladder { color, stone: Bitboard::single(stone), budget: BUDGET }.attack(position)
-}
-
-/// Those of the two liberties of `chain` on which its attacker starts a working ladder.
-pub fn catching_moves<const N: usize>(
-    position: &Position<N>,
-    color: Color,
-    chain: Bitboard<N>,
-) -> Bitboard<N> {
-    let works = |atari: &Point| {
-        let next = position.after(!color, (*atari).into(), false);
-        next.is_ok_and(|next| !Ladder { color, stone: chain, budget: BUDGET }.escape(&next))
-    };
-    position.liberties(chain).points().filter(works).collect()
+    Ladder { color, stone: Bitboard::single(stone), reading: Reading::QUICK }.attack(position)
 }
 
 /// Whether the chain at `stone`, which is in atari, is lost even with its owner to move.
@@ -30,13 +67,14 @@ pub fn is_doomed_in_atari<const N: usize>(
     color: Color,
     stone: Point,
 ) -> bool {
-    !Ladder { color, stone: Bitboard::single(stone), budget: BUDGET }.escape(position)
+    !Ladder { color, stone: Bitboard::single(stone), reading: Reading::QUICK }.escape(position)
 }
 
 struct Ladder<const N: usize> {
     color: Color,
     stone: Bitboard<N>,
-    budget: u32,
+    /// Its budget is what is left.
+    reading: Reading,
 }
 
 impl<const N: usize> Ladder<N> {
@@ -47,15 +85,18 @@ impl<const N: usize> Ladder<N> {
             ..=1 => true,
             2 => liberties.points().any(|atari| {
                 self.stone = chain;
-                self.budget = self.budget.saturating_sub(1);
+                self.reading.budget = self.reading.budget.saturating_sub(1);
                 let next = position.after(!self.color, atari.into(), false);
-                self.budget > 0 && next.is_ok_and(|next| !self.escape(&next))
+                self.reading.budget > 0 && next.is_ok_and(|next| !self.escape(&next))
             }),
             _ => false,
         }
     }
 
     fn escape(&mut self, position: &Position<N>) -> bool {
+        if self.reading.defender_wins_kos && position.ko(self.color).any() {
+            return true;
+        }
         let chain = self.stone.flood(position.stones(self.color));
         let attackers = position.stones(!self.color);
         let has_room = position.empty().neighbours_by_count()[1];

@@ -3,5 +3,5 @@
 mod ladder;
 mod life;
 
-pub use ladder::{catching_moves, is_caught, is_doomed_in_atari};
-pub use life::unconditional_area;
+pub use ladder::{Ladders, Reading, is_caught, is_doomed_in_atari};
+pub use life::{proven_areas, unconditional_area};

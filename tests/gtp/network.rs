@@ -5,7 +5,7 @@ use std::fs;
 use crate::common::{Gtp, kosumi, run, scratch};
 use crate::{QUICK, report_and_move, values};
 
-const BUILT_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/network/built-in.net");
+const BUILT_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/network/kosumi/small.net");
 
 fn first_report(gtp: &mut Gtp) -> String {
     report_and_move(gtp, "kata-genmove_analyze b").0
@@ -42,7 +42,7 @@ fn a_bad_network_file_stops_the_start_and_its_cause_is_named() {
     for (name, cause) in [
         ("half.net", "cut off"),
         ("game.sgf", "not a kosumi network"),
-        (".", "not a plain file"),
+        (".", "a folder"),
         ("missing.net", "os error 2"),
     ] {
         let output = run(kosumi(&format!("--network {name}")).current_dir(&folder), "name\n");

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::flags::up_to;
 use crate::board::{Color, Size, Symmetry, with_geometry};
 use crate::engine::{Action, Engine, Evaluator, Purpose, Settings};
-use crate::network::{self, Input, Network, Runner};
+use crate::network::{self, Network, Query, Runner};
 use crate::playout::{Backend, Outcome, Repeat, Rng, Start};
 use crate::rules::{Game, Position, Rules};
 
@@ -140,8 +140,9 @@ fn play_light<const N: usize>(size: Size) -> LightTotals {
 
 /// Passes through the network a second, which take the same time for any position.
 fn evaluate<const N: usize>(size: Size) -> u64 {
-    let input = Input::new(&Position::<N>::new(size), Color::Black, [None; 2]);
-    let (mut runner, began) = (Runner::new(Network::built_in(), size), Instant::now());
+    let input = Query::<N>::of(&Game::new(size, KOMI.into(), Rules::SIMPLE), Color::Black);
+    let (mut runner, began) =
+        (Runner::new(Network::built_in(size), size, network::Backend::best()), Instant::now());
     let views = Symmetry::all().collect::<Vec<_>>().into_iter().cycle();
     let in_time = views.take_while(|_| began.elapsed() < NETWORK_TIME);
     let count = in_time.fold(0, |count, view| {

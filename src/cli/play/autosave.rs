@@ -14,8 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::record::Record;
 use super::seats::{Opponent, Seats};
 use crate::engine::Level;
+use crate::files;
 use crate::rules::Game;
-use crate::sgf::{self, Collection};
+use crate::sgf::Collection;
 
 const FORMAT: u32 = 1;
 
@@ -67,7 +68,7 @@ impl Autosave {
             (vacant, Some(folder)) => vacant.insert(Slot::create(folder)?),
             (None, None) => return Err(io::Error::other("there is no home folder")),
         };
-        sgf::save(&slot.path, serde_json::to_string(&stored)?)
+        files::save(&slot.path, serde_json::to_string(&stored)?)
     }
 
     pub fn discard(&mut self) {

@@ -7,6 +7,7 @@ use std::path::{self, Path, PathBuf};
 use super::seats::{Opponent, Seats};
 use crate::board::Color;
 use crate::engine::Level;
+use crate::files;
 use crate::rules::Game;
 use crate::sgf::{self, Collection, Details, MainLine, Terms};
 
@@ -30,7 +31,7 @@ struct Original {
 impl Record {
     pub fn open(path: &Path) -> Result<(Self, Game), String> {
         let open = || {
-            let tree = sgf::read(path)?;
+            let tree = files::read_record(path)?;
             // Text outside the games would not be written back, so replacing the file is asked.
             let contents = fs::read(path).ok().filter(|_| tree.stray_text.trim().is_empty());
             let (record, game) = Self::from_tree(tree, Some(path::absolute(path)?))?;
@@ -83,7 +84,7 @@ impl Record {
 
     pub fn save(&mut self, path: &Path, text: String) -> io::Result<()> {
         let path = path::absolute(path)?;
-        sgf::save(&path, &text)?;
+        files::save(&path, &text)?;
         (self.file, self.contents) = (Some(path), Some(text.into_bytes()));
         Ok(())
     }

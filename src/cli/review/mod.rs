@@ -14,6 +14,7 @@ use super::Outcome;
 use super::flags::{self, EngineFlags};
 use crate::board::{ByColor, Color};
 use crate::engine::Settings;
+use crate::files;
 use crate::review::{FreshSearches, Review, Verdict, annotate};
 use crate::rules::{Game, Rules};
 use crate::sgf::{self, Collection, MainLine, Step, Terms};
@@ -145,7 +146,7 @@ fn read_game(arguments: &Arguments) -> Result<(Collection, MainLine), sgf::Error
     let record = if arguments.game == Path::new("-") {
         Collection::read_from(io::stdin())?
     } else {
-        sgf::read(&arguments.game)?
+        files::read_record(&arguments.game)?
     };
     // A record that names no rules is most likely of a game that left its dead stones standing.
     let rules = arguments.engine.rules.or(record.rules()).unwrap_or(Rules::CHINESE);
@@ -171,7 +172,7 @@ fn settings(flags: &EngineFlags) -> Settings {
 fn check_destinations(arguments: &Arguments) -> Result<(), String> {
     let (output, chart) = (arguments.output.as_deref(), arguments.chart.as_deref());
     for path in output.into_iter().chain(chart) {
-        sgf::check_saveable(path).map_err(|error| cannot_save(path, &error))?;
+        files::check_saveable(path).map_err(|error| cannot_save(path, &error))?;
     }
     if output.is_some_and(|path| is_input(path, &arguments.game)) && !arguments.overwrite {
         return Err("--output is the game's own file; add --overwrite to replace it".into());
@@ -201,7 +202,7 @@ fn is_same_place(a: &Path, b: &Path) -> bool {
 }
 
 fn save(path: &Path, contents: String) -> Result<(), String> {
-    sgf::save(path, contents).map_err(|error| cannot_save(path, &error))
+    files::save(path, contents).map_err(|error| cannot_save(path, &error))
 }
 
 fn cannot_save(path: &Path, error: &io::Error) -> String {

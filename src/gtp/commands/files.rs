@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::DONE;
+use crate::files;
 use crate::gtp::args::{Args, Int};
 use crate::gtp::failure::Failure;
 use crate::gtp::output::Reply;
@@ -14,7 +15,8 @@ pub fn loadsgf(session: &mut Session, args: Args) -> Reply {
     let (path, before_move) = path_and_move(args.text(), |path| Path::new(path).exists())?;
     let terms =
         Terms { chosen_rules: session.chosen_rules, default_komi: session.engine.game.komi() };
-    let Loaded { game, to_move } = sgf::load(Path::new(path), terms, before_move)
+    let Loaded { game, to_move } = files::read_record(Path::new(path))
+        .and_then(|record| sgf::MainLine::new(&record, terms)?.replay(before_move))
         .map_err(|error| Failure::CannotLoad(error.to_string()))?;
     session.start_game(game);
     session.set_to_move(to_move);
@@ -30,7 +32,7 @@ pub fn printsgf(session: &mut Session, args: Args) -> Reply {
     let result = session.engine.game.is_over().then(|| session.engine.final_score().to_string());
     let text = sgf::write(&session.engine.game, &Details { result, ..Details::default() });
     let Some(path) = path else { return Ok(text) };
-    sgf::save(Path::new(path), text).map_err(|error| Failure::CannotSave(error.to_string()))?;
+    files::save(Path::new(path), text).map_err(|error| Failure::CannotSave(error.to_string()))?;
     DONE
 }
 

@@ -1,180 +1,153 @@
-//! Integer convolution, on whatever vector instructions the processor has.
+//! Vectors of sixteen lanes, on whatever instructions the processor has.
 //!
-//! The sums are exact, so every backend gives the same answers.
+//! Integer sums are exact, and no product is fused with a sum. So every backend gives the same bits.
 
+#[cfg(target_arch = "aarch64")]
+#[allow(unsafe_code)]
+mod neon;
 mod portable;
+#[cfg(test)]
+pub mod scalar;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod x86;
 
-use std::sync::LazyLock;
+use std::ops::{Add, Div, Mul, Sub};
 
-use super::weights::{Convolution, Filters, GROUP};
-use crate::vector_code;
+#[cfg(target_arch = "aarch64")]
+use neon as native;
+use wide::bytemuck::{Pod, cast};
+#[cfg(target_arch = "x86_64")]
+use x86 as native;
 
-/// A group of channels at one point.
-pub type Activations = [u8; GROUP];
-pub type Sums = [i32; GROUP];
+/// Channels go in groups of this many, one to a lane.
+pub const GROUP: usize = 16;
 
-/// A running sum for each of a group of output channels.
-pub trait Accumulator: Copy {
-    fn zero() -> Self;
-    /// Adds the products with four activations, none of which is above 127.
-    fn add_products(self, activations: [u8; 4], filters: &Filters) -> Self;
-    fn sums(self) -> Sums;
+/// A vector's worth of four-byte values, on a cache line of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(64))]
+pub struct Line<T>(pub [T; GROUP]);
+
+/// Sixteen lanes of 32 bits. The operators, `max` and `min` take them as floats.
+pub trait Vector:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
+    /// The rows of a product of 16-bit matrices whose sums stay in registers. At most 9.
+    const ROWS: usize;
+
+    fn from_words(words: [u32; GROUP]) -> Self;
+    fn words(self) -> [u32; GROUP];
+    fn splat_word(word: u32) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn min(self, other: Self) -> Self;
+    /// Converts signed integers.
+    fn to_floats(self) -> Self;
+    /// Moves each lane's low nine bits to where a float has its sign and exponent.
+    fn shift_to_exponent(self) -> Self;
+    /// The low 16 bits of `self` and, above them, those of `high`.
+    fn pair_with(self, high: Self) -> Self;
+    /// Adds each lane's four signed bytes of `weights` times these activations, none above 127.
+    fn add_byte_products(self, activations: [u8; 4], weights: Self) -> Self;
+    /// Adds each lane's two signed 16-bit `weights` times the two halves of `pair`.
+    fn add_pair_products(self, pair: u32, weights: Self) -> Self;
+
+    /// Asks for memory that will be read soon. Any address will do.
+    #[inline(always)]
+    fn prefetch(_address: *const u8) {}
+
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::splat_word(0)
+    }
+
+    #[inline(always)]
+    fn splat(number: f32) -> Self {
+        Self::splat_word(number.to_bits())
+    }
+
+    #[inline(always)]
+    fn load<T: Pod>(line: &Line<T>) -> Self {
+        Self::from_words(cast(line.0))
+    }
+
+    #[inline(always)]
+    fn to_line<T: Pod>(self) -> Line<T> {
+        Line(cast(self.words()))
+    }
 }
 
-/// Work to be compiled once for each backend, whose registers hold the sums of `POINTS` points
-/// and `GROUPS` groups. `run` and all in its inner loops must be `#[inline(always)]`.
+/// Work to be compiled once for each backend, whose registers hold the sums of `POINTS` points and
+/// `GROUPS` groups of 8-bit products.
+///
+/// `run` and all in its inner loops must be `#[inline(always)]`, and use no closure on a vector:
+/// a function of its own would not have the backend's instructions.
 pub trait Kernel {
-    fn run<A: Accumulator, const POINTS: usize, const GROUPS: usize>(self);
+    fn run<V: Vector, const POINTS: usize, const GROUPS: usize>(self);
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
     Portable,
-    #[cfg(target_arch = "x86_64")]
-    X86(x86::Detected),
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    Native(native::Detected),
 }
 
 impl Backend {
     /// Slowest first.
     pub fn available() -> Vec<Self> {
-        #[cfg(target_arch = "x86_64")]
-        let faster = x86::detect().map(Self::X86);
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        let faster = native::detect().map(Self::Native);
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
         let faster = [];
         std::iter::once(Self::Portable).chain(faster).collect()
     }
 
     /// The fastest, or the available one that `KOSUMI_SIMD` names.
     pub fn best() -> Self {
-        static BEST: LazyLock<Backend> = LazyLock::new(|| {
-            let chosen = vector_code::choose("the network", &Backend::available(), Backend::name);
+        static BEST: std::sync::LazyLock<Backend> = std::sync::LazyLock::new(|| {
+            let chosen =
+                crate::vector_code::choose("the network", &Backend::available(), Backend::name);
             chosen.unwrap_or(Backend::Portable)
         });
         *BEST
     }
 
+    pub fn fastest() -> Self {
+        Self::available().pop().unwrap_or(Self::Portable)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Self::X86(detected) => detected.name(),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Self::Native(detected) => detected.name(),
         }
     }
 
     pub fn run(self, kernel: impl Kernel) {
         match self {
             Self::Portable => kernel.run::<portable::Quarters, 3, 1>(),
-            #[cfg(target_arch = "x86_64")]
-            Self::X86(detected) => detected.run(kernel),
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            Self::Native(detected) => detected.run(kernel),
         }
     }
 }
 
-/// Where a board's points lie in a layer of activations, which has a border of zeros.
-pub struct Grid {
-    /// The places in one row, the border included.
-    pub stride: usize,
-    /// The place of each point, in reading order.
-    pub places: Vec<usize>,
-}
-
-impl Grid {
-    pub fn new(side: usize) -> Self {
-        let stride = side + 2;
-        let places = (0..side * side).map(|i| (i / side + 1) * stride + i % side + 1).collect();
-        Self { stride, places }
-    }
-
-    pub fn layer(&self, groups: usize) -> Vec<Activations> {
-        vec![[0; GROUP]; self.stride * self.stride * groups]
-    }
-}
-
-/// Fills `sums`, by point and then group.
-#[inline(always)]
-pub fn convolve<A: Accumulator, const POINTS: usize, const GROUPS: usize>(
-    layer: &Convolution,
-    grid: &Grid,
-    input: &[Activations],
-    sums: &mut [Sums],
-) {
-    const { assert!(GROUPS <= 3, "at most two groups may be left over") };
-    let groups = layer.scale.len();
-    let input = input.as_flattened().as_chunks().0;
-    let per_place = input.len() / (grid.stride * grid.stride);
-    let window = Window {
-        layer,
-        input,
-        row_length: layer.width * per_place,
-        row_stride: grid.stride * per_place,
+/// The four arithmetic operators of a vector type, each from an expression in `$a` and `$b`.
+macro_rules! float_operators {
+    ($generics:tt $vector:ty, |$a:ident, $b:ident| $($name:ident $method:ident => $body:expr;)*) => {
+        $(float_operators!(@one $generics $vector, $a $b $name $method $body);)*
     };
-    let to_corner = layer.width / 2 * (grid.stride + 1);
-    for (places, sums) in grid.places.chunks(POINTS).zip(sums.chunks_mut(POINTS * groups)) {
-        // A short last tile repeats its last point.
-        let mut corners = [0; POINTS];
-        for (i, corner) in corners.iter_mut().enumerate() {
-            *corner = (places[i.min(places.len() - 1)] - to_corner) * per_place;
-        }
-        let in_whole_tiles = groups - groups % GROUPS;
-        for group in (0..in_whole_tiles).step_by(GROUPS) {
-            window.tile::<A, POINTS, GROUPS>(&corners, group, sums);
-        }
-        match groups - in_whole_tiles {
-            0 => {}
-            1 => window.tile::<A, POINTS, 1>(&corners, in_whole_tiles, sums),
-            _ => window.tile::<A, POINTS, 2>(&corners, in_whole_tiles, sums),
-        }
-    }
-}
+    (@one [$($generics:tt)*] $vector:ty, $a:ident $b:ident $name:ident $method:ident $body:expr) => {
+        impl<$($generics)*> std::ops::$name for $vector {
+            type Output = Self;
 
-/// One row of a window is one run of the input, since a point's channels lie together.
-struct Window<'a> {
-    layer: &'a Convolution,
-    input: &'a [[u8; 4]],
-    row_length: usize,
-    row_stride: usize,
-}
-
-impl Window<'_> {
-    // The test build does not inline `zip`, which would make it eight times as slow.
-    #[allow(clippy::needless_range_loop)]
-    #[inline(always)]
-    fn tile<A: Accumulator, const POINTS: usize, const GROUPS: usize>(
-        &self,
-        corners: &[usize; POINTS],
-        first_group: usize,
-        sums: &mut [Sums],
-    ) {
-        let (groups, length) = (self.layer.scale.len(), self.row_length);
-        let mut totals = [[A::zero(); GROUPS]; POINTS];
-        let mut filters = &self.layer.filters[..];
-        for row in 0..self.layer.width {
-            let mut runs = [&self.input[..length]; POINTS];
-            for point in 0..POINTS {
-                runs[point] = &self.input[corners[point] + row * self.row_stride..][..length];
-            }
-            for step in 0..length {
-                // Cutting at `groups` first leaves one bounds check for the whole step.
-                let wanted = &filters[..groups][first_group..][..GROUPS];
-                for point in 0..POINTS {
-                    for group in 0..GROUPS {
-                        totals[point][group] =
-                            totals[point][group].add_products(runs[point][step], &wanted[group]);
-                    }
-                }
-                filters = &filters[groups..];
+            #[inline(always)]
+            fn $method(self, $b: Self) -> Self {
+                let $a = self;
+                $body
             }
         }
-        for point in 0..POINTS {
-            // With a bound that is not constant, `totals` would leave the registers.
-            for group in 0..GROUPS {
-                if let Some(sums) = sums.get_mut(point * groups + first_group + group) {
-                    *sums = totals[point][group].sums();
-                }
-            }
-        }
-    }
+    };
 }
+use float_operators;

@@ -1,35 +1,88 @@
-//! The 128-bit vectors that every processor has: SSE2 on x86-64, and NEON on ARM.
+//! The 128-bit vectors that every processor has.
 
 use wide::bytemuck::cast;
-use wide::{i16x8, i32x4};
+use wide::{f32x4, i16x8, i32x4};
 
-use super::{Accumulator, Sums};
-use crate::network::weights::Filters;
+use super::{GROUP, Vector, float_operators};
 
 #[derive(Clone, Copy)]
 pub struct Quarters([i32x4; 4]);
 
-impl Accumulator for Quarters {
-    #[inline(always)]
-    fn zero() -> Self {
-        Self([i32x4::ZERO; 4])
-    }
-
-    #[inline(always)]
-    fn add_products(mut self, activations: [u8; 4], filters: &Filters) -> Self {
-        let activations: i16x8 = cast([activations; 4]);
-        let (low, high) = bytes_apart(activations);
-        let filters: [i16x8; 4] = cast(filters.0);
-        for quarter in 0..4 {
-            let filters = bytes_apart(filters[quarter]);
-            self.0[quarter] += filters.0.dot(low) + filters.1.dot(high);
+/// Applies `$body` to each quarter of the vectors, taken as `$lanes`.
+macro_rules! quarterwise {
+    ($lanes:ty, $($name:ident = $vector:expr),* => $body:expr) => {{
+        let mut result = [i32x4::ZERO; 4];
+        for (i, quarter) in result.iter_mut().enumerate() {
+            $(let $name: $lanes = cast($vector.0[i]);)*
+            *quarter = cast($body);
         }
-        self
+        Quarters(result)
+    }};
+}
+
+float_operators!([] Quarters, |a, b|
+    Add add => quarterwise!(f32x4, x = a, y = b => x + y);
+    Sub sub => quarterwise!(f32x4, x = a, y = b => x - y);
+    Mul mul => quarterwise!(f32x4, x = a, y = b => x * y);
+    Div div => quarterwise!(f32x4, x = a, y = b => x / y);
+);
+
+impl Vector for Quarters {
+    const ROWS: usize = 3;
+
+    #[inline(always)]
+    fn from_words(words: [u32; GROUP]) -> Self {
+        Self(cast(words))
     }
 
     #[inline(always)]
-    fn sums(self) -> Sums {
+    fn words(self) -> [u32; GROUP] {
         cast(self.0)
+    }
+
+    #[inline(always)]
+    fn splat_word(word: u32) -> Self {
+        Self([i32x4::splat(word as i32); 4])
+    }
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        quarterwise!(f32x4, x = self, y = other => x.fast_max(y))
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        quarterwise!(f32x4, x = self, y = other => x.fast_min(y))
+    }
+
+    #[inline(always)]
+    fn to_floats(self) -> Self {
+        quarterwise!(i32x4, x = self => x.round_float())
+    }
+
+    #[inline(always)]
+    fn shift_to_exponent(self) -> Self {
+        quarterwise!(i32x4, x = self => x << 23)
+    }
+
+    #[inline(always)]
+    fn pair_with(self, high: Self) -> Self {
+        quarterwise!(i32x4, x = self, y = high => (x & i32x4::splat(0xFFFF)) | (y << 16))
+    }
+
+    #[inline(always)]
+    fn add_byte_products(self, activations: [u8; 4], weights: Self) -> Self {
+        let (low, high) = bytes_apart(cast([activations; 4]));
+        quarterwise!(i32x4, sum = self, weights = weights => {
+            let weights = bytes_apart(cast(weights));
+            sum + (weights.0.dot(low) + weights.1.dot(high))
+        })
+    }
+
+    #[inline(always)]
+    fn add_pair_products(self, pair: u32, weights: Self) -> Self {
+        let pair: i16x8 = cast([pair; 4]);
+        quarterwise!(i32x4, sum = self, weights = weights => sum + pair.dot(cast(weights)))
     }
 }
 

@@ -1,16 +1,24 @@
-//! One pass through the network, from planes to raw outputs.
+//! The forward pass of a version 1 network, from planes to raw outputs.
 
-use super::kernel::{Accumulator, Activations, Grid, Kernel, Sums, convolve};
-use super::weights::{Convolution, Floats, GROUP, MOST_ACTIVE, Weights};
+use super::eight_bit_weights::{Floats, Weights};
+use super::{RawOutput, size_feature};
 use crate::board::Size;
+use crate::network::evaluation::Evaluation;
+use crate::network::input::Input;
+use crate::network::kernel::{Backend, GROUP, Kernel, Vector};
+use crate::network::layers::bytes::{Activations, ByteConvolution, Grid, Sums, convolve};
+use crate::network::layers::tanh;
+
+/// Activations stay within seven bits, so that AVX2 adds two products without saturating.
+const MOST_ACTIVE: f32 = 127.0;
 
 /// One thread's buffers for one board size. Points are in reading order.
-pub struct Pass<'a> {
+pub struct ForwardPass<'a> {
     weights: &'a Weights,
     size: Size,
     grid: Grid,
     /// The input: for each point, a bit for each plane.
-    pub planes: Vec<u16>,
+    pub planes: Vec<u32>,
     unpacked: Vec<Activations>,
     /// The input of the next convolution.
     active: Vec<Activations>,
@@ -18,13 +26,10 @@ pub struct Pass<'a> {
     trunk: Vec<Floats>,
     pooled: Vec<f32>,
     dense: Vec<f32>,
-    /// The outputs: each point's policy logit and ownership from -1 to 1, and the whole board's.
-    pub policy: Vec<f32>,
-    pub ownership: Vec<f32>,
-    pub overall: Vec<f32>,
+    pub output: RawOutput,
 }
 
-impl<'a> Pass<'a> {
+impl<'a> ForwardPass<'a> {
     pub fn new(weights: &'a Weights, size: Size) -> Self {
         let (grid, groups, area) =
             (Grid::new(size.side()), weights.channels() / GROUP, size.area());
@@ -38,11 +43,19 @@ impl<'a> Pass<'a> {
             trunk: vec![[0.0; GROUP]; area * groups],
             pooled: Vec::new(),
             dense: Vec::new(),
-            policy: vec![0.0; area],
-            ownership: vec![0.0; area],
-            overall: Vec::new(),
+            output: RawOutput {
+                policy: vec![0.0; area],
+                ownership: vec![0.0; area],
+                overall: Vec::new(),
+            },
             grid,
         }
+    }
+
+    pub fn evaluate(&mut self, input: &Input, backend: Backend) -> Evaluation {
+        self.planes.copy_from_slice(&input.planes);
+        backend.run(&mut *self);
+        self.output.interpret(input)
     }
 
     #[inline(always)]
@@ -58,7 +71,7 @@ impl<'a> Pass<'a> {
 
     /// Adds a layer's sums to the trunk, which then becomes the next input.
     #[inline(always)]
-    fn add_to_trunk(&mut self, layer: &Convolution, gain: &[Floats]) {
+    fn add_to_trunk(&mut self, layer: &ByteConvolution, gain: &[Floats]) {
         let groups = gain.len();
         for (group, &gain) in gain.iter().enumerate() {
             let (scale, bias) = (layer.scale[group], layer.bias[group]);
@@ -77,7 +90,7 @@ impl<'a> Pass<'a> {
 
     /// Makes a layer's sums the next input. `self.dense` holds a further bias, if any.
     #[inline(always)]
-    fn activate(&mut self, layer: &Convolution) {
+    fn activate(&mut self, layer: &ByteConvolution) {
         let groups = layer.scale.len();
         for (group, &scale) in layer.scale.iter().enumerate() {
             let mut bias = layer.bias[group];
@@ -122,32 +135,32 @@ impl<'a> Pass<'a> {
         let Weights { per_point, hidden, overall, .. } = self.weights;
         let (scale, bias) = (per_point.scale[0], per_point.bias[0]);
         for ((policy, owner), sums) in
-            self.policy.iter_mut().zip(&mut self.ownership).zip(&self.sums)
+            self.output.policy.iter_mut().zip(&mut self.output.ownership).zip(&self.sums)
         {
             *policy = sums[0] as f32 * scale[0] + bias[0];
             *owner = sums[1] as f32 * scale[1] + bias[1];
         }
-        for owner in &mut self.ownership {
+        for owner in &mut self.output.ownership {
             *owner = tanh(*owner);
         }
         self.pool();
-        let (channels, size) = (self.weights.channels(), (self.size.side() as f32 - 9.0) / 10.0);
+        let (channels, size) = (self.weights.channels(), size_feature(self.size));
         self.pooled.extend_from_within(..channels);
         self.pooled[2 * channels..].iter_mut().for_each(|mean| *mean *= size);
         hidden.apply(&self.pooled, &mut self.dense);
         self.dense.iter_mut().for_each(|value| *value = value.max(0.0));
-        overall.apply(&self.dense, &mut self.overall);
+        overall.apply(&self.dense, &mut self.output.overall);
         self.dense.clear();
     }
 }
 
-impl Kernel for &mut Pass<'_> {
+impl Kernel for &mut ForwardPass<'_> {
     #[inline(always)]
-    fn run<A: Accumulator, const POINTS: usize, const GROUPS: usize>(self) {
+    fn run<V: Vector, const POINTS: usize, const GROUPS: usize>(self) {
         let weights = self.weights;
         macro_rules! convolve {
             ($layer:expr, $input:ident) => {
-                convolve::<A, POINTS, GROUPS>($layer, &self.grid, &self.$input, &mut self.sums)
+                convolve::<V, POINTS, GROUPS>($layer, &self.grid, &self.$input, &mut self.sums)
             };
         }
         self.unpack();
@@ -183,13 +196,4 @@ fn quantise(values: Floats) -> Activations {
         active[i] = (capped + ROUNDER).to_bits() as u8;
     }
     active
-}
-
-/// Lambert's continued fraction, which is right to within 0.0002 and vectorises.
-#[inline(always)]
-fn tanh(x: f32) -> f32 {
-    let x = x.clamp(-4.9, 4.9);
-    let square = x * x;
-    let above = x * (135_135.0 + square * (17_325.0 + square * (378.0 + square)));
-    above / (135_135.0 + square * (62_370.0 + square * (3150.0 + square * 28.0)))
 }

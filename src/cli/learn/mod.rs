@@ -1,4 +1,7 @@
-//! `kosumi learn`: makes the weights that are built into the search.
+//! `kosumi learn`: makes the weights that are built into the engine.
+
+mod network;
+mod positions;
 
 use std::error::Error;
 use std::fs::File;
@@ -11,6 +14,7 @@ use rand::SeedableRng;
 use super::Outcome;
 use crate::board::Size;
 use crate::engine::{Evaluator, Settings};
+use crate::files;
 use crate::learn::{Balancer, PriorFitter, Record, play_game, split};
 use crate::playout::Rng;
 use crate::search::Knowledge;
@@ -50,8 +54,12 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value_t = 10_000)]
         batches: u32,
     },
-    /// Serve positions to the network's training programs
-    Positions(super::positions::Arguments),
+    /// Fill FOLDER with positions that a KataGo network has labelled; run it again to resume
+    Label(network::Label),
+    /// Count the moves of recorded games that are a network's first choice
+    Agreement(network::Agreement),
+    /// Serve positions to a teacher in another program
+    Positions(positions::Arguments),
 }
 
 pub fn run(command: Command) -> Outcome {
@@ -68,7 +76,9 @@ pub fn run(command: Command) -> Outcome {
                     .map_err(at(&file))?;
             }
         }
-        Command::Positions(arguments) => return super::positions::run(arguments),
+        Command::Label(arguments) => return network::label(arguments),
+        Command::Agreement(arguments) => return network::agreement(arguments),
+        Command::Positions(arguments) => return positions::run(arguments),
         Command::Fit { files, output, from, batches } => {
             fit(&files, &output, from.as_deref(), batches)?
         }
@@ -117,7 +127,7 @@ fn fit(
                 "playouts: batch {done}, held-out error {error:.5}, {steps:.1} steps"
             )?;
             let knowledge = Knowledge::new(fitter.weights.clone(), balancer.weights.clone());
-            crate::sgf::save(output, knowledge.to_json().as_bytes()).map_err(at(output))?;
+            files::save(output, knowledge.to_json().as_bytes()).map_err(at(output))?;
         }
         if done < batches {
             balancer.step(&training, left(done, batches), &mut rng);

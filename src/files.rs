@@ -1,29 +1,37 @@
-//! Reading a record from disk, and saving any file safely.
+//! Opening and saving files safely, for the front ends.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+use walkdir::WalkDir;
 
-use super::{Collection, Error, MAX_FILE_BYTES};
+use crate::sgf::{self, Collection};
 
 /// As many links in a row as Linux follows.
 const MAX_LINKS: usize = 40;
 
-/// Reads a regular file. A pipe or a device is refused, since it may never end.
-pub fn read(path: &Path) -> Result<Collection, Error> {
+/// Opens a regular file to read it. A pipe or a device is refused, since it may never end.
+pub fn open_regular(path: &Path) -> io::Result<File> {
     require_regular(&fs::metadata(path)?)?;
-    Collection::read_from(File::open(path)?)
+    File::open(path)
 }
 
-impl Collection {
-    /// Reads to the end of `source`, or just past the limit on a file's size.
-    pub fn read_from(source: impl Read) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Self::parse(&bytes)
+pub fn read_record(path: &Path) -> Result<Collection, sgf::Error> {
+    Collection::read_from(open_regular(path)?)
+}
+
+/// The game records in a folder and all below it, by name.
+pub fn records_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sgf")) {
+            paths.push(path);
+        }
     }
+    Ok(paths)
 }
 
 /// Writes a whole file or changes nothing: the contents go to a new file beside `path`, which
@@ -84,4 +92,41 @@ fn follow_links(path: &Path) -> PathBuf {
         path.push(next);
     }
     path
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_save_replaces_a_file_whole_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a game.sgf");
+        save(&path, "a longer first version").unwrap();
+        save(&path, "(;SZ[5])").unwrap();
+
+        let mut permissions = fs::metadata(&path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+        for refused in [&path, folder.path(), &folder.path().join("missing/game.sgf")] {
+            assert!(save(refused, "new").is_err(), "{refused:?}");
+        }
+        assert_eq!(fs::read_to_string(&path).unwrap(), "(;SZ[5])");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_save_keeps_links_and_permissions() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let (link, target) = (folder.path().join("link"), folder.path().join("target"));
+        symlink("target", &link).unwrap();
+        save(&link, "old").unwrap();
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+        save(&link, "new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+        assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
+    }
 }

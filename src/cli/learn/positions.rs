@@ -1,4 +1,4 @@
-//! `kosumi learn positions`: serves positions to `train/`, in little-endian binary.
+//! `kosumi learn positions`: serves positions to a teacher in another program, in little-endian binary.
 //!
 //! Each round writes, for every game, a `u32` of planes for each point and an `f32` komi. It then
 //! reads, for every game, an `f32` policy for each point and a pass, and an `f32` margin. The end
@@ -9,9 +9,9 @@ use std::process::ExitCode;
 
 use rand::SeedableRng;
 
-use super::flags::up_to;
-use crate::board::Size;
-use crate::learn::Explorer;
+use crate::board::{Move, Size};
+use crate::cli::flags::up_to;
+use crate::learn::{Explorer, describe};
 use crate::playout::Rng;
 
 #[derive(clap::Args)]
@@ -25,15 +25,16 @@ pub struct Arguments {
     seed: u64,
 }
 
-pub fn run(Arguments { size, games, seed }: Arguments) -> super::Outcome {
+pub fn run(Arguments { size, games, seed }: Arguments) -> crate::cli::Outcome {
     let rng = &mut Rng::seed_from_u64(seed);
-    let mut explorers: Vec<Explorer> = (0..games).map(|_| Explorer::new(size, rng)).collect();
+    let mut explorers: Vec<Explorer> = (0..games).map(|_| Explorer::new(size, &[], rng)).collect();
     let (mut input, mut out) = (stdin().lock(), BufWriter::new(stdout().lock()));
     let mut answer = vec![[0; 4]; size.area() + 2];
     loop {
         for explorer in &explorers {
             let question = explorer.question(rng);
-            for word in question.points.iter().chain([&question.komi.to_bits()]) {
+            let komi = -question.to_move.sign() * question.terms.compensation;
+            for word in describe(&question).into_iter().chain([komi.to_bits()]) {
                 out.write_all(&word.to_le_bytes())?;
             }
         }
@@ -46,7 +47,9 @@ pub fn run(Arguments { size, games, seed }: Arguments) -> super::Outcome {
                 read => read?,
             }
             let numbers: Vec<f32> = answer.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
-            explorer.advance(&numbers[..=size.area()], numbers[size.area() + 1], rng);
+            let moves = size.points().map(Move::Place).chain([Move::Pass]).zip(numbers.clone());
+            let policy: Vec<_> = moves.filter(|(_, share)| *share > 0.0).collect();
+            explorer.advance(&policy, numbers[size.area() + 1], None, rng);
         }
     }
 }

@@ -1,0 +1,101 @@
+//! `kosumi learn label` and `kosumi learn agreement`: what training a network needs of the engine.
+
+use std::io::{Write, stderr, stdout};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use rand::SeedableRng;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::at;
+use crate::board::Size;
+use crate::cli::Outcome;
+use crate::cli::flags::{network_file, up_to};
+use crate::files;
+use crate::learn::{self, Explorer};
+use crate::network::{Backend, Network, Runner};
+use crate::playout::Rng;
+use crate::sgf::{MainLine, Terms};
+
+const LABELS_PER_FILE: usize = 4000;
+
+#[derive(clap::Args)]
+pub struct Label {
+    /// Its name also seeds the games
+    folder: PathBuf,
+    /// A KataGo network
+    #[arg(long, value_name = "FILE", value_parser = network_file())]
+    teacher: Network,
+    #[arg(long, value_name = "N")]
+    positions: usize,
+    #[arg(long, value_name = "N", default_value_t = Size::MAX)]
+    size: Size,
+    /// The network that plays between labels [default: the built-in one]
+    #[arg(long, value_name = "FILE", value_parser = network_file())]
+    student: Option<Network>,
+    /// A folder of SGF files to take positions from; may be given again
+    #[arg(long, value_name = "FOLDER")]
+    records: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Agreement {
+    /// A folder of SGF files
+    records: PathBuf,
+    /// [default: the built-in one]
+    #[arg(long, value_name = "FILE", value_parser = network_file())]
+    network: Option<Network>,
+    #[arg(long, value_name = "N", default_value_t = Size::MAX)]
+    size: Size,
+    /// Ask for one move in this many
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = up_to(1000))]
+    every: usize,
+}
+
+pub fn label(arguments: Label) -> Outcome {
+    let Label { folder, teacher, positions, size, student, records } = arguments;
+    if !teacher.knows_the_rules() {
+        return Err("the teacher must be one of KataGo's networks".into());
+    }
+    let games: Vec<_> = records.iter().map(|it| read_games(it, size)).collect::<Result<_, _>>()?;
+    let games = games.concat();
+    let student = student.as_ref().unwrap_or_else(|| Network::built_in(size));
+    let mut runners = [&teacher, student].map(|it| Runner::new(it, size, Backend::fastest()));
+    std::fs::create_dir_all(&folder).map_err(at(&folder))?;
+    let folder = folder.canonicalize().map_err(at(&folder))?;
+    for number in 0..positions.div_ceil(LABELS_PER_FILE) {
+        let name = format!("{size}-{number:05}.labels");
+        let (path, began) = (folder.join(&name), Instant::now());
+        if path.exists() {
+            continue;
+        }
+        let seed = format!("{}/{name}", folder.file_name().unwrap_or_default().display());
+        let rng = &mut Rng::seed_from_u64(xxh3_64(seed.as_bytes()));
+        let count = LABELS_PER_FILE.min(positions - number * LABELS_PER_FILE);
+        let labels =
+            learn::label(&mut Explorer::new(size, &games, rng), count, runners.each_mut(), rng);
+        files::save(&path, labels.ok_or("the teacher gave no labels")?).map_err(at(&path))?;
+        let speed = count as f64 / began.elapsed().as_secs_f64();
+        writeln!(stderr(), "{name}: {count} positions, {speed:.0} a second")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn agreement(Agreement { records, network, size, every }: Agreement) -> Outcome {
+    let network = network.as_ref().unwrap_or_else(|| Network::built_in(size));
+    let runner = &mut Runner::new(network, size, Backend::fastest());
+    let (found, asked) = learn::agreement(&read_games(&records, size)?, every, runner);
+    let share = found as f64 / asked.max(1) as f64;
+    let error = 1.96 * (share * (1.0 - share) / asked.max(1) as f64).sqrt();
+    writeln!(stdout(), "{found} of {asked} moves: {:.1}% ± {:.1}", 100.0 * share, 100.0 * error)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The games of this size. Any collection has a few records that cannot be read, which are left out.
+fn read_games(folder: &Path, size: Size) -> Result<Vec<MainLine>, String> {
+    let read =
+        |path: &PathBuf| MainLine::new(&files::read_record(path).ok()?, Terms::default()).ok();
+    let paths = files::records_in(folder).map_err(at(folder))?;
+    Ok(paths.iter().filter_map(read).filter(|line| line.start.size() == size).collect())
+}

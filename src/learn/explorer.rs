@@ -1,0 +1,169 @@
+//! Varied positions for a teacher to label.
+//!
+//! They come from real games, from the short lines that a search would try there, and from games
+//! that the student plays. Labels a few moves apart teach more than neighbours do, so the moves in
+//! between are skipped.
+
+use rand::Rng as _;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
+use crate::board::{Move, Point, Size, Symmetry};
+use crate::network::{Query, Runner};
+use crate::playout::Rng;
+use crate::rules::{Game, Rules, fixed_handicap};
+use crate::sgf::MainLine;
+
+const FAIR_KOMI: f32 = 7.0;
+/// The share of the games that follow a record, where there are records.
+const FROM_RECORDS: f64 = 0.65;
+const WITH_HANDICAP: f64 = 0.2;
+
+/// How loosely one line of play follows the policy.
+#[derive(Clone, Copy)]
+struct Style {
+    temperature: f32,
+    /// The chance of a move that is wholly random.
+    blunders: f64,
+    /// Whether it goes on through a decided game and its clean-up.
+    plays_to_the_end: bool,
+}
+
+impl Style {
+    fn draw(rng: &mut Rng) -> Self {
+        let styles = [(0.6, 0.0), (0.8, 0.0), (1.0, 0.0), (1.0, 0.02), (1.3, 0.01), (1.8, 0.05)];
+        let (temperature, blunders) = styles[rng.random_range(..styles.len())];
+        Self { temperature, blunders, plays_to_the_end: rng.random_bool(0.25) }
+    }
+
+    fn choose(self, policy: &[(Move, f32)], rng: &mut Rng) -> Move {
+        let power = if rng.random_bool(self.blunders) { 0.0 } else { 1.0 / self.temperature };
+        policy.choose_weighted(rng, |(_, share)| share.powf(power)).map_or(Move::Pass, |it| it.0)
+    }
+}
+
+/// Where the next position comes from.
+enum Course<'a> {
+    /// This many more moves off the record, and then back to it, past `reached`.
+    Record { line: &'a MainLine, reached: usize, off_record: usize },
+    /// At most this many more labels.
+    SelfPlay(usize),
+}
+
+/// An endless series of games.
+pub struct Explorer<'a> {
+    size: Size,
+    records: &'a [MainLine],
+    game: Game,
+    course: Course<'a>,
+    style: Style,
+    /// Black's expected area less White's, when the teacher last looked.
+    margin: f32,
+}
+
+impl<'a> Explorer<'a> {
+    /// The records must be of this size.
+    pub fn new(size: Size, records: &'a [MainLine], rng: &mut Rng) -> Self {
+        let (mut game, style) =
+            (Game::new(size, FAIR_KOMI.into(), Rules::SIMPLE), Style::draw(rng));
+        let mut course = Course::SelfPlay(usize::MAX);
+        if let Some(line) = records.choose(rng).filter(|_| rng.random_bool(FROM_RECORDS)) {
+            let reached = rng.random_range(..12usize);
+            game = line.replay(Some(reached)).map_or(game, |loaded| loaded.game);
+            course = Course::Record { line, reached, off_record: 0 };
+        } else {
+            let stones = rng.random_range(2..=size.side().max(4) / 2);
+            let handicap = fixed_handicap(size, stones).unwrap_or_default();
+            let inner = |point: &Point| size.line(*point) > 1 + usize::from(size.side() > 7);
+            // A refused handicap or stone only makes the opening shorter.
+            if rng.random_bool(WITH_HANDICAP) {
+                let _ = game.place_handicap(&handicap);
+            }
+            for _ in 0..rng.random_range(0..=6usize).saturating_sub(2) {
+                let point = game.position().empty().points().filter(inner).choose(rng);
+                let _ = game.play(game.to_move(), point.map_or(Move::Pass, Move::Place));
+            }
+        }
+        let margin = FAIR_KOMI * (2 * game.handicap()).saturating_sub(1).max(1) as f32;
+        Self { size, records, game, course, style, margin }
+    }
+
+    /// The current position. A komi that keeps it close gets the most out of the teacher.
+    pub fn question(&self, rng: &mut Rng) -> Query {
+        // The teacher has seen little komi beyond this.
+        let most = (self.size.area() as f32 / 4.0).max(50.0);
+        let komi = (self.margin + rng.random_range(-5.0..5.0)).clamp(-most, most).floor() + 0.5;
+        let mut query = Query::of(&self.game, self.game.to_move());
+        // With dead stones coming off, the teacher never counts on ending the game. The search does.
+        query.terms.rules = Rules::CHINESE;
+        query.repeats = Default::default();
+        (query.terms.compensation, query.terms.komi_on_area) = (komi, komi);
+        query
+    }
+
+    /// Moves on to the next position, given the teacher's policy and its margin for the mover.
+    /// Without a student, no moves of self-play are skipped.
+    pub fn advance(
+        &mut self,
+        policy: &[(Move, f32)],
+        margin: f32,
+        student: Option<&mut Runner>,
+        rng: &mut Rng,
+    ) {
+        self.margin = self.game.to_move().sign() * margin;
+        let goes_on = match &mut self.course {
+            Course::Record { off_record: 0, .. } => self.jump_ahead(rng),
+            Course::Record { off_record, .. } => {
+                *off_record -= 1;
+                self.play(Style { temperature: 1.4, ..self.style }.choose(policy, rng))
+            }
+            Course::SelfPlay(0) => false,
+            Course::SelfPlay(left) => {
+                *left -= 1;
+                let is_decided = (self.margin - FAIR_KOMI).abs() > self.size.area() as f32 / 4.0;
+                !(is_decided && !self.style.plays_to_the_end && rng.random_bool(0.1))
+                    && self.play(self.style.choose(policy, rng))
+                    && student.is_none_or(|student| self.skip(student, rng))
+            }
+        };
+        if !goes_on {
+            *self = Self::new(self.size, self.records, rng);
+        }
+    }
+
+    fn play(&mut self, mv: Move) -> bool {
+        self.game.turns().len() < 2 * self.size.area()
+            && self.game.play(self.game.to_move(), mv).is_ok()
+            && !self.game.is_over()
+    }
+
+    fn skip(&mut self, student: &mut Runner, rng: &mut Rng) -> bool {
+        for _ in 0..rng.random_range(..=self.size.side() / 2) {
+            let query: Query = Query::of(&self.game, self.game.to_move());
+            let view = Symmetry::all().choose(rng).unwrap_or(Symmetry::IDENTITY);
+            let mv = self.style.choose(&student.evaluate(&query, view).policy(), rng);
+            // A position in which the student would pass is worth a label.
+            if mv == Move::Pass {
+                break;
+            }
+            if !self.play(mv) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Goes back to the record, some moves on. Past its end, the student finishes the game.
+    fn jump_ahead(&mut self, rng: &mut Rng) -> bool {
+        let Course::Record { line, reached, .. } = self.course else { return false };
+        let reached = reached + rng.random_range(3..=self.size.side().max(3));
+        let Ok(loaded) = line.replay(Some(reached)) else { return false };
+        self.game = loaded.game;
+        self.course = if reached > line.steps.len() {
+            Course::SelfPlay(rng.random_range(1..10))
+        } else {
+            let off_record = rng.random_range(0..6usize).saturating_sub(2);
+            Course::Record { line, reached, off_record }
+        };
+        true
+    }
+}

@@ -1,0 +1,24 @@
+//! The layers that both families of networks are made of.
+//!
+//! Values between layers are floats. A convolution rounds its input to 16 bits, at a scale that it
+//! finds for each board, so a network needs no calibration.
+
+mod activation;
+pub mod bytes;
+mod convolution;
+mod dense;
+mod filters;
+mod product;
+mod stem;
+mod tensor;
+#[cfg(test)]
+mod tests;
+mod winograd;
+mod workspace;
+
+pub use activation::{Activation, Function, tanh};
+pub use convolution::Convolution;
+pub use dense::Dense;
+pub use filters::Filters;
+pub use tensor::{BAND, Tensor};
+pub use workspace::Workspace;

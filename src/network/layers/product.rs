@@ -1,0 +1,79 @@
+//! The product of two matrices of 16-bit numbers, where a large network spends nearly all its time.
+
+use super::tensor::Cell;
+use crate::network::kernel::{GROUP, Line, Vector};
+
+/// A product may read and write this many rows past its last.
+pub const MOST_ROWS: usize = 9;
+
+/// The weights from one band of inputs to one band of outputs. Each input channel of the band's
+/// first group is paired with the one in the same lane of its second.
+pub type Block = [Cell<u32>; GROUP];
+
+pub struct Product<'a> {
+    /// One line of pairs for each band and row.
+    pub inputs: &'a [Line<u32>],
+    /// The lines from one band to the next.
+    pub band_stride: usize,
+    pub rows: usize,
+    /// By band of inputs. Those of the next product should lie right behind them.
+    pub weights: &'a [Block],
+}
+
+impl Product<'_> {
+    /// Sets one cell of `sums` for each row. Registers hold `groups` of its two lines at once.
+    #[inline(always)]
+    pub fn write<V: Vector>(&self, groups: usize, sums: &mut [Cell<i32>]) {
+        let tiles = self.rows.div_ceil(V::ROWS);
+        // The weights of a large network come from main memory. The next product's are fetched
+        // evenly during this one.
+        let mut ahead = self.weights.as_ptr_range().end.cast::<u8>();
+        let pace = size_of::<Cell>().div_ceil(tiles * 2 / groups).min(size_of::<Line<u32>>());
+        for first_group in 0..2 / groups {
+            let mut row = 0;
+            for tiles_left in (1..=tiles).rev() {
+                let at = (row, first_group);
+                // Tiles of two heights cover most counts of rows exactly.
+                row += if self.rows > row + tiles_left * (V::ROWS - 1) {
+                    self.tile::<V>(at, (V::ROWS, groups), (&mut ahead, pace), sums)
+                } else {
+                    self.tile::<V>(at, (V::ROWS - 1, groups), (&mut ahead, pace), sums)
+                };
+            }
+        }
+    }
+
+    // The test build does not inline `zip`.
+    #[allow(clippy::needless_range_loop)]
+    #[inline(always)]
+    fn tile<V: Vector>(
+        &self,
+        (first_row, first_group): (usize, usize),
+        (rows, groups): (usize, usize),
+        (ahead, pace): (&mut *const u8, usize),
+        sums: &mut [Cell<i32>],
+    ) -> usize {
+        let mut totals = [[V::zero(); 2]; MOST_ROWS];
+        for band in 0..self.weights.len() {
+            let inputs = &self.inputs[band * self.band_stride + first_row..][..rows];
+            for pair in 0..GROUP {
+                V::prefetch(*ahead);
+                *ahead = ahead.wrapping_add(pace);
+                for row in 0..rows {
+                    for group in 0..groups {
+                        let weights = V::load(&self.weights[band][pair][(first_group + group) % 2]);
+                        totals[row][group] =
+                            totals[row][group].add_pair_products(inputs[row].0[pair], weights);
+                    }
+                }
+            }
+        }
+        let sums = &mut sums[first_row..][..rows];
+        for row in 0..rows {
+            for group in 0..groups {
+                sums[row][(first_group + group) % 2] = totals[row][group].to_line();
+            }
+        }
+        rows
+    }
+}

@@ -1,0 +1,84 @@
+//! How the values of a layer lie in memory.
+
+use crate::board::Size;
+use crate::network::kernel::{GROUP, Line};
+
+/// Channels are stored in bands of this many. Those that fill up the last band are zero.
+pub const BAND: usize = 2 * GROUP;
+/// The side of the square of points that Winograd's method works out at once.
+pub const TILE: usize = 4;
+
+/// One band's channels at one point.
+pub type Cell<T = f32> = [Line<T>; 2];
+
+/// A board filled up to whole tiles, within a border of one cell.
+pub struct Grid {
+    pub side: usize,
+    /// The cells in one row.
+    pub stride: usize,
+    /// The cell of each point, in reading order.
+    pub places: Vec<usize>,
+    /// For each tile, the cell above and to the left of its first point.
+    pub corners: Vec<usize>,
+}
+
+impl Grid {
+    pub fn new(size: Size) -> Self {
+        let (side, across) = (size.side(), size.side().div_ceil(TILE));
+        let stride = across * TILE + 2;
+        let places = (0..side * side).map(|i| (i / side + 1) * stride + i % side + 1).collect();
+        let corners = (0..across * across).map(|i| (i / across * stride + i % across) * TILE);
+        Self { side, stride, places, corners: corners.collect() }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.stride * self.stride
+    }
+}
+
+/// A value for each board, channel and point. Its memory is kept when its shape changes.
+#[derive(Default)]
+pub struct Tensor {
+    cells: Vec<Cell>,
+    per_band: usize,
+    pub boards: usize,
+    pub bands: usize,
+}
+
+impl Tensor {
+    pub fn reshape(&mut self, grid: &Grid, boards: usize, bands: usize) {
+        (self.per_band, self.boards, self.bands) = (grid.cells(), boards, bands);
+        grow(&mut self.cells, boards * bands * grid.cells());
+    }
+
+    #[inline(always)]
+    pub fn band(&self, board: usize, band: usize) -> &[Cell] {
+        &self.cells[(board * self.bands + band) * self.per_band..][..self.per_band]
+    }
+
+    #[inline(always)]
+    pub fn band_mut(&mut self, board: usize, band: usize) -> &mut [Cell] {
+        &mut self.cells[(board * self.bands + band) * self.per_band..][..self.per_band]
+    }
+
+    pub fn at(&self, board: usize, channel: usize, place: usize) -> f32 {
+        self.band(board, channel / BAND)[place][channel / GROUP % 2].0[channel % GROUP]
+    }
+}
+
+/// Makes a buffer at least this long.
+pub fn grow<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) {
+    if buffer.len() < length {
+        buffer.reserve_exact(length - buffer.len());
+        buffer.resize(length, T::default());
+    }
+}
+
+/// The numbers as whole bands.
+pub fn to_cells(numbers: &[f32]) -> impl Iterator<Item = Cell> {
+    numbers.chunks(BAND).map(|band| {
+        let mut filled = [[0.0; GROUP]; 2];
+        filled.as_flattened_mut()[..band.len()].copy_from_slice(band);
+        filled.map(Line)
+    })
+}
