@@ -1,4 +1,4 @@
-"""Layers that are faster than PyTorch's on small boards. Channels are last in memory."""
+"""The student's layers, in plain PyTorch and through `winograd.c`. Tensors have channels last."""
 
 from typing import Any
 
@@ -9,73 +9,107 @@ from torch.nn import functional
 import winograd
 
 
-def to_array(x: Tensor) -> winograd.Floats:
-    return x.detach().permute(0, 2, 3, 1).contiguous().numpy()
+def plain_convolution(layer: nn.Conv2d, x: Tensor) -> Tensor:
+    y: Tensor = layer(x.relu().permute(0, 3, 1, 2))
+    return y.permute(0, 2, 3, 1)
 
 
-def to_tensor(x: winograd.Floats) -> Tensor:
-    return torch.from_numpy(x).permute(0, 3, 1, 2)
-
-
-class Winograd(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, x: Tensor, weight: Tensor, bias: Tensor, skip: Tensor | None) -> Any:
-        filters = weight.detach().permute(2, 3, 1, 0).contiguous().numpy()
-        context.arrays = to_array(x), filters
-        added = None if skip is None else to_array(skip)
-        biases = bias.detach().contiguous().numpy()
-        y = winograd.convolve(context.arrays[0], filters, biases, added, threads=get_num_threads())
-        return to_tensor(y)
-
-    @staticmethod
-    def backward(context: Any, slope: Tensor) -> Any:
-        (x, filters), slopes = context.arrays, to_array(slope)
-        wants_x, _, _, wants_skip = context.needs_input_grad
-        threads = get_num_threads()
-        of_filters, of_bias = map(torch.from_numpy, winograd.weight_slopes(x, slopes, threads))
-        of_x = to_tensor(winograd.input_slope(x, filters, slopes, threads)) if wants_x else None
-        return of_x, of_filters.permute(3, 2, 0, 1), of_bias, slope if wants_skip else None
-
-
-class ReluConvolution(nn.Conv2d):
-    """A ReLU and then a 3x3 convolution. `shift` adds to each board's channels, `skip` to all."""
-
-    def __init__(self, inputs: int, outputs: int, bias: bool = True) -> None:
-        super().__init__(inputs, outputs, 3, padding=1, bias=bias)
-
-    @torch.compiler.disable
-    def forward(self, x: Tensor, shift: Tensor | None = None, skip: Tensor | None = None) -> Tensor:
-        shift = x.new_zeros(len(x), self.out_channels) if shift is None else shift
-        bias = shift if self.bias is None else shift + self.bias
-        return Winograd.apply(x, self.weight, bias, skip)
-
-
-class PointConvolution(nn.Conv2d):
-    """A 1x1 convolution."""
-
-    def __init__(self, inputs: int, outputs: int, bias: bool = True) -> None:
-        super().__init__(inputs, outputs, 1, bias=bias)
-
-    def forward(self, x: Tensor) -> Tensor:
-        y = functional.linear(x.permute(0, 2, 3, 1), self.weight.flatten(1), self.bias)
-        return y.permute(0, 3, 1, 2)
-
-
-class ReluPool(torch.autograd.Function):
+def plain_pool(x: Tensor) -> Tensor:
     """The mean and then the maximum of each channel, after a ReLU."""
+    active = x.relu().flatten(1, 2)
+    return torch.cat([active.mean(1), active.max(1).values], 1)
+
+
+def pointwise(layer: nn.Conv2d, x: Tensor) -> Tensor:
+    """A ReLU and a 1x1 convolution."""
+    return functional.linear(x.relu(), layer.weight.flatten(1), layer.bias)
+
+
+def array(x: Tensor) -> winograd.Floats:
+    return x.detach().contiguous().numpy()
+
+
+def filters(weight: Tensor) -> winograd.Floats:
+    return array(weight.permute(2, 3, 1, 0))
+
+
+def weight_gradients(x: winograd.Floats, of_y: winograd.Floats) -> tuple[Tensor, Tensor]:
+    """Those of a convolution's weight, and of each board's bias."""
+    of_filters, of_bias = winograd.weight_gradients(x, of_y, get_num_threads())
+    return torch.from_numpy(of_filters).permute(3, 2, 0, 1), torch.from_numpy(of_bias)
+
+
+class FastStem(torch.autograd.Function):
+    """`plain_convolution` of the input planes, which need no gradient."""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, weight: Tensor, bias: Tensor) -> Any:
+        context.x, biases = array(x), array(bias.expand(len(x), -1))
+        y = winograd.convolve(context.x, filters(weight), biases, threads=get_num_threads())
+        return torch.from_numpy(y)
+
+    @staticmethod
+    def backward(context: Any, of_y: Tensor) -> Any:
+        of_weight, of_bias = weight_gradients(context.x, array(of_y))
+        return None, of_weight, of_bias.sum(0)
+
+
+class FastPool(torch.autograd.Function):
+    """`plain_pool`."""
 
     @staticmethod
     def forward(context: Any, x: Tensor) -> Any:
-        active = x.relu()
-        top, place = functional.max_pool2d(active, x.shape[-1], return_indices=True)
-        context.save_for_backward(x, top.flatten(1), place.flatten(1))
-        return torch.cat([functional.avg_pool2d(active, x.shape[-1]), top], 1).flatten(1)
+        context.x = array(x)
+        pooled, context.places = winograd.pool(context.x)
+        return torch.from_numpy(pooled)
 
     @staticmethod
-    def backward(context: Any, slope: Tensor) -> Any:
-        x, top, place = context.saved_tensors
-        points = x.permute(0, 2, 3, 1).flatten(1, 2)
-        of_mean, of_top = slope.chunk(2, 1)
-        of_x = torch.ops.aten.threshold_backward(of_mean[:, None] / points.shape[1], points, 0)
-        of_x.scatter_add_(1, place[:, None], (of_top * (top > 0))[:, None])
-        return of_x.unflatten(1, x.shape[2:]).permute(0, 3, 1, 2)
+    def backward(context: Any, of_pooled: Tensor) -> Any:
+        of_x = torch.zeros(context.x.shape)
+        winograd.add_pool_gradient(context.x, context.places, array(of_pooled), of_x.numpy())
+        return of_x
+
+
+class FastBlock(torch.autograd.Function):
+    """A whole residual block, so that no pass over memory only adds two gradients."""
+
+    @staticmethod
+    def forward(
+        context: Any,
+        trunk: Tensor,
+        first: Tensor,
+        first_bias: Tensor,
+        from_pool: Tensor | None,
+        second: Tensor,
+        second_bias: Tensor,
+    ) -> Any:
+        x, threads = array(trunk), get_num_threads()
+        shift = first_bias.expand(len(x), -1)
+        context.pool = None
+        if from_pool is not None:
+            pooled, places = winograd.pool(x)
+            context.pool = from_pool.detach(), torch.from_numpy(pooled), places
+            shift = shift + torch.from_numpy(pooled) @ from_pool.T
+        context.filters = filters(first), filters(second)
+        middle = winograd.convolve(x, context.filters[0], array(shift), threads=threads)
+        context.inputs = x, middle
+        bias = array(second_bias.expand(len(x), -1))
+        y = winograd.convolve(middle, context.filters[1], bias, skip=x, threads=threads)
+        return torch.from_numpy(y)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> Any:
+        (x, middle), (first, second) = context.inputs, context.filters
+        context.inputs = None
+        of_y, threads = array(gradient), get_num_threads()
+        of_second, of_second_bias = weight_gradients(middle, of_y)
+        of_middle = winograd.input_gradient(middle, second, of_y, threads=threads)
+        of_first, of_shift = weight_gradients(x, of_middle)
+        of_x = winograd.input_gradient(x, first, of_middle, skip=of_y, threads=threads)
+        of_from_pool = None
+        if context.pool:
+            from_pool, pooled, places = context.pool
+            of_from_pool = of_shift.T @ pooled
+            winograd.add_pool_gradient(x, places, array(of_shift @ from_pool), of_x)
+        of_weights = of_first, of_shift.sum(0), of_from_pool, of_second, of_second_bias.sum(0)
+        return torch.from_numpy(of_x), *of_weights

@@ -1,14 +1,25 @@
-"""How far the student is from the teacher. Each part is zero for a perfect copy."""
+"""How far the student is from the teacher."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from samples import Batch
 from student import Output
-from teacher import parity_shift
 
-WEIGHTS = {"policy": 1.0, "win": 2.0, "margin": 0.6, "ownership": 4.0}
+# The parts that matter in play. Each is zero for a perfect copy.
+WEIGHTS = {"policy": 1.0, "win": 2.0, "margin": 0.6, "ownership": 8.0}
+# The parts that teach the trunk faster, or that only watch the others.
+AUXILIARY_WEIGHTS = {"soft": 2.0, "features": 1.0, "error": 0.05}
+SOFT_TEMPERATURE = 3.0
+# About the standard deviation of the teacher's features as they are stored.
+FEATURE_UNIT = 52.0
+
+
+def parity_shift(komi: Tensor, area: int) -> Tensor:
+    """What to add to a komi to make it smooth: by area, results come two points apart."""
+    above_draw = (komi - area % 2) % 2
+    return ((above_draw - 0.5) % 2 - 1).abs() - 0.5
 
 
 def divergence(logits: Tensor, chance: Tensor) -> Tensor:
@@ -16,19 +27,38 @@ def divergence(logits: Tensor, chance: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, chance) - entropy.mean()
 
 
+def policy_divergence(logits: Tensor, wanted_logits: Tensor) -> Tensor:
+    illegal = wanted_logits.isinf()
+    wanted, found = (it.masked_fill(illegal, -1e4).log_softmax(1) for it in (wanted_logits, logits))
+    return (wanted.clamp(min=-40).exp() * (wanted - found)).sum(1).mean()
+
+
 def losses(output: Output, batch: Batch) -> dict[str, Tensor]:
     side = batch.points.shape[-1]
-    komi, win_rate, margin = batch.values.unbind(1)
-    policy = batch.policy.float().clamp(min=0)
-    logarithms = output.policy_logits.masked_fill(batch.policy < 0, -1e4).log_softmax(1)
-    lead = output.margin + komi + parity_shift(komi, side * side)
+    lead = output.margin + batch.komi + parity_shift(batch.komi, side * side)
     return {
-        "policy": (torch.xlogy(policy, policy) - policy * logarithms).sum(1).mean(),
-        "win": divergence(lead * output.sharpness + output.lean, win_rate.clamp(0, 1)),
-        "margin": functional.smooth_l1_loss(output.margin / side, margin / side, beta=0.3),
-        "ownership": divergence(2 * output.ownership_logits, batch.ownership.float() / 254 + 0.5),
+        "policy": policy_divergence(output.policy_logits, batch.policy_logits),
+        "win": divergence(lead * output.sharpness + output.lean, batch.win_rate.clamp(0, 1)),
+        "margin": functional.smooth_l1_loss(output.margin / side, batch.margin / side, beta=0.3),
+        "ownership": divergence(2 * output.ownership_logits, (batch.ownership + 1) / 2),
+    }
+
+
+def auxiliary_losses(output: Output, batch: Batch, adapter: nn.Module) -> dict[str, Tensor]:
+    """`adapter` maps the student's trunk to the teacher's."""
+    boards, side, _, channels = output.trunk.shape
+    rows = batch.places + torch.arange(boards, device=batch.places.device)[:, None] * side * side
+    features = adapter(output.trunk.reshape(-1, channels).index_select(0, rows.flatten()))
+    error = (output.margin.detach() - batch.margin).abs() / side
+    soft = batch.policy_logits[:, :-1] / SOFT_TEMPERATURE
+    return {
+        "soft": policy_divergence(output.soft_logits, soft),
+        "features": functional.mse_loss(features, batch.features.flatten(0, 1) / FEATURE_UNIT),
+        # The likelihood of a Laplace distribution.
+        "error": (error * (-output.log_error).exp() + output.log_error).mean(),
     }
 
 
 def total(parts: dict[str, Tensor]) -> Tensor:
-    return torch.stack([WEIGHTS[name] * part for name, part in parts.items()]).sum()
+    weights = WEIGHTS | AUXILIARY_WEIGHTS
+    return torch.stack([weights[name] * part for name, part in parts.items()]).sum()

@@ -12,21 +12,11 @@ from numpy.typing import NDArray
 from onnxruntime import quantization
 from torch import Tensor, nn
 
-from layers import ReluConvolution
-from positions import STUDENT_PLANES
-from student import Student, load_student
+from layers import plain_convolution, pointwise
+from student import PLANES, Student, load_student
 
 SECONDS = 2
 Feed = dict[str, NDArray[np.float32]]
-
-
-class PlainRelu(nn.Conv2d):
-    """A `ReluConvolution` in operations that ONNX has."""
-
-    def forward(self, x: Tensor, shift: Tensor | None = None, skip: Tensor | None = None) -> Tensor:
-        y = super().forward(x.relu())
-        y = y if shift is None else y + shift[:, :, None, None]
-        return y if skip is None else y + skip
 
 
 class Trunk(nn.Module):
@@ -35,13 +25,12 @@ class Trunk(nn.Module):
     def __init__(self, student: Student) -> None:
         super().__init__()
         self.student = student
-        for layer in student.modules():
-            if isinstance(layer, nn.Conv2d):
-                layer.__class__ = PlainRelu if isinstance(layer, ReluConvolution) else nn.Conv2d
 
     def forward(self, planes: Tensor) -> Tensor:
-        trunk = self.student.blocks(self.student.stem(planes))
-        return self.student.per_point(self.student.head(trunk.relu()).relu())
+        trunk = plain_convolution(self.student.stem, planes)
+        for block in self.student.blocks:
+            trunk = block(trunk, uses_winograd=False)
+        return pointwise(self.student.per_point, pointwise(self.student.head, trunk))
 
 
 class Calibration(quantization.CalibrationDataReader):
@@ -71,7 +60,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         floats, integers = Path(folder, "float32.onnx"), Path(folder, "int8.onnx")
         for batch in (1, 16):
-            planes = (torch.rand(batch, STUDENT_PLANES, 9, 9) < 0.2).float()
+            planes = (torch.rand(batch, 9, 9, PLANES) < 0.2).float()
             feed = {"planes": planes.numpy()}
             torch.onnx.export(trunk, (planes,), floats, input_names=["planes"], dynamo=False)
             quantization.quantize_static(

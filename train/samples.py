@@ -1,25 +1,48 @@
-"""Labelled positions in memory, drawn in batches under the eight symmetries."""
+"""The files that `kosumi learn label` writes, drawn in batches under the eight symmetries."""
 
+import struct
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-HELD_OUT = 2048
+HEADER = struct.Struct("<8s3I")
+MAGIC = b"KOSLABEL"
+ILLEGAL, STEPS_PER_LOGIT = -(1 << 15), 256
 
 
 class Batch(NamedTuple):
-    """Model-labelled, for the player to move. An illegal move has a negative policy."""
+    """Model-labelled, for the player to move."""
 
     points: Tensor
-    policy: Tensor
+    # Minus infinity for an illegal move.
+    policy_logits: Tensor
     ownership: Tensor
-    values: Tensor
+    komi: Tensor
+    win_rate: Tensor
+    margin: Tensor
+    # The teacher's last trunk layer at a few points, from 0 to 255.
+    places: Tensor
+    features: Tensor
 
-    def take(self, rows: Tensor | slice) -> "Batch":
-        return Batch(*(tensor[rows] for tensor in self))
+
+def read_labels(path: Path) -> NDArray[Any]:
+    with path.open("rb") as file:
+        magic, side, places, channels = HEADER.unpack(file.read(HEADER.size))
+    if magic != MAGIC:
+        raise ValueError(f"{path} is not a file of labels")
+    fields = [
+        ("points", "<u2", (side, side)),
+        ("policy", "<i2", (side * side + 1,)),
+        ("ownership", "i1", (side * side,)),
+        ("values", "<f4", (3,)),
+        ("places", "<u2", (places,)),
+        ("features", "u1", (places, channels)),
+    ]
+    return np.memmap(path, np.dtype(fields), "r", HEADER.size)
 
 
 def symmetries(side: int) -> Tensor:
@@ -29,40 +52,61 @@ def symmetries(side: int) -> Tensor:
     return torch.cat([torch.stack(turned), torch.full((8, 1), side * side)], 1)
 
 
+def to_batch(rows: NDArray[Any], views: Tensor) -> Batch:
+    """Each row as seen through the symmetry that `views` numbers. It is made on their device."""
+
+    def field(name: str, kind: type) -> Tensor:
+        return torch.from_numpy(rows[name].astype(kind)).to(views.device)
+
+    points, policy = field("points", np.int32), field("policy", np.float32)
+    every_source = symmetries(points.shape[-1]).to(views.device)
+    sources, targets = every_source[views], every_source.argsort(1)[views]
+    policy = (policy / STEPS_PER_LOGIT).masked_fill(policy == ILLEGAL, -torch.inf)
+    komi, win_rate, margin = field("values", np.float32).unbind(1)
+    return Batch(
+        points=points.flatten(1).gather(1, sources[:, :-1]).reshape(points.shape),
+        policy_logits=policy.gather(1, sources),
+        ownership=field("ownership", np.float32).gather(1, sources[:, :-1]) / 127,
+        komi=komi,
+        win_rate=win_rate,
+        margin=margin,
+        places=targets.gather(1, field("places", np.int64)),
+        features=field("features", np.uint8).float(),
+    )
+
+
 class Samples:
-    """The positions of one board size. A few whole games of the first chunk are held out."""
+    """The labels of one board size in some folders, which may gain files while they are used."""
 
-    def __init__(self, paths: list[Path]) -> None:
-        chunks = [np.load(path) for path in paths]
-        joined = (np.concatenate([chunk[name] for chunk in chunks]) for name in Batch._fields)
-        self.all = Batch(*map(torch.from_numpy, joined))
-        self.side = self.all.points.shape[-1]
-        self.symmetries = symmetries(self.side)
-        is_held_out = torch.zeros(len(self.all.points), dtype=torch.bool)
-        first = len(chunks[0]["points"])
-        games = games_side_by_side(self.side)
-        is_held_out[:first] = torch.arange(first) % games < max(games // 16, 1)
-        self.held_out = self.all.take(is_held_out.nonzero()[:HELD_OUT, 0])
-        self.training_rows = (~is_held_out).nonzero()[:, 0]
+    def __init__(self, folders: list[Path], side: int) -> None:
+        self.folders, self.side = folders, side
+        self.files: dict[Path, NDArray[Any]] = {}
+        # The rows drawn from each file.
+        self.drawn: dict[str, int] = {}
+        self.look_for_files()
 
-    def draw(self, count: int) -> Batch:
-        batch = self.all.take(self.training_rows[torch.randint(len(self.training_rows), (count,))])
-        sources = self.symmetries[torch.randint(8, (count,))]
-        return Batch(
-            batch.points.flatten(1).gather(1, sources[:, :-1]).reshape(batch.points.shape),
-            batch.policy.gather(1, sources),
-            batch.ownership.gather(1, sources[:, :-1]),
-            batch.values,
-        )
+    def look_for_files(self) -> None:
+        for folder in self.folders:
+            for path in sorted(set(folder.glob(f"{self.side}-*.labels")) - self.files.keys()):
+                self.files[path] = read_labels(path)
 
+    def __len__(self) -> int:
+        return sum(len(rows) for rows in self.files.values())
 
-def games_side_by_side(side: int) -> int:
-    """A chunk has one position of each of this many games, then their next ones, and so on."""
-    return 4000 // side**2
+    def draw(self, count: int, rng: np.random.Generator, device: torch.device) -> Batch:
+        """The less a file has been used, the likelier its rows are."""
+        names, files = list(map(str, self.files)), list(self.files.values())
+        lengths = np.array([len(rows) for rows in files])
+        uses = np.array([self.drawn.get(name, 0) for name in names]) / lengths
+        chances = lengths * np.exp(uses.min() - uses)
+        rows = np.empty(count, files[0].dtype)
+        for row, file in enumerate(rng.choice(len(files), count, p=chances / chances.sum())):
+            rows[row] = files[file][rng.integers(lengths[file])]
+            self.drawn[names[file]] = self.drawn.get(names[file], 0) + 1
+        return to_batch(rows, torch.from_numpy(rng.integers(8, size=count)).to(device))
 
-
-def load_samples(folders: list[Path]) -> dict[int, Samples]:
-    by_side: dict[int, list[Path]] = {}
-    for path in (path for folder in folders for path in sorted(folder.glob("*-*.npz"))):
-        by_side.setdefault(int(path.name.split("-")[0]), []).append(path)
-    return {side: Samples(paths) for side, paths in sorted(by_side.items())}
+    def in_order(self, count: int, most: int, device: torch.device) -> list[Batch]:
+        """Batches of `count` from the first `most` rows, unturned."""
+        rows = np.concatenate([rows[:most] for rows in self.files.values()])[:most]
+        parts = np.array_split(rows, max(len(rows) // count, 1))
+        return [to_batch(part, torch.zeros(len(part), device=device).long()) for part in parts]

@@ -1,17 +1,19 @@
-"""The network that kosumi plays with. `src/network/forward.rs` computes the same in integers."""
+"""The network that kosumi plays with. `src/network/kosumi/` computes the same."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from layers import PointConvolution, ReluConvolution, ReluPool
-from positions import STUDENT_PLANES, unpack
+from layers import FastBlock, FastPool, FastStem, plain_convolution, plain_pool, pointwise
+from winograd import CHANNEL_GROUP
 
+PLANES = 16
 HIDDEN = 64
-# Every block whose number leaves 1 when divided by this sees the whole board.
-POOL_EVERY = 2
+# The outputs at each point, and of the whole board. `Output` names them.
+PER_POINT, OVERALL = 3, 5
 
 
 class Output(NamedTuple):
@@ -22,12 +24,17 @@ class Output(NamedTuple):
     margin: Tensor
     sharpness: Tensor
     lean: Tensor
+    # The logarithm of how far the margin is expected to be from the teacher's, in sides.
+    log_error: Tensor
+    # These two only help training: a flatter policy with no pass, and the last block's output.
+    soft_logits: Tensor
+    trunk: Tensor
 
 
 def convolution(inputs: int, outputs: int, width: int, gain: float = 1.0) -> nn.Conv2d:
-    layer = (ReluConvolution if width == 3 else PointConvolution)(inputs, outputs)
+    layer = nn.Conv2d(inputs, outputs, width, padding=width // 2)
     nn.init.kaiming_normal_(layer.weight)
-    layer.weight.data = (layer.weight.data * gain).contiguous(memory_format=torch.channels_last)
+    layer.weight.data *= gain
     assert layer.bias is not None
     nn.init.zeros_(layer.bias)
     return layer
@@ -42,43 +49,74 @@ class Block(nn.Module):
         self.from_pool = nn.Linear(2 * channels, channels, bias=False) if is_pooled else None
         self.second = convolution(channels, channels, 3, gain=0.0)
 
-    def forward(self, trunk: Tensor) -> Tensor:
-        shift = self.from_pool(ReluPool.apply(trunk)) if self.from_pool else None
-        result: Tensor = self.second(self.first(trunk, shift), skip=trunk)
-        return result
+    def forward(self, trunk: Tensor, uses_winograd: bool) -> Tensor:
+        if uses_winograd:
+            from_pool = self.from_pool.weight if self.from_pool else None
+            first, second = self.first.parameters(), self.second.parameters()
+            return FastBlock.apply(trunk, *first, from_pool, *second)
+        middle = plain_convolution(self.first, trunk)
+        if self.from_pool:
+            middle = middle + self.from_pool(plain_pool(trunk))[:, None, None]
+        return trunk + plain_convolution(self.second, middle)
 
 
 class Student(nn.Module):
     def __init__(self, blocks: int, channels: int) -> None:
         super().__init__()
-        self.shape = (blocks, channels)
-        self.stem = convolution(STUDENT_PLANES, channels, 3)
-        self.blocks = nn.Sequential(*(Block(channels, n % POOL_EVERY == 1) for n in range(blocks)))
+        self.channels = channels
+        self.uses_winograd = False
+        self.stem = convolution(PLANES, channels, 3)
+        self.blocks = nn.ModuleList(Block(channels, n % 2 == 1) for n in range(blocks))
         self.head = convolution(channels, channels, 1)
-        self.per_point = convolution(channels, 2, 1, gain=0.1)
+        self.per_point = convolution(channels, PER_POINT, 1, gain=0.1)
         self.hidden = nn.Linear(3 * channels, HIDDEN)
-        self.overall = nn.Linear(HIDDEN, 4)
+        self.overall = nn.Linear(HIDDEN, OVERALL)
+        bits = torch.arange(1 << PLANES)[:, None] >> torch.arange(PLANES) & 1
+        self.unpacked = nn.Buffer(bits.float(), persistent=False)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.blocks), self.channels
+
+    def deepen(self) -> None:
+        """Adds two blocks in the middle, which change no output until they are trained."""
+        middle = len(self.blocks) // 4 * 2
+        for is_pooled in (True, False):
+            self.blocks.insert(middle, Block(self.channels, is_pooled))
 
     def forward(self, points: Tensor) -> Output:
+        """`points` has a word of planes for each board, row and column."""
         side = points.shape[-1]
-        planes = unpack(points, torch.arange(STUDENT_PLANES, dtype=points.dtype)).float()
-        features = self.head(self.blocks(self.stem(planes)).relu()).relu()
-        policy, ownership = self.per_point(features).permute(0, 2, 3, 1).flatten(1, 2).unbind(2)
-        pooled = ReluPool.apply(features)
-        by_size = pooled[:, : self.shape[1]] * ((side - 9) / 10)
+        planes = functional.embedding(points, self.unpacked)
+        if self.uses_winograd:
+            missing = CHANNEL_GROUP - PLANES
+            weight = functional.pad(self.stem.weight, (0, 0, 0, 0, 0, missing))
+            trunk = FastStem.apply(functional.pad(planes, (0, missing)), weight, self.stem.bias)
+        else:
+            trunk = plain_convolution(self.stem, planes)
+        for block in self.blocks:
+            trunk = block(trunk, self.uses_winograd)
+        features = pointwise(self.head, trunk)
+        policy, ownership, soft = pointwise(self.per_point, features).flatten(1, 2).unbind(2)
+        pooled = FastPool.apply(features) if self.uses_winograd else plain_pool(features)
+        by_size = pooled[:, : self.channels] * ((side - 9) / 10)
         hidden = self.hidden(torch.cat([pooled, by_size], 1)).relu()
-        passing, correction, certainty, lean = self.overall(hidden).unbind(1)
+        passing, correction, certainty, lean, log_error = self.overall(hidden).unbind(1)
         return Output(
             policy_logits=torch.cat([policy, passing[:, None]], 1),
             ownership_logits=ownership,
             margin=ownership.tanh().sum(1) + correction * side,
             sharpness=certainty.clamp(-4, 4).exp() * (3 / side),
             lean=lean,
+            log_error=log_error.clamp(-5, 2),
+            soft_logits=soft,
+            trunk=trunk,
         )
 
 
 def load_student(path: Path) -> Student:
-    checkpoint = torch.load(path, weights_only=True)
+    """The network of a checkpoint, with its weights averaged over the latest steps."""
+    checkpoint = torch.load(path, map_location="cpu")
     student = Student(*checkpoint["shape"])
-    student.load_state_dict(checkpoint["weights"])
+    student.load_state_dict(checkpoint["averaged"])
     return student

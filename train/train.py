@@ -1,55 +1,19 @@
-"""Trains the student on labelled positions. Run it again to resume."""
+"""Trains the student on labelled positions for a round. Run it again for the next."""
 
 import argparse
-import random
+import json
 import time
 from pathlib import Path
 
+import numpy as np
 import torch
-from torch import Tensor
 
-from loss import losses, total
-from muon import Muon
-from samples import Batch, Samples, load_samples
-from saving import save_whole
-from student import Student, load_student
+from samples import Samples
+from student import Student
+from trainer import Trainer
 
-BATCH_POINTS = 128 * 81
-WARM_UP_STEPS = 200
-CHECKPOINT_SECONDS = 120
-
-
-class Trainer:
-    """Muon, which learns much more from each sample than Adam, moves the trunk's filters."""
-
-    def __init__(self, student: Student, compiled: bool) -> None:
-        self.student = student
-        filters: list[Tensor] = [p for p in student.blocks.parameters() if p.dim() == 4]
-        filters += [student.stem.weight, student.head.weight]
-        others = [p for p in student.parameters() if all(p is not other for other in filters)]
-        self.optimisers = [
-            Muon(filters, weight_decay=0.02),
-            torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.01, fused=True),
-        ]
-        self.fast_loss = torch.compile(self.loss, dynamic=False, disable=not compiled)
-
-    def loss(self, batch: Batch) -> Tensor:
-        return total(losses(self.student(batch.points), batch))
-
-    def step(self, batch: Batch, rate: float) -> None:
-        self.student.zero_grad()
-        torch.autograd.backward(self.fast_loss(batch))
-        torch.nn.utils.clip_grad_norm_(self.student.parameters(), 5.0)
-        for optimiser, share in zip(self.optimisers, (1.0, 0.2), strict=True):
-            optimiser.param_groups[0]["lr"] = rate * share
-            optimiser.step()
-
-
-@torch.inference_mode()
-def held_out_losses(student: Student, samples: Samples) -> str:
-    batch = samples.held_out.take(slice(8 * BATCH_POINTS * 2 // samples.side**2))
-    parts = losses(student(batch.points), batch)
-    return " ".join(f"{name} {part:.4f}" for name, part in {"total": total(parts), **parts}.items())
+CHECKPOINT_SECONDS = 240
+HELD_OUT_POSITIONS = 2048
 
 
 def shares(text: str) -> dict[int, float]:
@@ -59,56 +23,82 @@ def shares(text: str) -> dict[int, float]:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkpoint", type=Path, help="written every two minutes")
-    parser.add_argument("labels", type=Path, nargs="+", help="folders that label.py filled")
-    parser.add_argument("--steps", type=int, required=True, help="each of 128 9x9 positions")
-    parser.add_argument("--start", type=Path, help="begin with this checkpoint's weights")
-    parser.add_argument("--blocks", type=int, default=6)
-    parser.add_argument("--channels", type=int, default=48, help="a multiple of 16")
-    parser.add_argument("--sizes", type=shares, default="9:1", help="steps by size, as 9:8,19:2")
-    parser.add_argument("--rate", type=float, default=0.01)
-    parser.add_argument("--final-rate", type=float, default=0.0, help="reached in a straight line")
-    parser.add_argument("--compile", action="store_true", help="faster; needs a C++ compiler")
-    parser.add_argument("--threads", type=int, default=1)
-    return parser.parse_args()
+    add = parser.add_argument
+    add("checkpoint", type=Path, help="resumed if it exists, and written every four minutes")
+    add("labels", type=Path, nargs="+", help="folders that `kosumi learn label` fills")
+    add("--held-out", type=Path, required=True, help="a folder of labels to score by")
+    add("--minutes", type=float, required=True)
+    add("--start", type=Path, help="begin a new checkpoint from this one")
+    add("--blocks", type=int, default=0, help="more than a checkpoint has deepens it")
+    add("--channels", type=int, default=64, help="of a new network: a multiple of 32")
+    add("--sizes", type=shares, default="19:9,13:1", help="steps by board size")
+    add("--batch", type=int, default=64, help="19x19 positions, or as many points of other sizes")
+    add("--rate", type=float, default=0.006)
+    add("--final-rate", type=float, help="reached in a straight line")
+    add("--auxiliary", type=float, default=1.0, help="scales the losses that only teach the trunk")
+    add("--device", type=torch.device, default="cpu", help="cpu or cuda")
+    add("--winograd", action="store_true", help="faster on a CPU; needs a C compiler")
+    add("--threads", type=int, default=1)
+    arguments = parser.parse_args()
+    if arguments.winograd and arguments.device.type != "cpu":
+        parser.error("--winograd is for --device cpu")
+    return arguments
+
+
+def open_trainer(arguments: argparse.Namespace, samples: dict[int, Samples]) -> Trainer:
+    teacher_channels = next(iter(next(iter(samples.values())).files.values()))["features"].shape[-1]
+    start = arguments.checkpoint if arguments.checkpoint.exists() else arguments.start
+    if start:
+        state = torch.load(start, map_location="cpu")
+        trainer = Trainer.load(state, teacher_channels)
+        for side, of_side in samples.items():
+            of_side.drawn = state.get("drawn", {}).get(side, {})
+    else:
+        trainer = Trainer(Student(arguments.blocks or 6, arguments.channels), teacher_channels)
+    while len(trainer.student.blocks) < arguments.blocks:
+        trainer.deepen()
+    trainer.start(arguments.device, arguments.winograd)
+    return trainer
 
 
 def main() -> None:
     arguments = parse_arguments()
     torch.set_num_threads(arguments.threads)
-    samples = load_samples(arguments.labels)
-    if missing := sorted(arguments.sizes.keys() - samples.keys()):
-        raise SystemExit(f"there are no labels for size {missing[0]}")
-    saved = torch.load(arguments.checkpoint) if arguments.checkpoint.exists() else None
-    first_step = saved["step"] if saved else 0
-    torch.manual_seed(first_step)
-    chooser = random.Random(first_step)
-    start = arguments.checkpoint if saved else arguments.start
-    student = load_student(start) if start else Student(arguments.blocks, arguments.channels)
-    trainer = Trainer(student, arguments.compile)
-    for optimiser, state in zip(
-        trainer.optimisers, saved["moments"] if saved else [], strict=False
-    ):
-        optimiser.load_state_dict(state)
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    samples = {side: Samples(arguments.labels, side) for side in arguments.sizes}
+    held_out = Samples([arguments.held_out], max(arguments.sizes))
+    if empty := [it for it in (*samples.values(), held_out) if len(it) == 0]:
+        raise SystemExit(f"{empty[0].folders[0]} has no labels of size {empty[0].side}")
+    held_out_batches = held_out.in_order(32, HELD_OUT_POSITIONS, arguments.device)
+    trainer = open_trainer(arguments, samples)
+    rng = np.random.default_rng(trainer.positions)
+    chances = np.array(list(arguments.sizes.values())) / sum(arguments.sizes.values())
+    final_rate = arguments.rate if arguments.final_rate is None else arguments.final_rate
 
-    saved_at = time.monotonic()
-    for step in range(first_step + 1, arguments.steps + 1):
-        [side] = chooser.choices(list(arguments.sizes), list(arguments.sizes.values()))
-        rate = arguments.rate + (arguments.final_rate - arguments.rate) * step / arguments.steps
-        batch = samples[side].draw(BATCH_POINTS // side**2)
-        trainer.step(batch, rate * min(step / WARM_UP_STEPS, 1))
-        if step == arguments.steps or time.monotonic() > saved_at + CHECKPOINT_SECONDS:
-            state = {
-                "shape": student.shape,
-                "weights": student.state_dict(),
-                "moments": [optimiser.state_dict() for optimiser in trainer.optimisers],
-                "step": step,
+    began = saved_at = time.monotonic()
+    earlier_seconds = trainer.seconds - time.process_time()
+    progress = 0.0
+    while progress < 1:
+        side = rng.choice(list(samples), p=chances)
+        batch = samples[side].draw(arguments.batch * 19**2 // side**2, rng, arguments.device)
+        rate = arguments.rate + (final_rate - arguments.rate) * progress
+        trainer.step(batch, rate, arguments.auxiliary)
+        progress = (time.monotonic() - began) / (60 * arguments.minutes)
+        if progress >= 1 or time.monotonic() > saved_at + CHECKPOINT_SECONDS:
+            trainer.seconds = earlier_seconds + time.process_time()
+            trainer.save(arguments.checkpoint, {side: it.drawn for side, it in samples.items()})
+            line = {
+                "core_hours": round(trainer.seconds / 3600, 3),
+                "positions": trainer.positions,
+                "labels": sum(map(len, samples.values())),
+                "blocks": len(trainer.student.blocks),
             }
-            save_whole(arguments.checkpoint, lambda file: torch.save(state, file))  # noqa: B023
-            for side in arguments.sizes:
-                print(f"step {step}, size {side}: {held_out_losses(student, samples[side])}")
-            print(end="", flush=True)
+            print(json.dumps(line | trainer.score(held_out_batches)), flush=True)
             saved_at = time.monotonic()
+        if trainer.steps % 100 == 0:
+            for of_side in samples.values():
+                of_side.look_for_files()
 
 
 if __name__ == "__main__":

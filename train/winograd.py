@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 Result = TypeVar("Result")
-CHANNEL_GROUP = 16
+CHANNEL_GROUP = 32
 CACHE_LINE = 64
 ALL = slice(None)
 
@@ -29,7 +29,7 @@ def library(side: int, inputs: int, outputs: int) -> ctypes.CDLL:
         raise ValueError(f"{inputs} and {outputs} channels are not multiples of {CHANNEL_GROUP}")
     command = shlex.split(os.environ.get("CC", "cc"))
     command += shlex.split(os.environ.get("CFLAGS", "-march=native"))
-    command += ["-O2", "-ffp-contract=fast", "-shared", "-fPIC"]
+    command += ["-O2", "-ffp-contract=fast", "-fno-math-errno", "-shared", "-fPIC"]
     command += [f"-DSIDE={side}", f"-DINPUTS={inputs}", f"-DOUTPUTS={outputs}"]
     with tempfile.TemporaryDirectory() as folder:
         built = os.path.join(folder, "winograd.so")
@@ -55,7 +55,7 @@ def address(array: Floats | None, *shape: int, rows: slice = ALL) -> ctypes.c_vo
 
 
 @cache
-def pool(threads: int) -> ThreadPoolExecutor:
+def workers(threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads)
 
 
@@ -64,7 +64,7 @@ def share_out(work: Callable[[int, slice], Result], boards: int, threads: int) -
     if threads == 1:
         return [work(boards, slice(boards))]
     parts = pairwise(boards * thread // threads for thread in range(threads + 1))
-    jobs = [pool(threads).submit(work, end - first, slice(first, end)) for first, end in parts]
+    jobs = [workers(threads).submit(work, end - first, slice(first, end)) for first, end in parts]
     return [job.result() for job in jobs]
 
 
@@ -96,24 +96,26 @@ def convolve(
     return y
 
 
-def input_slope(x: Floats, filters: Floats, slope: Floats, threads: int = 1) -> Floats:
-    """The slope of `x` in a rectifying `convolve` whose result has `slope`."""
+def input_gradient(
+    x: Floats, filters: Floats, of_y: Floats, skip: Floats | None = None, threads: int = 1
+) -> Floats:
+    """The gradient of `x` in a rectifying `convolve` whose result has `of_y`, plus `skip`."""
     backwards = np.ascontiguousarray(filters[::-1, ::-1].swapaxes(2, 3))
-    return convolve(slope, backwards, mask=x, rectifies=False, threads=threads)
+    return convolve(of_y, backwards, skip=skip, mask=x, rectifies=False, threads=threads)
 
 
-def weight_slopes(x: Floats, slope: Floats, threads: int = 1) -> tuple[Floats, Floats]:
+def weight_gradients(x: Floats, of_y: Floats, threads: int = 1) -> tuple[Floats, Floats]:
     """Those of its filters and of its bias."""
-    (boards, side, _, inputs), outputs = x.shape, slope.shape[-1]
+    (boards, side, _, inputs), outputs = x.shape, of_y.shape[-1]
     of_bias = empty(boards, outputs)
     compiled = library(side, inputs, outputs)
 
     def work(count: int, rows: slice) -> Floats:
         of_filters = empty(3, 3, inputs, outputs)
-        compiled.slopes(
+        compiled.gradients(
             count,
             address(x, boards, side, side, inputs, rows=rows),
-            address(slope, boards, side, side, outputs, rows=rows),
+            address(of_y, boards, side, side, outputs, rows=rows),
             address(of_filters, *of_filters.shape),
             address(of_bias, *of_bias.shape, rows=rows),
         )
@@ -121,3 +123,23 @@ def weight_slopes(x: Floats, slope: Floats, threads: int = 1) -> tuple[Floats, F
 
     first, *others = share_out(work, boards, threads)
     return sum(others, first), of_bias
+
+
+def pool(x: Floats) -> tuple[Floats, Floats]:
+    """`pool` in the C file. The places are only for `add_pool_gradient` to read."""
+    boards, side, _, channels = x.shape
+    pooled, places = empty(boards, 2 * channels), empty(boards, channels)
+    arrays = address(x, boards, side, side, channels), address(pooled, *pooled.shape)
+    library(side, channels, channels).pool(boards, *arrays, address(places, *places.shape))
+    return pooled, places
+
+
+def add_pool_gradient(x: Floats, places: Floats, of_pooled: Floats, of_x: Floats) -> None:
+    boards, side, _, channels = x.shape
+    library(side, channels, channels).add_pool_gradient(
+        boards,
+        address(x, boards, side, side, channels),
+        address(places, boards, channels),
+        address(of_pooled, boards, 2 * channels),
+        address(of_x, *x.shape),
+    )
