@@ -33,7 +33,6 @@ mod rules;
 mod search;
 mod sgf;
 mod tactics;
-mod vector_code;
 
 pub use board::{Color, Move, ParseError, Point, Size};
 pub use cli::run;

@@ -14,7 +14,7 @@ fn bench_prints_its_figures_and_the_pinned_signatures() {
     assert!(figure("network_visits_per_second") > 0.0);
 
     // Only a change to how the search plays may change these, and a match must show its worth.
-    let pinned = [("signature", "55638660e4d704c8"), ("network_signature", "43c191b56274127d")];
+    let pinned = [("signature", "55638660e4d704c8"), ("network_signature", "c4fd1a31ae453ff0")];
     let text = common::transcript("bench", "");
     for (name, signature) in pinned {
         assert_eq!(json[name], signature, "{name}");

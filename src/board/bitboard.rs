@@ -297,6 +297,16 @@ impl<const N: usize> Bitboard<N> {
     }
 }
 
+/// A hash of some sets and numbers that is the same on every machine and with every toolchain.
+pub fn fingerprint<const N: usize>(sets: &[Bitboard<N>], numbers: &[u64]) -> u64 {
+    let (mut bytes, mut count) = ([[0; 8]; 48], 0);
+    debug_assert!(sets.len() * N + numbers.len() <= bytes.len());
+    for (bytes, word) in bytes.iter_mut().zip(sets.iter().flat_map(|set| &set.0).chain(numbers)) {
+        (*bytes, count) = (word.to_le_bytes(), count + 1);
+    }
+    xxhash_rust::xxh3::xxh3_64(bytes[..count].as_flattened())
+}
+
 impl<const N: usize> Default for Bitboard<N> {
     fn default() -> Self {
         Self::none()

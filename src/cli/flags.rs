@@ -63,6 +63,7 @@ impl EngineFlags {
             memory_mb: self.memory,
             evaluator: self.evaluator.or(implied),
             network: self.network.clone(),
+            tuning: super::tuning::from_environment(),
         }
     }
 }

@@ -11,6 +11,7 @@ mod play;
 mod regress;
 mod review;
 mod serve;
+mod tuning;
 
 use std::error::Error;
 use std::io::Write;

@@ -17,7 +17,7 @@ use crate::board::{ByColor, Color, Move, Point};
 use crate::clock::Clock;
 use crate::rules::{Game, HandicapError, Position, Score, Status};
 pub use crate::search::{Candidate, Report, Restriction, Watcher};
-use crate::search::{Limits, Params, Search, Task};
+use crate::search::{Limits, Search, Task};
 use finishing::{Care, Finisher};
 
 /// An opponent who has walked away must not keep a core busy for ever.
@@ -245,10 +245,8 @@ impl Engine {
 
     fn turn_noise(&self) -> f32 {
         match self.settings.evaluator_for_turns() {
-            _ if self.settings.level == Level::Easy && self.is_held_back() => {
-                Params::tuned().easy_noise
-            }
-            Evaluator::Network => Params::tuned().network_noise,
+            _ if self.settings.level == Level::Easy && self.is_held_back() => 2.0,
+            Evaluator::Network => 0.15,
             // Playouts are random enough.
             Evaluator::Playouts => 0.0,
         }
@@ -309,6 +307,8 @@ fn task<'a>(
         restrictions: &[],
         seed: seed.wrapping_add(game.turns().len() as u64),
         keep_tree: false,
+        avoids_lost_ladders: false,
+        tuning: &settings.tuning,
     }
 }
 

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use crate::board::Size;
 use crate::network::Network;
-use crate::search::Limits;
+use crate::search::{Limits, Tuning};
 
 /// Hard's playouts take under a second on a fast core, and several on a slow one.
 const LONGEST_AT_HARD: Duration = Duration::from_millis(1500);
@@ -84,6 +84,7 @@ pub struct Settings {
     pub(crate) evaluator: Option<Evaluator>,
     /// `None` is the built-in one.
     pub(crate) network: Option<Network>,
+    pub(crate) tuning: Tuning,
 }
 
 impl Settings {
@@ -142,6 +143,7 @@ impl Default for Settings {
             memory_mb: 512,
             evaluator: None,
             network: None,
+            tuning: Tuning::default(),
         }
     }
 }

@@ -116,16 +116,16 @@ fn mean_ownership(traces: &[Trace]) -> Vec<f32> {
 }
 
 fn simulate(example: &Example, tables: &Tables, rng: &mut Rng) -> Vec<Trace> {
-    let size = example.scene.position.size();
+    let size = example.situation.position.size();
     with_geometry!(size, N => {
         // Replaying the last move lets the policy answer it.
-        let scene = example.before.unwrap_or(example.scene).convert::<N>();
-        let last = example.scene.recent[0].map_or(Move::Pass, Move::Place);
+        let situation = example.before.unwrap_or(example.situation).convert::<N>();
+        let last = example.situation.recent[0].map_or(Move::Pass, Move::Place);
         let line = Vec::from_iter(example.before.map(|_| to_cell::<N>(last)));
         let points = size.points().map(Bitboard::single).collect();
         let mut tracer = Tracer::<N> { tables, points, playing: Default::default(), done: Vec::new() };
         let mut client = Repeat { count: PLAYOUTS, line: &line, receive: |_: &Outcome<N>| {} };
-        Start::new(&scene.position, scene.to_move).play_informed(tables, None, &mut client, Some(&mut tracer), rng);
+        Start::new(&situation.position, situation.to_move).play_informed(crate::playout::Backend::fastest(), tables, None, &mut client, Some(&mut tracer), rng);
         tracer.done
     })
 }

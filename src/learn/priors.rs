@@ -56,8 +56,8 @@ impl PriorFitter {
 
 fn choice(example: &Example) -> Option<Choice> {
     let mut choice = Choice::new();
-    with_geometry!(example.scene.position.size(), N => {
-        example.scene.convert::<N>().describe_moves(|point, features| {
+    with_geometry!(example.situation.position.size(), N => {
+        example.situation.convert::<N>().describe_moves(|point, features| {
             let searched = example.visits.iter().find(|(mv, _)| *mv == Move::Place(point));
             // The power favours the search's verdict over the visits that its prior earned.
             choice.push((features, searched.map_or(0.0, |&(_, visits)| (visits as f32).powf(1.5))));

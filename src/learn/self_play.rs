@@ -8,7 +8,7 @@ use crate::board::{LARGE, Move, Size};
 use crate::engine::{Action, Engine, Evaluator, Purpose, Settings};
 use crate::playout::Rng;
 use crate::rules::{Game, Rules};
-use crate::search::{Report, Scene};
+use crate::search::{Report, Situation};
 
 /// How much of a position's target comes from the next position's, and so from the game's end.
 const HINDSIGHT: f32 = 0.8;
@@ -35,9 +35,9 @@ pub struct BadRecord;
 
 /// A position, and what stronger play made of it.
 pub struct Example {
-    pub scene: Scene<LARGE>,
+    pub situation: Situation<LARGE>,
     /// The position before the last move, if there was one.
-    pub before: Option<Scene<LARGE>>,
+    pub before: Option<Situation<LARGE>>,
     pub visits: Vec<(Move, u64)>,
     /// From Black's side, in the order of `Size::points`.
     pub ownership: Vec<f32>,
@@ -110,8 +110,8 @@ impl Record {
                 return Err(BadRecord);
             }
             examples.push(Example {
-                scene: Scene::of(&game, color),
-                before: examples.last().map(|example| example.scene),
+                situation: Situation::of(&game, color),
+                before: examples.last().map(|example| example.situation),
                 visits: visits.collect::<Option<_>>().ok_or(BadRecord)?,
                 ownership: turn.ownership.iter().map(|&owner| f32::from(owner) / 100.0).collect(),
             });

@@ -16,7 +16,7 @@ use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
 pub use cache::Cache;
-pub use evaluation::Evaluation;
+pub use evaluation::{Evaluation, Outcome};
 pub use file::BadNetwork;
 pub use kernel::Backend;
 pub use kosumi::planes as kosumi_planes;

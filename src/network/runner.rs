@@ -29,6 +29,15 @@ impl<'a> Runner<'a> {
         })
     }
 
+    /// The positions that it takes at once to run at full speed. A large network's weights come from
+    /// main memory, which keeps up only if each is used for a 19×19 board's worth of points.
+    pub fn best_batch(&self) -> usize {
+        match &self.0 {
+            Buffers::KataGo(_, workspace) => (361 / workspace.side().pow(2)).min(4),
+            _ => 1,
+        }
+    }
+
     /// Shows the network the board as seen through `view`.
     pub fn evaluate<const N: usize>(&mut self, query: &Query<N>, view: Symmetry) -> Evaluation {
         let mut batch = self.evaluate_batch(&[(query, view)], &mut || false);
@@ -41,6 +50,9 @@ impl<'a> Runner<'a> {
         queries: &[(&Query<N>, Symmetry)],
         interrupt: Interrupt,
     ) -> Vec<Evaluation> {
+        if queries.is_empty() {
+            return Vec::new();
+        }
         let own_inputs = queries.iter().map(|&(query, view)| kosumi::input(query, view));
         let evaluations = match &mut self.0 {
             Buffers::KosumiV1(pass, backend) => {

@@ -28,13 +28,14 @@ pub type Rng = rand_xoshiro::Xoshiro256PlusPlus;
 
 impl<const N: usize> Start<N> {
     /// Plays uniformly random games for as long as `client` asks.
-    pub fn play_light(&self, client: &mut dyn Client<N>, rng: &mut Rng) {
-        Backend::best().run(Runner { start: self, policy: Light, client, rng });
+    pub fn play_light(&self, backend: Backend, client: &mut dyn Client<N>, rng: &mut Rng) {
+        backend.run(Runner { start: self, policy: Light, client, rng });
     }
 
     /// Plays informed games for as long as `client` asks.
     pub fn play_informed<'a>(
         &self,
+        backend: Backend,
         tables: &'a Tables,
         replies: Option<Replies>,
         client: &mut dyn Client<N>,
@@ -43,7 +44,7 @@ impl<const N: usize> Start<N> {
     ) {
         let mut policy = Informed::new(tables, self.whole.count(), observer);
         policy.replies = replies;
-        Backend::best().run(Runner { start: self, policy, client, rng });
+        backend.run(Runner { start: self, policy, client, rng });
     }
 }
 

@@ -8,7 +8,7 @@ use crate::board::{Bitboard, ByColor, Color, Move, Size, with_geometry};
 use crate::rules::diagram::diagram;
 use crate::rules::reference::Reference;
 use crate::rules::{Position, Rules};
-use crate::search::Knowledge;
+use crate::search::RaveWeights;
 
 /// Wraps a policy, and replays each lane's moves on the rules core.
 struct Audited<const N: usize, P> {
@@ -90,23 +90,23 @@ fn audit<const N: usize>(size: Size, policy: impl Policy<N>) {
 
 #[test]
 fn the_lanes_follow_the_rules_core_move_for_move_on_every_size() {
-    let knowledge = Knowledge::standard();
+    let weights = RaveWeights::built_in();
     for size in (2..=19).filter_map(Size::new) {
         with_geometry!(size, N => {
             audit::<N>(size, Light);
-            audit::<N>(size, Informed::new(&knowledge.tables, size.area(), None));
+            audit::<N>(size, Informed::new(&weights.tables, size.area(), None));
         });
     }
 }
 
 #[test]
 fn every_backend_plays_the_same_games() {
-    let knowledge = Knowledge::standard();
+    let weights = RaveWeights::built_in();
     for size in [9, 13, 19].into_iter().filter_map(Size::new) {
         with_geometry!(size, N => {
             let start = Start::new(&Position::<N>::new(size), Color::Black);
             let games = |backend| {
-                let informed = Informed::new(&knowledge.tables, size.area(), None);
+                let informed = Informed::new(&weights.tables, size.area(), None);
                 [outcomes(backend, &start, Light, 40), outcomes(backend, &start, informed, 40)]
             };
             let expected = games(Backend::Portable);
@@ -172,7 +172,7 @@ fn legal_moves_eyes_and_patterns_match_their_plain_definitions() {
 #[test]
 fn light_playouts_have_the_known_length_and_win_rate() {
     let start = Start::new(&Position::<2>::new(Size::NINE), Color::Black);
-    let games = outcomes(Backend::best(), &start, Light, 20_000);
+    let games = outcomes(Backend::fastest(), &start, Light, 20_000);
     let moves = games.iter().map(|game| game.moves as f32).sum::<f32>() / 20_000.0;
     let wins = games.iter().filter(|game| game.margin() > 6.5).count() as f32 / 20_000.0;
     assert!((110.0..113.0).contains(&moves), "{moves}");
@@ -196,9 +196,10 @@ fn informed_playouts_leave_a_large_seki_standing() {
          2 X . X X O X X
          1 X X X X O X X",
     );
-    let knowledge = Knowledge::standard();
+    let weights = RaveWeights::built_in();
     let start = Start::new(&game.position().convert::<2>(), Color::Black);
-    let games = outcomes(Backend::best(), &start, Informed::new(&knowledge.tables, 49, None), 1000);
+    let games =
+        outcomes(Backend::fastest(), &start, Informed::new(&weights.tables, 49, None), 1000);
     let standing =
         games.iter().filter(|outcome| outcome.margin() == 49.0 - 2.0 - 2.0 * 10.0).count();
     assert_eq!(standing, 1000);

@@ -37,11 +37,10 @@ impl Limits {
         Self { playouts: Some(count), ..Self::default() }
     }
 
-    /// Whether this many extra playouts would be a small part of the search.
-    pub fn has_room_for(&self, playouts: u64) -> bool {
-        let is_hurried =
-            self.most_time.is_some_and(|most| most < Duration::from_micros(playouts * 100));
-        !is_hurried && self.playouts.is_none_or(|limit| limit >= playouts * 2)
+    /// Whether a first look that is worth `playouts` and takes `time` is a small part of the search.
+    pub fn has_room_for(&self, playouts: u64, time: Duration) -> bool {
+        self.most_time.is_none_or(|most| time.saturating_mul(8) <= most)
+            && self.playouts.is_none_or(|limit| limit >= playouts * 2)
     }
 
     /// Whether searching on would be wasted.

@@ -1,10 +1,16 @@
-//! The tuned numbers of the search.
+//! The tuned numbers of the search, and all else that it takes from outside.
 
-use std::sync::LazyLock;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use super::rave::RaveWeights;
+use crate::{network, playout};
 
 macro_rules! parameters {
     ($($(#[$doc:meta])* $name:ident = $default:expr;)*) => {
-        #[derive(Clone, Copy, Debug)]
+        /// Values are utilities, from 0 to 1.
+        #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct Params {
             $($(#[$doc])* pub $name: f32,)*
         }
@@ -16,7 +22,7 @@ macro_rules! parameters {
         }
 
         impl Params {
-            fn field(&mut self, name: &str) -> Option<&mut f32> {
+            pub fn by_name(&mut self, name: &str) -> Option<&mut f32> {
                 match name {
                     $(stringify!($name) => Some(&mut self.$name),)*
                     _ => None,
@@ -27,66 +33,106 @@ macro_rules! parameters {
 }
 
 parameters! {
+    // With playouts.
+
     /// The visits at which a move's own results weigh as much as its RAVE results.
     rave_equivalence = 850.0;
-    /// The RAVE results that the prior is worth.
+    /// A new move starts with this many made-up RAVE results.
     prior_results = 22.0;
-    /// Their value for each factor of e by which the prior exceeds a uniform one.
+    /// Those are worth a half, plus this for each factor of e that its prior is above the mean.
     prior_slope = 0.11;
-    /// The weight of the term `prior * sqrt(parent visits) / (1 + visits)`.
+    /// The weight of the bonus `prior * sqrt(parent visits) / (1 + visits)`.
     exploration = 0.28;
-    /// The power that prior probabilities are raised to.
+    /// The power that priors are raised to.
     prior_sharpness = 1.5;
     /// The weight of the last good reply in a playout, where 64 is that of any one point.
     reply_weight = 2900.0;
     /// The visits that a move needs to get a node of its own.
     expand_after = 4.0;
-    /// The share of the reward that comes from the score in a close game.
+    /// The score's share of the utility in a close game.
     score_share = 0.055;
-    /// The same once the game is decided.
+    /// The same in a decided game, where nearly all moves win, or lose, alike.
     decided_score_share = 0.5;
     /// The win rate, for either side, from which a game is decided.
     decided_from = 0.88;
-    /// With the network: the weight of the term `prior * sqrt(parent visits) / (1 + visits)`.
-    network_exploration = 0.5;
-    /// What that weight gains for each factor of e in the visits, from about 500 on.
-    network_exploration_growth = 0.15;
-    /// How far below its node an untried move is taken to be, once the whole prior is tried.
-    untried_discount = 0.1;
-    /// How far exploration follows the deviation of the rewards below a node.
-    unrest_share = 0.7;
-    /// How much more than its visits a better move weighs in its node's value.
-    best_move_pull = 1.5;
-    /// The share of a local shape's known error that is taken off an evaluation.
-    bias_share = 0.45;
-    /// The standard errors that a value loses when the move to play is chosen.
-    caution = 4.0;
-    /// The power that the network's policy is raised to.
+
+    // With a network.
+
+    /// The weight of PUCT's bonus, `prior * sqrt(parent visits) / (1 + visits)`.
+    cpuct = 0.5;
+    /// What that weight gains for each factor of e in the parent's visits, from about 500 on.
+    cpuct_log = 0.15;
+    /// At 1, that weight is in proportion to the deviation of the utilities below the node. At 0
+    /// it ignores them.
+    cpuct_deviation = 0.7;
+    /// First-play urgency: an untried move is valued as its node, less this times the root of the
+    /// prior that has been tried.
+    fpu_reduction = 0.1;
+    /// How much more than its visits a better move weighs in its node's value. At 0, none.
+    value_weighting = 1.5;
+    /// The share of a local shape's known bias that an evaluation is corrected by.
+    bias_correction = 0.45;
+    /// The standard errors in the lower confidence bound by which the move to play is chosen.
+    lcb_errors = 4.0;
+    /// The power that the policy is raised to.
     policy_sharpness = 1.0;
+    /// The score's share of the utility. A network's score is steady enough to count in every game.
     network_score_share = 0.2;
-    /// The scale of the noise on the root's priors that makes Easy err.
-    easy_noise = 2.0;
-    /// The same that varies the network's games.
-    network_noise = 0.15;
 }
 
-impl Params {
-    /// The defaults, changed by `KOSUMI_TUNE=name=value,...` so that a match can try others.
-    pub fn tuned() -> &'static Self {
-        static TUNED: LazyLock<Params> = LazyLock::new(Params::from_environment);
-        &TUNED
+/// The time since some fixed moment.
+pub type TimeSource = fn() -> Duration;
+
+/// What a developer or a test may swap out.
+#[derive(Clone)]
+pub struct Tuning {
+    pub params: Params,
+    /// `None` is the built-in ones.
+    pub rave_weights: Option<Arc<RaveWeights>>,
+    pub playout_backend: playout::Backend,
+    pub network_backend: network::Backend,
+    pub time: TimeSource,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        static FIRST_USE: LazyLock<Instant> = LazyLock::new(Instant::now);
+        Self {
+            params: Params::default(),
+            rave_weights: None,
+            playout_backend: playout::Backend::fastest(),
+            network_backend: network::Backend::fastest(),
+            time: || FIRST_USE.elapsed(),
+        }
+    }
+}
+
+/// Backends are left out, since all give the same results.
+impl PartialEq for Tuning {
+    fn eq(&self, other: &Self) -> bool {
+        let weights = |tuning: &Self| tuning.rave_weights.as_ref().map(Arc::as_ptr);
+        self.params == other.params && weights(self) == weights(other)
+    }
+}
+
+impl fmt::Debug for Tuning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tuning").field("params", &self.params).finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Stopwatch {
+    time: TimeSource,
+    began: Duration,
+}
+
+impl Stopwatch {
+    pub fn start(tuning: &Tuning) -> Self {
+        Self { time: tuning.time, began: (tuning.time)() }
     }
 
-    fn from_environment() -> Self {
-        let mut params = Self::default();
-        let changes = std::env::var("KOSUMI_TUNE").unwrap_or_default();
-        for change in changes.split(',').filter(|change| !change.is_empty()) {
-            let (name, value) = change.split_once('=').unwrap_or((change, ""));
-            match (params.field(name), value.parse::<f32>()) {
-                (Some(field), Ok(value)) if value.is_finite() && value >= 0.0 => *field = value,
-                _ => log::warn!("KOSUMI_TUNE: {change:?} does not set a parameter to a number"),
-            }
-        }
-        params
+    pub fn elapsed(&self) -> Duration {
+        (self.time)().saturating_sub(self.began)
     }
 }

@@ -6,6 +6,7 @@ use crate::board::{Color, Move};
 
 /// A move that the search looked at. Every figure is from the mover's side.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Candidate {
     pub mv: Move,
     pub visits: u64,
@@ -24,6 +25,7 @@ pub struct Candidate {
 
 /// The state of a search. Every figure is from the side of `color`.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Report {
     /// The player to move.
     pub color: Color,
@@ -66,4 +68,11 @@ pub struct Restriction {
     /// Whether `moves` are the only ones allowed, or the ones to avoid.
     pub allow: bool,
     pub depth: usize,
+}
+
+impl Restriction {
+    /// Whether it lets `color` play `mv`, `depth` turns below the root.
+    pub fn permits(&self, color: Color, mv: Move, depth: usize) -> bool {
+        color != self.color || depth >= self.depth || self.moves.contains(&mv) == self.allow
+    }
 }

@@ -1,154 +1,153 @@
-//! One search from start to stop: what its threads share, and how they are supervised.
+//! One search from start to stop, and what its threads share.
 
-use std::ops::ControlFlow;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI64, AtomicUsize};
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::{Mutex, MutexGuard};
 
+use crossbeam_utils::CachePadded;
 use rand::SeedableRng;
 
-use super::ending::Ending;
-use super::knowledge::Knowledge;
-use super::limits::{Limits, Standing};
-use super::network_worker::NetworkWorker;
+use super::evaluator::{Edges, Evaluator};
 use super::params::Params;
-use super::playout_worker::PlayoutWorker;
-use super::prior::Scene;
-use super::report::{Report, Restriction, Watcher};
+use super::report::Watcher;
+use super::root::Root;
+use super::simulation::Leaves;
 use super::summary::Summary;
-use super::tally::Aim;
-use super::tree::{NodeId, Tree, lock};
-use crate::network::{Cache, Query};
+use super::supervisor::{Supervisor, Watch};
+use super::tree::{Node, NodeId, Tree};
+use super::utility::Utility;
 use crate::playout::Rng;
-use crate::rules::Position;
 
-/// The limits are weighed at every this many looks at the time.
-const STANDING_EVERY: u32 = 4;
+/// While nodes are recycled, the time and the watcher are asked once in this many.
+const NODES_PER_CHECK: usize = 1024;
 
-/// A counter with a cache line to itself.
-#[repr(align(128))]
-pub struct Apart<T>(pub T);
-
-/// What judges a leaf.
-#[derive(Clone, Copy)]
-pub enum Judge<'a> {
-    Playouts(&'a Knowledge),
-    Network(&'a Cache),
-}
-
-pub struct Run<'a, const N: usize> {
-    pub tree: &'a Tree,
-    pub judge: Judge<'a>,
-    pub params: &'a Params,
-    pub restrictions: &'a [Restriction],
-    pub root: NodeId,
-    pub cells: usize,
-    pub scene: Scene<N>,
-    pub query: Query<N>,
-    pub ending: Ending,
-    /// The few positions before the root that a short cycle could bring back.
-    pub latest_positions: Vec<Position<N>>,
-    pub aim: Aim,
-    pub threads: usize,
+pub struct Run<'a, const N: usize, E> {
+    pub root: &'a Root<'a, N>,
+    pub tree: &'a Tree<E>,
+    pub root_id: NodeId,
+    pub utility: Utility,
     pub summary: Mutex<Summary<N>>,
     /// The simulations that may still be begun.
-    pub playouts_left: Apart<AtomicI64>,
-    /// The nodes that this tree may have, and those that it has.
-    pub most_nodes: usize,
-    pub nodes: Apart<AtomicUsize>,
+    playouts_left: CachePadded<AtomicU64>,
+    /// The nodes that this tree has, and may have.
+    nodes: CachePadded<AtomicUsize>,
+    most_nodes: usize,
+    is_full: AtomicBool,
+    is_stopped: AtomicBool,
 }
 
-impl<const N: usize> Run<'_, N> {
+impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
+    pub fn new(
+        root: &'a Root<'a, N>,
+        (tree, root_id): (&'a Tree<E>, NodeId),
+        most_nodes: usize,
+        utility: Utility,
+        summary: Summary<N>,
+    ) -> Self {
+        let playouts = root.task.limits.playouts.map_or(u64::MAX, |count| count.max(1));
+        Self {
+            root,
+            tree,
+            root_id,
+            utility,
+            summary: Mutex::new(summary),
+            playouts_left: CachePadded::new(playouts.into()),
+            nodes: CachePadded::new((tree.node(root_id).descendants + 1).into()),
+            most_nodes,
+            is_full: false.into(),
+            is_stopped: false.into(),
+        }
+    }
+
+    /// Simulates on all threads until a limit is reached. Whenever the tree is full they pause, and
+    /// its least visited nodes are recycled.
+    pub fn go<V>(&self, evaluator: &mut V, rng: &mut Rng, watcher: &mut dyn Watcher)
+    where
+        V: Evaluator<N, Edges = E>,
+    {
+        let (mut supervisor, mut fewest_visits) = (Watch::new(self, watcher), 2);
+        let fork = |_| (evaluator.fork(), Rng::from_rng(rng));
+        let mut helpers: Vec<_> = (1..self.root.task.threads).map(fork).collect();
+        loop {
+            std::thread::scope(|scope| {
+                for (helper, rng) in &mut helpers {
+                    let work = || helper.evaluate(&mut Leaves::new(self, None), rng);
+                    if self.is_late()
+                        || std::thread::Builder::new().spawn_scoped(scope, work).is_err()
+                    {
+                        break;
+                    }
+                }
+                evaluator.evaluate(&mut Leaves::new(self, Some(&mut supervisor)), rng);
+            });
+            if self.is_stopped() || self.playouts_left.load(Relaxed) == 0 {
+                return;
+            }
+            self.recycle(&mut fewest_visits, &mut supervisor);
+        }
+    }
+
+    /// Frees a quarter of the nodes or more, raising the visits that a node needs as far as it must.
+    fn recycle(&self, fewest_visits: &mut u32, supervisor: &mut dyn Supervisor) {
+        let mut seen = 0;
+        let mut is_cut_short = || {
+            seen += 1;
+            if seen % NODES_PER_CHECK == 0 && (self.is_late() || supervisor.is_interrupted()) {
+                self.stop();
+            }
+            self.is_stopped()
+        };
+        loop {
+            let freed = self.tree.prune(self.root_id, *fewest_visits, &mut is_cut_short);
+            let nodes = self.nodes.fetch_sub(freed, Relaxed) - freed;
+            if nodes <= (self.most_nodes / 4 * 3).max(1) || self.is_stopped() {
+                return self.is_full.store(false, Relaxed);
+            }
+            *fewest_visits = fewest_visits.saturating_mul(2);
+        }
+    }
+
+    #[inline(always)]
+    pub fn params(&self) -> &'a Params {
+        &self.root.task.tuning.params
+    }
+
     /// Takes up to `wanted` of the simulations that are left.
     #[inline(always)]
     pub fn claim(&self, wanted: usize) -> usize {
-        self.playouts_left.0.fetch_sub(wanted as i64, Relaxed).clamp(0, wanted as i64) as usize
+        if self.is_stopped() || self.is_full.load(Relaxed) {
+            return 0;
+        }
+        let take = |left: u64| Some(left.saturating_sub(wanted as u64));
+        let (Ok(left) | Err(left)) = self.playouts_left.fetch_update(Relaxed, Relaxed, take);
+        left.min(wanted as u64) as usize
+    }
+
+    pub fn unclaim(&self, count: usize) {
+        self.playouts_left.fetch_add(count as u64, Relaxed);
+    }
+
+    /// A new node, unless the tree is full.
+    #[inline(always)]
+    pub fn allocate(&self) -> Option<(NodeId, MutexGuard<'a, Node<E>>)> {
+        let grow = |nodes: usize| (nodes < self.most_nodes).then_some(nodes + 1);
+        if self.nodes.fetch_update(Relaxed, Relaxed, grow).is_err() {
+            self.is_full.store(true, Relaxed);
+            return None;
+        }
+        self.tree.allocate()
     }
 
     pub fn stop(&self) {
-        self.playouts_left.0.store(0, Relaxed);
+        self.is_stopped.store(true, Relaxed);
     }
 
-    /// Reserves a node for a move with this many visits, if it deserves one. The fuller the tree,
-    /// the more visits that takes, so that the last nodes go where they matter most.
     #[inline(always)]
-    pub fn may_grow(&self, visits: u32) -> bool {
-        let needed = match self.judge {
-            Judge::Playouts(_) => self.params.expand_after,
-            Judge::Network(_) => 2.0,
-        };
-        let deserves = |nodes: usize| {
-            let free = 1.0 - nodes as f32 / self.most_nodes as f32;
-            let scarcity = (2.0 * free).min(1.0);
-            free > 0.0 && visits as f32 * scarcity.powi(3) >= needed
-        };
-        visits as f32 >= needed
-            && (self
-                .nodes
-                .0
-                .fetch_update(Relaxed, Relaxed, |nodes| deserves(nodes).then_some(nodes + 1)))
-            .is_ok()
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Relaxed)
     }
 
-    /// Searches on this thread and `threads - 1` others.
-    pub fn go(
-        &self,
-        limits: &Limits,
-        began: Instant,
-        rng: &mut Rng,
-        watcher: &mut dyn Watcher,
-    ) -> Report {
-        let is_late = || limits.most_time.is_some_and(|most| began.elapsed() >= most);
-        let stop_if =
-            |over: bool| if over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        std::thread::scope(|scope| {
-            for _ in 1..self.threads {
-                let mut rng = Rng::from_rng(rng);
-                let work = move || self.work(&mut rng, &mut || stop_if(is_late()));
-                if is_late() || std::thread::Builder::new().spawn_scoped(scope, work).is_err() {
-                    break;
-                }
-            }
-            let (mut looks, mut reported) = (0, began);
-            self.work(rng, &mut || {
-                if watcher.interval().is_some_and(|interval| reported.elapsed() >= interval)
-                    && lock(&self.summary).playouts > 0
-                {
-                    watcher.report(&self.report(began.elapsed()));
-                    reported = Instant::now();
-                }
-                looks = (looks + 1) % STANDING_EVERY;
-                let is_settled = || {
-                    (limits.thrifty || limits.usual_time.is_some())
-                        && looks == 0
-                        && limits.is_settled(&self.standing(began))
-                };
-                stop_if(is_late() || watcher.should_stop() || is_settled())
-            });
-        });
-        self.report(began.elapsed())
-    }
-
-    fn work(&self, rng: &mut Rng, supervise: &mut dyn FnMut() -> ControlFlow<()>) {
-        match self.judge {
-            Judge::Playouts(knowledge) => PlayoutWorker::work(self, knowledge, rng, supervise),
-            Judge::Network(cache) => NetworkWorker::work(self, cache, supervise),
-        }
-    }
-
-    fn standing(&self, began: Instant) -> Standing {
-        let ranking = self.ranking();
-        let (best, second) = (ranking[0], ranking.get(1));
-        let summary = lock(&self.summary);
-        Standing {
-            playouts: summary.playouts,
-            elapsed: began.elapsed(),
-            best_visits: best.visits,
-            second_visits: second.map(|second| second.visits),
-            second_looks_better: second
-                .is_some_and(|second| second.visits > best.visits / 8 && second.value > best.value),
-            win_rate: summary.by_move[usize::from(best.cell)].win_rate(self.scene.to_move),
-        }
+    pub fn is_late(&self) -> bool {
+        self.root.task.limits.most_time.is_some_and(|most| self.root.stopwatch.elapsed() >= most)
     }
 }

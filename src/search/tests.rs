@@ -1,10 +1,16 @@
-use super::expand::{forbidden_in_game, mirror_images};
+use std::cell::Cell;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use super::moves::{forbidden_in_game, mirror_images, repeating_captures};
 use super::*;
-use crate::board::{Bitboard, Move};
+use crate::board::{Bitboard, Move, Symmetry};
 use crate::rules::Rules;
 use crate::rules::diagram::{at, diagram, mv};
 
-fn task(game: &Game, playouts: u64) -> Task<'_> {
+static TUNING: LazyLock<Tuning> = LazyLock::new(Tuning::default);
+
+pub fn task(game: &Game, playouts: u64) -> Task<'_> {
     Task {
         game,
         color: game.to_move(),
@@ -16,29 +22,31 @@ fn task(game: &Game, playouts: u64) -> Task<'_> {
         restrictions: &[],
         seed: 1,
         keep_tree: true,
+        avoids_lost_ladders: false,
+        tuning: &TUNING,
     }
 }
 
-fn search(task: &Task) -> Report {
+pub fn search(task: &Task) -> Report {
     Search::default().run(task, &mut ())
 }
 
-fn both_judges() -> [Option<&'static Network>; 2] {
+fn both_evaluators() -> [Option<&'static Network>; 2] {
     [None, Some(Network::built_in(Size::NINE))]
 }
 
 #[test]
 fn the_built_in_weights_fit_the_features_and_survive_a_save() {
-    let text = include_str!("weights.json");
-    assert_eq!(Knowledge::parse(text).unwrap().to_json(), text);
-    assert!(Knowledge::parse(r#"{"prior":[1],"policy":[2]}"#).is_err());
+    let text = include_str!("rave/weights.json");
+    assert_eq!(RaveWeights::parse(text).unwrap().to_json(), text);
+    assert!(RaveWeights::parse(r#"{"prior":[1],"policy":[2]}"#).is_err());
 }
 
 #[test]
 fn it_runs_exactly_the_playouts_asked_for_on_any_number_of_threads() {
     let game = Game::default();
     for (playouts, threads) in [(1, 1), (7, 1), (1001, 1), (1, 4), (1001, 3)] {
-        for network in both_judges() {
+        for network in both_evaluators() {
             let report = search(&Task { threads, network, ..task(&game, playouts) });
             assert_eq!((report.playouts, report.visits), (playouts, playouts));
         }
@@ -65,7 +73,7 @@ fn it_finds_the_vital_point_to_kill_and_to_live() {
          1 O . . . O O X",
     );
     for color in Color::BOTH {
-        for network in both_judges() {
+        for network in both_evaluators() {
             let report = search(&Task { color, network, ..task(&game, 2000) });
             assert_eq!(report.candidates[0].mv, mv("C1"), "{color} with {network:?}");
         }
@@ -108,7 +116,7 @@ fn the_tree_is_reused_until_komi_or_rules_change() {
 
 #[test]
 fn the_search_goes_on_in_a_full_tree_and_the_next_move_finds_room() {
-    for network in both_judges() {
+    for network in both_evaluators() {
         let (mut game, mut search) = (Game::default(), Search::default());
         for _ in 0..6 {
             let report = search.run(&Task { memory_mb: 1, network, ..task(&game, 3000) }, &mut ());
@@ -116,9 +124,48 @@ fn the_search_goes_on_in_a_full_tree_and_the_next_move_finds_room() {
             assert!(report.candidates[0].variation.len() > 1);
             game.play(game.to_move(), report.candidates[0].mv).unwrap();
         }
-        let (tree, ..) = search.tree.as_ref().unwrap();
-        let nodes = tree.node(search.kept.as_ref().unwrap().root).descendants;
-        assert!((tree.capacity() / 2..tree.capacity()).contains(&nodes), "{nodes} nodes");
+    }
+}
+
+#[test]
+fn a_tree_that_was_full_many_times_chooses_as_a_roomy_one_does() {
+    let game = Game::new(Size::new(13).unwrap(), 6.5, Rules::SIMPLE);
+    for network in both_evaluators() {
+        let report = search(&Task { memory_mb: 1, network, ..task(&game, 30_000) });
+        let best = &report.candidates[0];
+        assert!(game.size().line(best.mv.point().unwrap()) >= 3 && best.prior > 0.01, "{best:?}");
+        // Every well-visited move has a node below it.
+        let mut visited = report.candidates.iter().filter(|it| it.visits > 3000);
+        assert!(visited.all(|it| it.variation.len() > 1));
+    }
+}
+
+#[test]
+fn a_deadline_is_read_from_the_time_that_is_passed_in() {
+    thread_local!(static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+    let time = || NOW.replace(NOW.get() + Duration::from_secs(1));
+    let (game, tuning) = (Game::default(), &Tuning { time, ..Tuning::default() });
+    let limits = Limits { most_time: Some(Duration::from_secs(100)), ..Limits::playouts(u64::MAX) };
+    for network in both_evaluators() {
+        let report = search(&Task { limits, network, tuning, ..task(&game, 1) });
+        assert!((100..104).contains(&report.elapsed.as_secs()), "{:?}", report.elapsed);
+        assert!(report.playouts > 20);
+    }
+}
+
+#[test]
+fn a_move_that_is_asked_for_is_searched_though_it_fills_an_eye() {
+    let game = diagram("3 . X . \n 2 X X X \n 1 . X .");
+    let restrictions = &[Restriction {
+        color: Color::Black,
+        moves: vec![mv("A1"), mv("B2")],
+        allow: true,
+        depth: 1,
+    }];
+    for network in both_evaluators() {
+        let report =
+            search(&Task { color: Color::Black, network, restrictions, ..task(&game, 20) });
+        assert_eq!(report.candidates.iter().map(|it| it.mv).collect::<Vec<_>>(), [mv("A1")]);
     }
 }
 
@@ -158,8 +205,7 @@ fn a_capture_that_brings_back_a_position_is_barred() {
     }
     assert!(game.preview(Color::White, mv("B3")).is_ok());
     assert!(forbidden_in_game(&game, Color::White).contains(at("B3")));
-    let scene = Scene::<{ crate::board::LARGE }>::of(&game, Color::White);
-    let barred = expand::repeating_captures(&scene, &[*game.start()]);
+    let barred = repeating_captures(game.position(), Color::White, &[*game.start()]);
     assert_eq!(barred, Bitboard::single(at("B3")));
 }
 
@@ -167,7 +213,7 @@ fn a_capture_that_brings_back_a_position_is_barred() {
 fn every_size_gets_a_legal_move_and_figures_in_range() {
     for size in (2..=19).filter_map(Size::new) {
         let game = Game::new(size, 6.5, Rules::SIMPLE);
-        for network in both_judges() {
+        for network in both_evaluators() {
             let report = search(&Task { network, ..task(&game, 100) });
             assert!(game.preview(Color::Black, report.candidates[0].mv).is_ok());
             assert!((0.0..=1.0).contains(&report.win_rate));

@@ -7,19 +7,20 @@
 use std::num::NonZeroU32;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::edges::Edges;
+use crossbeam_utils::CachePadded;
+
+use super::evaluator::Edges;
 use super::tally::Tally;
 
 const SEGMENT: usize = 512;
-/// What the allocator adds to each aligned allocation, at most.
-const HEAP_OVERHEAD: usize = 128;
+const FEWEST_NODES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeId(NonZeroU32);
 
 #[derive(Default)]
-pub struct Node {
-    pub edges: Edges,
+pub struct Node<E> {
+    pub edges: E,
     /// The simulations that went through this node.
     pub tally: Tally,
     /// The nodes below this one.
@@ -27,9 +28,7 @@ pub struct Node {
 }
 
 /// Keeps two threads' nodes out of one cache line.
-#[derive(Default)]
-#[repr(align(128))]
-struct Slot(Mutex<Node>);
+type Slot<E> = CachePadded<Mutex<Node<E>>>;
 
 #[derive(Default)]
 struct Spare {
@@ -37,9 +36,10 @@ struct Spare {
     ever_used: u32,
 }
 
-pub struct Tree {
-    segments: Vec<OnceLock<Vec<Slot>>>,
+pub struct Tree<E> {
+    segments: Vec<OnceLock<Vec<Slot<E>>>>,
     spare: Mutex<Spare>,
+    cells: usize,
     capacity: usize,
 }
 
@@ -49,13 +49,25 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Tree {
+impl<E: Edges> Tree<E> {
     /// A pool of at most `bytes`, for nodes with this many cells. It takes them as it grows.
     pub fn new(bytes: usize, cells: usize) -> Self {
-        let node_bytes = size_of::<Slot>() + Edges::bytes(cells) + HEAP_OVERHEAD;
-        let capacity = (bytes / node_bytes).clamp(32, u32::MAX as usize / 2);
+        let capacity = Self::nodes_in(bytes, cells);
         let segments = (0..=capacity / SEGMENT).map(|_| OnceLock::new()).collect();
-        Self { segments, spare: Mutex::default(), capacity }
+        Self { segments, spare: Mutex::default(), cells, capacity }
+    }
+
+    fn node_bytes(cells: usize) -> usize {
+        size_of::<Slot<E>>() + E::bytes(cells)
+    }
+
+    pub fn nodes_in(bytes: usize, cells: usize) -> usize {
+        (bytes / Self::node_bytes(cells)).clamp(FEWEST_NODES, u32::MAX as usize / 2)
+    }
+
+    /// The memory that it has taken so far.
+    pub fn bytes(&self) -> usize {
+        lock(&self.spare).ever_used as usize * Self::node_bytes(self.cells)
     }
 
     pub fn capacity(&self) -> usize {
@@ -63,15 +75,15 @@ impl Tree {
     }
 
     #[inline(always)]
-    pub fn node(&self, id: NodeId) -> MutexGuard<'_, Node> {
+    pub fn node(&self, id: NodeId) -> MutexGuard<'_, Node<E>> {
         let index = id.0.get() as usize;
         let fill = || (0..SEGMENT).map(|_| Slot::default()).collect();
-        lock(&self.segments[index / SEGMENT].get_or_init(fill)[index % SEGMENT].0)
+        lock(&self.segments[index / SEGMENT].get_or_init(fill)[index % SEGMENT])
     }
 
-    /// A node with every move barred, unless the pool is full.
+    /// A new node, unless the pool is full.
     #[inline(always)]
-    pub fn allocate(&self, cells: usize) -> Option<(NodeId, MutexGuard<'_, Node>)> {
+    pub fn allocate(&self) -> Option<(NodeId, MutexGuard<'_, Node<E>>)> {
         let mut spare = lock(&self.spare);
         let id = match spare.unwanted.pop() {
             Some(id) => id,
@@ -83,10 +95,10 @@ impl Tree {
         };
         let mut node = self.node(id);
         if node.descendants > 0 {
-            spare.unwanted.extend(node.edges.children());
+            spare.unwanted.extend(node.edges.links().filter_map(|(_, link)| *link));
         }
         drop(spare);
-        node.edges.reset(cells);
+        node.edges.reset(self.cells);
         (node.tally, node.descendants) = (Tally::default(), 0);
         Some((id, node))
     }
@@ -94,5 +106,23 @@ impl Tree {
     /// Gives up a node and all below it.
     pub fn discard(&self, id: NodeId) {
         lock(&self.spare).unwanted.push(id);
+    }
+
+    /// Gives up the nodes below `id` whose moves have fewer visits than `fewest`, and returns how
+    /// many that were. The moves keep their statistics. No simulation may be under way.
+    pub fn prune(&self, id: NodeId, fewest: u32, is_cut_short: &mut dyn FnMut() -> bool) -> usize {
+        let (mut node, mut freed) = (self.node(id), 0);
+        for (visits, link) in node.edges.links() {
+            let Some(child) = *link else { continue };
+            if visits < fewest {
+                freed += 1 + self.node(child).descendants;
+                self.discard(child);
+                *link = None;
+            } else if !is_cut_short() {
+                freed += self.prune(child, fewest, is_cut_short);
+            }
+        }
+        node.descendants -= freed;
+        freed
     }
 }

@@ -70,6 +70,20 @@ pub fn is_doomed_in_atari<const N: usize>(
     !Ladder { color, stone: Bitboard::single(stone), reading: Reading::QUICK }.escape(position)
 }
 
+/// The moves by which `color` would run on in a long ladder that does not work. A short one may be
+/// a sacrifice, and in a ko any of them may be a threat.
+pub fn lost_ladder_moves(position: &Position, color: Color) -> Bitboard {
+    const SHORT: Reading = Reading { budget: 10, defender_wins_kos: true };
+    let mut moves = Bitboard::none();
+    for chain in position.stones(color).components().filter(|_| !position.ko(color).any()) {
+        let escapes = |reading| Ladder { color, stone: chain, reading }.escape(position);
+        if position.liberties(chain).count() == 1 && !escapes(Reading::KATAGO) && escapes(SHORT) {
+            moves |= position.liberties(chain);
+        }
+    }
+    moves
+}
+
 struct Ladder<const N: usize> {
     color: Color,
     stone: Bitboard<N>,

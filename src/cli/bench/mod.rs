@@ -14,9 +14,10 @@ use serde::Serialize;
 use super::flags::up_to;
 use crate::board::{Color, Size, Symmetry, with_geometry};
 use crate::engine::{Action, Engine, Evaluator, Purpose, Settings};
-use crate::network::{self, Network, Query, Runner};
-use crate::playout::{Backend, Outcome, Repeat, Rng, Start};
+use crate::network::{Network, Query, Runner};
+use crate::playout::{Outcome, Repeat, Rng, Start};
 use crate::rules::{Game, Position, Rules};
+use crate::search::Tuning;
 
 const KOMI: f32 = 6.5;
 const LIGHT_TIME: Duration = Duration::from_secs(2);
@@ -29,13 +30,16 @@ pub struct Arguments {
     /// The side of the board
     #[arg(long, value_name = "N", default_value_t = Size::NINE)]
     size: Size,
-    /// Measure instead what this many threads add to the search with playouts
+    /// Measure instead what this many threads add to the search
     #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
     threads: Option<usize>,
     /// The openings to compare the threads on, at 0.75 s each
     #[arg(long, value_name = "N", default_value_t = 40, requires = "threads",
           value_parser = RangedU64ValueParser::<usize>::new().range(threads::FEWEST_ROUNDS..=MOST_ROUNDS))]
     rounds: usize,
+    /// The evaluator to compare the threads with
+    #[arg(long, value_enum, default_value_t = Evaluator::Playouts, requires = "threads")]
+    evaluator: Evaluator,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -74,12 +78,14 @@ impl Figures {
     }
 }
 
-pub fn run(Arguments { size, threads, rounds, json }: Arguments) -> super::Outcome {
+pub fn run(Arguments { size, threads, rounds, evaluator, json }: Arguments) -> super::Outcome {
+    let tuning = &super::tuning::from_environment();
     let (object, lines) = if let Some(threads) = threads {
-        let figures = threads::measure(size, threads, rounds)?;
+        let network = (evaluator == Evaluator::Network).then(|| Network::built_in(size));
+        let figures = threads::measure(size, network, tuning, threads, rounds)?;
         (serde_json::to_string(&figures)?, figures.lines())
     } else {
-        let figures = measure(size);
+        let figures = measure(size, tuning);
         (serde_json::to_string(&figures)?, figures.lines())
     };
     let mut out = std::io::stdout().lock();
@@ -93,22 +99,22 @@ pub fn run(Arguments { size, threads, rounds, json }: Arguments) -> super::Outco
     Ok(ExitCode::SUCCESS)
 }
 
-fn measure(size: Size) -> Figures {
-    let light = with_geometry!(size, N => play_light::<N>(size));
-    let (search_playouts_per_second, signature) = search(size, Evaluator::Playouts);
-    let (network_visits_per_second, network_signature) = search(size, Evaluator::Network);
+fn measure(size: Size, tuning: &Tuning) -> Figures {
+    let light = with_geometry!(size, N => play_light::<N>(size, tuning));
+    let (search_playouts_per_second, signature) = search(size, Evaluator::Playouts, tuning);
+    let (network_visits_per_second, network_signature) = search(size, Evaluator::Network, tuning);
     let per_playout =
         |sum: u64, scale: f64| (sum as f64 / light.playouts as f64 * scale).round() / scale;
     Figures {
         size: size.side(),
-        simd: Backend::best().name(),
+        simd: tuning.playout_backend.name(),
         light_playouts_per_second: per_second(light.playouts, light.elapsed),
         moves_per_playout: per_playout(light.moves, 100.0),
         black_win_rate: per_playout(light.black_wins, 10_000.0),
         search_playouts_per_second,
         signature: format!("{signature:016x}"),
-        network_simd: network::Backend::best().name(),
-        network_evaluations_per_second: with_geometry!(size, N => evaluate::<N>(size)),
+        network_simd: tuning.network_backend.name(),
+        network_evaluations_per_second: with_geometry!(size, N => evaluate::<N>(size, tuning)),
         network_visits_per_second,
         network_signature: format!("{network_signature:016x}"),
     }
@@ -122,7 +128,7 @@ struct LightTotals {
     elapsed: Duration,
 }
 
-fn play_light<const N: usize>(size: Size) -> LightTotals {
+fn play_light<const N: usize>(size: Size, tuning: &Tuning) -> LightTotals {
     let start = Start::new(&Position::<N>::new(size), Color::Black);
     let (mut rng, mut totals, began) =
         (Rng::seed_from_u64(1), LightTotals::default(), Instant::now());
@@ -132,17 +138,21 @@ fn play_light<const N: usize>(size: Size) -> LightTotals {
             totals.moves += u64::from(outcome.moves);
             totals.black_wins += u64::from(outcome.margin() > KOMI);
         };
-        start.play_light(&mut Repeat { count: 1000, line: &[], receive }, &mut rng);
+        start.play_light(
+            tuning.playout_backend,
+            &mut Repeat { count: 1000, line: &[], receive },
+            &mut rng,
+        );
         totals.elapsed = began.elapsed();
     }
     totals
 }
 
-/// Passes through the network a second, which take the same time for any position.
-fn evaluate<const N: usize>(size: Size) -> u64 {
+/// Forward passes a second, which take about the same time for any position.
+fn evaluate<const N: usize>(size: Size, tuning: &Tuning) -> u64 {
     let input = Query::<N>::of(&Game::new(size, KOMI.into(), Rules::SIMPLE), Color::Black);
     let (mut runner, began) =
-        (Runner::new(Network::built_in(size), size, network::Backend::best()), Instant::now());
+        (Runner::new(Network::built_in(size), size, tuning.network_backend), Instant::now());
     let views = Symmetry::all().collect::<Vec<_>>().into_iter().cycle();
     let in_time = views.take_while(|_| began.elapsed() < NETWORK_TIME);
     let count = in_time.fold(0, |count, view| {
@@ -154,7 +164,7 @@ fn evaluate<const N: usize>(size: Size) -> u64 {
 
 /// Plays the first moves of a seeded game. Returns the playouts a second, and an FNV-1a hash of
 /// every candidate and its visits.
-fn search(size: Size, evaluator: Evaluator) -> (u64, u64) {
+fn search(size: Size, evaluator: Evaluator, tuning: &Tuning) -> (u64, u64) {
     let area = size.area().max(81) as f64;
     let playouts = match evaluator {
         Evaluator::Playouts => area.powf(-1.5) * 1e7,
@@ -165,6 +175,7 @@ fn search(size: Size, evaluator: Evaluator) -> (u64, u64) {
         evaluator: Some(evaluator),
         seed: Some(1),
         resign: Some(0.0),
+        tuning: tuning.clone(),
         ..Settings::default()
     };
     let mut engine = Engine::new(Game::new(size, KOMI.into(), Rules::SIMPLE), settings);

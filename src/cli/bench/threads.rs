@@ -1,4 +1,4 @@
-//! `kosumi bench --threads`: what threads add to a search with playouts, beside the most that this
+//! `kosumi bench --threads`: what threads add to a search, beside the most that this
 //! machine can give, which is what as many separate searches do at once.
 
 use std::thread;
@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::KOMI;
-use crate::board::Size;
+use crate::board::{Color, Size};
 use crate::engine::Settings;
+use crate::network::Network;
 use crate::rules::{Game, Rules};
-use crate::search::{Limits, Search, Task};
+use crate::search::{Limits, Search, Task, Tuning};
 
 pub const FEWEST_ROUNDS: u64 = 5;
 /// Short turns let the machine's drift in speed cancel within a round.
@@ -77,12 +78,20 @@ struct Round {
     separate: f64,
 }
 
-pub fn measure(size: Size, threads: usize, rounds: usize) -> std::io::Result<Figures> {
+pub fn measure(
+    size: Size,
+    network: Option<&Network>,
+    tuning: &Tuning,
+    threads: usize,
+    rounds: usize,
+) -> std::io::Result<Figures> {
+    let empty = Game::new(size, KOMI.into(), Rules::SIMPLE);
+    let opener = opener(&empty, tuning);
     let mut searches: Vec<Search> = (0..threads).map(|_| Search::default()).collect();
     // The first use of a search loads its weights and takes its memory.
-    play_round(&mut searches, size, 0)?;
+    play_round(&mut searches, &opener, network, 0)?;
     let played: Vec<Round> = (1..=rounds)
-        .map(|number| play_round(&mut searches, size, number))
+        .map(|number| play_round(&mut searches, &opener, network, number))
         .collect::<Result<_, _>>()?;
     let ratio = |sample: fn(&Round) -> f64| Ratio::of(played.iter().map(sample));
     Ok(Figures {
@@ -96,14 +105,24 @@ pub fn measure(size: Size, threads: usize, rounds: usize) -> std::io::Result<Fig
     })
 }
 
-fn play_round(searches: &mut [Search], size: Size, number: usize) -> std::io::Result<Round> {
-    let game = opening(&mut searches[0], size, number as u64);
+fn play_round(
+    searches: &mut [Search],
+    opener: &Task,
+    network: Option<&Network>,
+    number: usize,
+) -> std::io::Result<Round> {
+    let opener = Task { seed: number as u64, ..*opener };
+    let game = &opening(&mut searches[0], &opener);
     let limits = Limits { most_time: Some(SEARCH_TIME), ..Limits::default() };
-    let one_thread = task(&game, limits, number as u64);
+    let one_thread = Task { game, color: game.to_move(), limits, network, ..opener };
     let all_threads = Task { threads: searches.len(), ..one_thread };
     let mut round = Round::default();
     // Each of the three takes its turn at going first.
     for turn in number..number + 3 {
+        if network.is_some() {
+            // A turn must not find the evaluations of the one before in the cache.
+            searches.fill_with(Search::default);
+        }
         match turn % 3 {
             0 => round.alone = speed(&mut searches[0], &one_thread),
             1 => round.shared = speed(&mut searches[0], &all_threads),
@@ -113,30 +132,33 @@ fn play_round(searches: &mut [Search], size: Size, number: usize) -> std::io::Re
     Ok(round)
 }
 
-fn opening(search: &mut Search, size: Size, seed: u64) -> Game {
-    let mut game = Game::new(size, KOMI.into(), Rules::SIMPLE);
-    for _ in 0..OPENING_MOVES {
-        let report = search.run(&task(&game, Limits::playouts(OPENING_PLAYOUTS), seed), &mut ());
-        if game.play(report.color, report.candidates[0].mv).is_err() {
-            break;
-        }
-    }
-    game
-}
-
-fn task(game: &Game, limits: Limits, seed: u64) -> Task<'_> {
+/// The search that chooses an opening's moves.
+fn opener<'a>(game: &'a Game, tuning: &'a Tuning) -> Task<'a> {
     Task {
         game,
-        color: game.to_move(),
-        limits,
+        color: Color::Black,
+        limits: Limits::playouts(OPENING_PLAYOUTS),
         network: None,
         noise: 0.0,
         threads: 1,
         memory_mb: Settings::default().memory_mb,
         restrictions: &[],
-        seed,
+        avoids_lost_ladders: false,
+        seed: 0,
         keep_tree: false,
+        tuning,
     }
+}
+
+fn opening(search: &mut Search, opener: &Task) -> Game {
+    let mut game = opener.game.clone();
+    for _ in 0..OPENING_MOVES {
+        let report = search.run(&Task { game: &game, color: game.to_move(), ..*opener }, &mut ());
+        if game.play(report.color, report.candidates[0].mv).is_err() {
+            break;
+        }
+    }
+    game
 }
 
 fn speed(search: &mut Search, task: &Task) -> f64 {
@@ -177,9 +199,10 @@ mod tests {
 
     #[test]
     fn the_openings_vary() {
-        let mut search = Search::default();
-        let mut positions: Vec<_> =
-            (1..=10).map(|seed| *opening(&mut search, Size::NINE, seed).position()).collect();
+        let (mut search, game, tuning) = (Search::default(), Game::default(), Tuning::default());
+        let mut positions: Vec<_> = (1..=10)
+            .map(|seed| *opening(&mut search, &Task { seed, ..opener(&game, &tuning) }).position())
+            .collect();
         assert!(positions.iter().all(|position| position.occupied().count() == OPENING_MOVES));
         positions.dedup();
         assert!(positions.len() > 5);

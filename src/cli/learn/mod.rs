@@ -17,7 +17,7 @@ use crate::engine::{Evaluator, Settings};
 use crate::files;
 use crate::learn::{Balancer, PriorFitter, Record, play_game, split};
 use crate::playout::Rng;
-use crate::search::Knowledge;
+use crate::search::RaveWeights;
 
 const PRIOR_BATCHES: u32 = 4000;
 const CHECKPOINTS: u32 = 5;
@@ -94,7 +94,7 @@ fn fit(
 ) -> Result<(), Box<dyn Error>> {
     let read_policy = |path| -> Result<_, String> {
         let text = std::fs::read_to_string(path).map_err(at(path))?;
-        Ok(Knowledge::parse(&text).map_err(at(path))?.policy)
+        Ok(RaveWeights::parse(&text).map_err(at(path))?.policy)
     };
     let policy = from.map(read_policy).transpose()?;
     let mut records = Vec::new();
@@ -126,8 +126,8 @@ fn fit(
                 stderr(),
                 "playouts: batch {done}, held-out error {error:.5}, {steps:.1} steps"
             )?;
-            let knowledge = Knowledge::new(fitter.weights.clone(), balancer.weights.clone());
-            files::save(output, knowledge.to_json().as_bytes()).map_err(at(output))?;
+            let weights = RaveWeights::new(fitter.weights.clone(), balancer.weights.clone());
+            files::save(output, weights.to_json().as_bytes()).map_err(at(output))?;
         }
         if done < batches {
             balancer.step(&training, left(done, batches), &mut rng);

@@ -102,16 +102,6 @@ impl Backend {
         std::iter::once(Self::Portable).chain(faster).collect()
     }
 
-    /// The fastest, or the available one that `KOSUMI_SIMD` names.
-    pub fn best() -> Self {
-        static BEST: std::sync::LazyLock<Backend> = std::sync::LazyLock::new(|| {
-            let chosen =
-                crate::vector_code::choose("the network", &Backend::available(), Backend::name);
-            chosen.unwrap_or(Backend::Portable)
-        });
-        *BEST
-    }
-
     pub fn fastest() -> Self {
         Self::available().pop().unwrap_or(Self::Portable)
     }

@@ -11,13 +11,11 @@ mod avx512;
 mod portable;
 
 use std::ops::{Add, Sub};
-use std::sync::LazyLock;
 
 #[cfg(test)]
 pub use portable::run as run_portable;
 
 use crate::board::Word;
-use crate::vector_code;
 
 pub const LANES: usize = 8;
 
@@ -107,13 +105,8 @@ impl Backend {
         std::iter::once(Self::Portable).chain(faster.into_iter().flatten()).collect()
     }
 
-    /// The fastest, or the available one that `KOSUMI_SIMD` names.
-    pub fn best() -> Self {
-        static BEST: LazyLock<Backend> = LazyLock::new(|| {
-            let chosen = vector_code::choose("the playouts", &Backend::available(), Backend::name);
-            chosen.unwrap_or(Backend::Portable)
-        });
-        *BEST
+    pub fn fastest() -> Self {
+        Self::available().pop().unwrap_or(Self::Portable)
     }
 
     pub fn name(self) -> &'static str {

@@ -3,11 +3,11 @@
 //! A move's place is its bitboard cell, so a playout's moves update a node under a bit mask.
 //! The loops over a block are written for the compiler to vectorise.
 
-mod puct;
-
-use super::params::Params;
-use super::tree::NodeId;
 use crate::board::{Bitboard, WORD_BITS};
+use crate::search::evaluator::{Edge, Edges, Selection};
+use crate::search::moves::Proposal;
+use crate::search::params::Params;
+use crate::search::tree::NodeId;
 
 /// Four blocks cover one word of a bitboard. Each leaves its last vector lane unused.
 const CELLS: usize = WORD_BITS / 4;
@@ -16,12 +16,15 @@ const WIDTH: usize = 16;
 const HORIZON: f32 = 262_144.0;
 /// The prior of a move that may not be chosen.
 const BARRED: f32 = -1e20;
+/// What the allocator adds to an aligned allocation, at most.
+const HEAP_OVERHEAD: usize = 128;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Block {
     visits: [i32; WIDTH],
-    /// The mean reward for the mover. A visit still under way counts as a loss.
+    /// The mean utility for the mover. A visit in flight counts as a loss until its result comes,
+    /// which saves the scan a further array. No other node reads this value.
     value: [f32; WIDTH],
     rave_count: [f32; WIDTH],
     rave_value: [f32; WIDTH],
@@ -30,31 +33,19 @@ struct Block {
 }
 
 #[derive(Default)]
-pub struct Edges {
+pub struct RaveEdges {
     blocks: Vec<Block>,
     visits: u64,
-    own: puct::Own,
 }
 
-/// One move's statistics.
-#[derive(Clone, Copy)]
-pub struct Edge {
-    pub cell: u16,
-    pub visits: u32,
-    pub value: f32,
-    pub prior: f32,
-    pub child: Option<NodeId>,
-}
-
-impl Edges {
-    /// The heap that edges for this many cells take.
-    pub fn bytes(cells: usize) -> usize {
-        cells.div_ceil(CELLS) * size_of::<Block>()
+impl Edges for RaveEdges {
+    fn bytes(cells: usize) -> usize {
+        cells.div_ceil(CELLS) * size_of::<Block>() + HEAP_OVERHEAD
     }
 
-    /// Starts afresh with every move barred.
+    /// Every move is barred at first.
     #[inline(always)]
-    pub fn reset(&mut self, cells: usize) {
+    fn reset(&mut self, cells: usize) {
         let blank = Block {
             visits: [0; WIDTH],
             value: [0.0; WIDTH],
@@ -65,38 +56,11 @@ impl Edges {
         };
         self.blocks.clear();
         self.blocks.resize(cells.div_ceil(CELLS), blank);
-        (self.visits, self.own) = (0, puct::Own::default());
-    }
-
-    /// Allows exactly these moves, given with their priors, which add up to one, and the
-    /// logarithms of those. Moves that were allowed already keep their statistics.
-    #[inline(always)]
-    pub fn allow(&mut self, moves: &[(u16, f32, f32)], params: &Params) {
-        let uniform = -(moves.len() as f32).ln();
-        for &(cell, _, logarithm) in moves {
-            let (block, i) = self.slot(cell);
-            if block.prior[i] < 0.0 && block.visits[i] == 0 {
-                block.rave_count[i] = params.prior_results.max(1.0);
-                block.rave_value[i] = 0.5 + params.prior_slope * (logarithm - uniform).max(-5.0);
-            }
-        }
-        for block in &mut self.blocks {
-            block.prior = [BARRED; WIDTH];
-        }
-        for &(cell, prior, _) in moves {
-            let (block, i) = self.slot(cell);
-            block.prior[i] = prior;
-        }
+        self.visits = 0;
     }
 
     #[inline(always)]
-    fn slot(&mut self, cell: u16) -> (&mut Block, usize) {
-        (&mut self.blocks[usize::from(cell) / CELLS], usize::from(cell) % CELLS)
-    }
-
-    /// Picks the most promising move and counts a visit to it.
-    #[inline(always)]
-    pub fn visit_best(&mut self, params: &Params) -> Edge {
+    fn select(&mut self, params: &Params) -> Selection {
         self.visits += 1;
         let exploration = (params.exploration * (self.visits as f32).sqrt()).max(1e-3);
         let bias = 1.0 / params.rave_equivalence;
@@ -120,7 +84,57 @@ impl Edges {
         for (i, key) in best.into_iter().enumerate() {
             lanes |= u32::from(key == winner) << i;
         }
-        self.visit(winner as usize & 31, lanes.trailing_zeros() as usize % WIDTH)
+        Selection::Move(self.visit(winner as usize & 31, lanes.trailing_zeros() as usize % WIDTH))
+    }
+
+    fn cancel(&mut self, _played: Option<u16>) {
+        debug_assert!(false, "playouts never collide, and are always finished");
+    }
+
+    fn allowed(&self) -> impl Iterator<Item = Edge> {
+        let blocks = self.blocks.iter().enumerate();
+        let all = blocks.flat_map(|(number, block)| (0..CELLS).map(move |i| block.edge(number, i)));
+        all.filter(|edge| edge.prior >= 0.0)
+    }
+
+    fn links(&mut self) -> impl Iterator<Item = (u32, &mut Option<NodeId>)> {
+        let blocks = self.blocks.iter_mut();
+        blocks.flat_map(|block| {
+            block.visits.map(|visits| visits as u32).into_iter().zip(&mut block.child)
+        })
+    }
+
+    #[inline(always)]
+    fn link(&mut self, cell: u16) -> Option<&mut Option<NodeId>> {
+        let (block, i) = self.slot(cell);
+        Some(&mut block.child[i])
+    }
+}
+
+impl RaveEdges {
+    /// Allows exactly these moves, which must be normalised. Those that were allowed already keep their statistics.
+    #[inline(always)]
+    pub fn allow(&mut self, moves: &[Proposal], params: &Params) {
+        let uniform = -(moves.len() as f32).ln();
+        for &Proposal { cell, logit, .. } in moves {
+            let (block, i) = self.slot(cell);
+            if block.prior[i] < 0.0 && block.visits[i] == 0 {
+                block.rave_count[i] = params.prior_results.max(1.0);
+                block.rave_value[i] = 0.5 + params.prior_slope * (logit - uniform).max(-5.0);
+            }
+        }
+        for block in &mut self.blocks {
+            block.prior = [BARRED; WIDTH];
+        }
+        for &Proposal { cell, prior, .. } in moves {
+            let (block, i) = self.slot(cell);
+            block.prior[i] = prior;
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, cell: u16) -> (&mut Block, usize) {
+        (&mut self.blocks[usize::from(cell) / CELLS], usize::from(cell) % CELLS)
     }
 
     #[inline(always)]
@@ -131,17 +145,11 @@ impl Edges {
         block.edge(number, i)
     }
 
-    /// Ends a visit to `cell` with the mover's `reward`.
-    #[inline(always)]
-    fn reward_move(&mut self, cell: u16, reward: f32) {
-        let (block, i) = self.slot(cell);
-        block.value[i] += reward / (block.visits[i] as f32).min(HORIZON);
-    }
-
-    /// The same, and the reward also goes to all `played` points.
+    /// Ends a visit to `cell` with the mover's `reward`, which also goes to all `played` points.
     #[inline(always)]
     pub fn reward<const N: usize>(&mut self, cell: u16, played: Bitboard<N>, reward: f32) {
-        self.reward_move(cell, reward);
+        let (block, i) = self.slot(cell);
+        block.value[i] += reward / (block.visits[i] as f32).min(HORIZON);
         for (number, block) in self.blocks.iter_mut().enumerate() {
             let bits = (played.0[number / 4] >> (number % 4 * CELLS)) as u32 & ((1 << CELLS) - 1);
             for i in 0..WIDTH {
@@ -151,23 +159,6 @@ impl Edges {
                 block.rave_value[i] += weight * (reward - block.rave_value[i]) / count;
             }
         }
-    }
-
-    #[inline(always)]
-    pub fn child_mut(&mut self, cell: u16) -> &mut Option<NodeId> {
-        let (block, i) = self.slot(cell);
-        &mut block.child[i]
-    }
-
-    pub fn children(&self) -> impl Iterator<Item = NodeId> {
-        self.blocks.iter().flat_map(|block| block.child).flatten()
-    }
-
-    /// The moves that may be chosen.
-    pub fn allowed(&self) -> impl Iterator<Item = Edge> {
-        let blocks = self.blocks.iter().enumerate();
-        let all = blocks.flat_map(|(number, block)| (0..CELLS).map(move |i| block.edge(number, i)));
-        all.filter(|edge| edge.prior >= 0.0)
     }
 }
 
@@ -181,12 +172,5 @@ impl Block {
             prior: self.prior[i],
             child: self.child[i],
         }
-    }
-}
-
-impl Edge {
-    /// Higher for the move that should rather be played: visits first, then value.
-    pub fn merit(&self) -> f64 {
-        f64::from(self.visits) + f64::from(self.value) * 0.9
     }
 }

@@ -1,18 +1,41 @@
 //! What a move looks like before any playout: a handful of features whose learned weights add up
 //! to the logarithm of its prior.
 
-use crate::board::{Bitboard, Color, Point};
+use crate::board::{Bitboard, Color, Move, Point};
 use crate::playout::{AROUND, CATALOGUE, Rows, Start};
-use crate::rules::Position;
+use crate::rules::{Game, Position};
 use crate::tactics::{is_caught, is_doomed_in_atari};
 
 /// A position with what led to it.
 #[derive(Clone, Copy)]
-pub struct Scene<const N: usize> {
+pub struct Situation<const N: usize> {
     pub position: Position<N>,
     pub to_move: Color,
     /// The last move, then the one before it.
     pub recent: [Option<Point>; 2],
+}
+
+impl<const N: usize> Situation<N> {
+    pub fn of(game: &Game, to_move: Color) -> Self {
+        let mut recent = game.turns().iter().rev().map(|turn| turn.mv.point());
+        let recent = [recent.next().flatten(), recent.next().flatten()];
+        Self { position: game.position().convert(), to_move, recent }
+    }
+
+    /// The same in another geometry, which must be large enough.
+    pub fn convert<const M: usize>(&self) -> Situation<M> {
+        Situation { position: self.position.convert(), to_move: self.to_move, recent: self.recent }
+    }
+
+    /// Plays a move that is known to be legal.
+    #[inline(always)]
+    pub fn advance(&mut self, mv: Move) {
+        let next = self.position.after(self.to_move, mv, false);
+        debug_assert!(next.is_ok(), "the tree holds an illegal move: {next:?}");
+        self.position = next.unwrap_or(self.position);
+        self.to_move = !self.to_move;
+        self.recent = [mv.point(), self.recent[0]];
+    }
 }
 
 /// How many values each feature has, but for the two pattern features, which come last.
@@ -74,7 +97,7 @@ struct Contact<const N: usize> {
     threatened: u16,
 }
 
-impl<const N: usize> Scene<N> {
+impl<const N: usize> Situation<N> {
     /// Calls `each` with every move worth a look and its features.
     #[inline(always)]
     pub fn describe_moves(&self, mut each: impl FnMut(Point, [u16; FEATURES])) {

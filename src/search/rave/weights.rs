@@ -1,6 +1,6 @@
-//! Everything that was learned, and the file that holds it.
+//! The learned weights of the priors and of the playouts, and the file that holds them.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::playout::{Layout, PolicyWeights, Tables};
 /// Weights are stored as whole hundredths.
 const SCALE: f32 = 100.0;
 
-pub struct Knowledge {
+pub struct RaveWeights {
     pub prior: PriorWeights,
     pub policy: PolicyWeights,
     pub tables: Tables,
@@ -30,25 +30,17 @@ pub enum BadWeights {
     Layout,
 }
 
-impl Knowledge {
+impl RaveWeights {
     pub fn new(prior: PriorWeights, policy: PolicyWeights) -> Self {
         Self { tables: Tables::new(&policy), prior, policy }
     }
 
-    /// The built-in weights, or those in the file that `KOSUMI_WEIGHTS` names, so that a match
-    /// can try them. They are unpacked on first use, to keep start-up short.
-    pub fn standard() -> Arc<Self> {
-        static STANDARD: LazyLock<Arc<Knowledge>> = LazyLock::new(|| {
-            let trial = std::env::var_os("KOSUMI_WEIGHTS").and_then(|path| {
-                let text = std::fs::read_to_string(path).map_err(|error| error.to_string());
-                let read = text.and_then(|text| Knowledge::parse(&text).map_err(|e| e.to_string()));
-                read.inspect_err(|error| log::warn!("KOSUMI_WEIGHTS: {error}")).ok()
-            });
-            let built_in =
-                || Knowledge::parse(include_str!("weights.json")).expect("a test reads them");
-            Arc::new(trial.unwrap_or_else(built_in))
+    /// They are unpacked on first use, to keep start-up short.
+    pub fn built_in() -> &'static Self {
+        static WEIGHTS: LazyLock<RaveWeights> = LazyLock::new(|| {
+            RaveWeights::parse(include_str!("weights.json")).expect("a test reads them")
         });
-        Arc::clone(&STANDARD)
+        &WEIGHTS
     }
 
     pub fn parse(text: &str) -> Result<Self, BadWeights> {

@@ -1,0 +1,142 @@
+//! One evaluator's nodes, with the tree that one search leaves to the next.
+
+use rand::SeedableRng;
+use rand::seq::IteratorRandom;
+
+use super::Task;
+use super::evaluator::{Edges, Evaluator, Outcome};
+use super::moves::{cell_count, to_cell};
+use super::report::{Report, Watcher};
+use super::root::Root;
+use super::run::Run;
+use super::summary::Summary;
+use super::tally::Tally;
+use super::tree::{NodeId, Tree};
+use super::utility::Utility;
+use crate::board::{Color, Symmetry};
+use crate::network::Network;
+use crate::playout::Rng;
+use crate::rules::{Position, Rules};
+
+/// One part in this many of the memory is held back for searches beside the kept tree.
+const RESERVE: usize = 16;
+
+#[derive(Default)]
+pub struct Pool<E> {
+    tree: Option<Tree<E>>,
+    kept: Option<Kept>,
+}
+
+impl<E: Edges> Pool<E> {
+    /// Drops the kept tree.
+    pub fn forget(&mut self) {
+        if let (Some(tree), Some(kept)) = (&self.tree, self.kept.take()) {
+            tree.discard(kept.root);
+        }
+    }
+
+    /// Makes way for the other evaluator's search, and returns the bytes that it may use of `total`.
+    pub fn make_way(&mut self, task: &Task, total: usize) -> usize {
+        if task.builds_on_kept_tree() {
+            self.forget();
+        }
+        self.tree.take_if(|tree| self.kept.is_none() && tree.bytes() > total / RESERVE);
+        let held = self.tree.as_ref().map_or(0, Tree::bytes);
+        total.saturating_sub(held).max(total / RESERVE)
+    }
+
+    /// Searches within `room` bytes of the `total` that both pools share.
+    pub fn search<const N: usize>(
+        &mut self,
+        root: &Root<N>,
+        mut evaluator: impl Evaluator<N, Edges = E>,
+        (room, total): (usize, usize),
+        watcher: &mut dyn Watcher,
+    ) -> Report {
+        let (task, cells) = (root.task, cell_count::<N>(root.task.game.size()));
+        let tree = &*self.tree.get_or_insert_with(|| Tree::new(total - total / RESERVE, cells));
+        let rng = &mut Rng::seed_from_u64(task.seed);
+        let kept = self.kept.take_if(|_| task.builds_on_kept_tree());
+        let kept = kept.and_then(|kept| kept.follow(tree, root));
+        let expected = kept.as_ref().map_or_else(Tally::default, |kept| tree.node(kept.root).tally);
+        let utility = evaluator.choose_utility(expected, rng);
+        let (id, utility, view) = match kept {
+            Some(kept) if utility.is_like(&kept.utility) => (kept.root, kept.utility, kept.view),
+            unfit => {
+                unfit.inspect(|kept| tree.discard(kept.root));
+                let id = tree.allocate().expect("a kept tree never fills the pool").0;
+                (id, utility, Symmetry::all().choose(rng).expect("there are eight"))
+            }
+        };
+
+        let (mut node, mut summary) = (tree.node(id), Summary::new(cells));
+        if let Some(first_look) = evaluator.open_root(&mut node.edges, &utility, view, rng) {
+            first_look.add_to(&mut summary.ownership);
+            if node.tally.count == 0 {
+                node.tally.add(first_look.estimate());
+            }
+        }
+        for edge in node.edges.allowed() {
+            if let Some(child) = edge.child {
+                summary.by_move[usize::from(edge.cell)] = tree.node(child).tally;
+            }
+        }
+        drop(node);
+
+        let set_aside = self.kept.as_ref().map(|kept| tree.node(kept.root).descendants + 1);
+        let free = tree.capacity() - set_aside.unwrap_or(tree.capacity() / RESERVE);
+        let most_nodes = free.min(Tree::<E>::nodes_in(room, cells));
+        let run = Run::new(root, (tree, id), most_nodes, utility, summary);
+        run.go(&mut evaluator, rng, watcher);
+        let report = run.report();
+        if task.builds_on_kept_tree() {
+            self.kept = Some(Kept::new(id, task, utility, view));
+        } else {
+            tree.discard(id);
+        }
+        report
+    }
+}
+
+/// The tree of the last search, and the position that it is about.
+struct Kept {
+    root: NodeId,
+    rules: Rules,
+    turns: usize,
+    position: Position,
+    color: Color,
+    network: Option<Network>,
+    utility: Utility,
+    view: Symmetry,
+}
+
+impl Kept {
+    fn new(root: NodeId, task: &Task, utility: Utility, view: Symmetry) -> Self {
+        let Task { game, color, .. } = *task;
+        let (rules, turns, position) = (game.rules(), game.turns().len(), *game.position());
+        Self { root, rules, turns, position, color, network: task.network.cloned(), utility, view }
+    }
+
+    /// The part of this tree that is about `root`. The rest is discarded.
+    fn follow<const N: usize>(mut self, tree: &Tree<impl Edges>, root: &Root<N>) -> Option<Self> {
+        let Task { game, color, network, .. } = *root.task;
+        let same_start =
+            game.situations().nth(self.turns).is_some_and(|(at, _)| *at == self.position);
+        let same_terms = self.rules == game.rules() && self.utility.komi == root.komi;
+        if !same_start || !same_terms || self.network.as_ref() != network {
+            tree.discard(self.root);
+            return None;
+        }
+        for turn in &game.turns()[self.turns..] {
+            let take = || tree.node(self.root).edges.link(to_cell::<N>(turn.mv))?.take();
+            let child = (turn.color == self.color).then(take).flatten();
+            tree.discard(self.root);
+            (self.root, self.color) = (child?, !self.color);
+        }
+        if self.color != color {
+            tree.discard(self.root);
+            return None;
+        }
+        Some(self)
+    }
+}

@@ -1,0 +1,267 @@
+//! A node's moves when a network evaluates: how it picks one, and what they add up to.
+//!
+//! Most nodes try a few of their hundreds of moves. So only those are listed, in the order of their
+//! priors and with the next one to try. The rest stay in the node's prediction.
+
+use std::sync::Arc;
+
+use super::bias::Shape;
+use super::prediction::Prediction;
+use crate::search::evaluator::{Edge, Edges, Selection, by_merit};
+use crate::search::moves::Proposal;
+use crate::search::params::Params;
+use crate::search::tree::NodeId;
+
+/// The deviation of the utilities below an ordinary node, and the visits that this guess is worth.
+const USUAL_DEVIATION: f32 = 0.2;
+const GUESSED_VISITS: f32 = 2.0;
+/// The visits from which `cpuct` grows.
+const CPUCT_BASE: f32 = 500.0;
+/// The prior of a move that a kept root has tried, and may no longer choose.
+const BARRED: f32 = -1.0;
+
+struct Listed {
+    edge: Edge,
+    /// Visits that have begun and have no result yet.
+    in_flight: u16,
+}
+
+impl Listed {
+    fn new(cell: u16, prior: f32) -> Self {
+        Self { edge: Edge { cell, visits: 0, value: 0.0, prior, child: None }, in_flight: 0 }
+    }
+
+    fn begun(&self) -> f32 {
+        self.edge.visits as f32 + f32::from(self.in_flight)
+    }
+}
+
+/// The moves that are not listed yet.
+pub struct Unlisted {
+    prediction: Arc<Prediction>,
+    /// A bit for each cell.
+    cells: [u64; 6],
+    /// The sum of all the node's moves' weights, which a prior is a share of.
+    total: f32,
+    /// A move that is as likely as the best, whatever the network says.
+    promoted: Option<u16>,
+}
+
+impl Unlisted {
+    /// `weights` has the weight of each number of steps. If no move is allowed, `fallback` is.
+    pub fn new(
+        prediction: Arc<Prediction>,
+        weights: &[f32; 256],
+        (promoted, fallback): (Option<u16>, u16),
+        is_allowed: impl Fn(u16) -> bool,
+    ) -> Self {
+        let (mut cells, mut total) = ([0; 6], 0.0);
+        for (cell, steps) in prediction.moves().filter(|&(cell, _)| is_allowed(cell)) {
+            cells[usize::from(cell / 64)] |= 1 << (cell % 64);
+            total += if promoted == Some(cell) { 1.0 } else { weights[usize::from(steps)] };
+        }
+        if cells == [0; 6] {
+            cells[usize::from(fallback / 64)] = 1 << (fallback % 64);
+            return Self { prediction, cells, total: 1.0, promoted: Some(fallback) };
+        }
+        Self { prediction, cells, total: total.max(f32::MIN_POSITIVE), promoted }
+    }
+
+    fn take_likeliest(&mut self, params: &Params) -> Option<Listed> {
+        let mut best = None;
+        for (first, mut word) in (0..).step_by(64).zip(self.cells) {
+            while word != 0 {
+                let cell = first + word.trailing_zeros() as u16;
+                word &= word - 1;
+                let steps =
+                    if self.promoted == Some(cell) { 0 } else { self.prediction.steps(cell) };
+                best = Some(best.map_or((steps, cell), |best| (steps, cell).min(best)));
+            }
+        }
+        let (steps, cell) = best?;
+        self.cells[usize::from(cell / 64)] ^= 1 << (cell % 64);
+        let weight = (Prediction::logit(steps) * params.policy_sharpness).exp();
+        Some(Listed::new(cell, weight / self.total))
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Unevaluated,
+    BeingEvaluated,
+    Open,
+}
+
+/// Utilities are the mover's.
+#[derive(Default)]
+pub struct PuctEdges {
+    state: State,
+    listed: Vec<Listed>,
+    unlisted: Option<Unlisted>,
+    pub shape: Option<Shape>,
+    /// The network's utility for the node's own position.
+    pub predicted: f32,
+    /// The latest result of [`Self::revalue`].
+    value: f32,
+    /// The utilities that came back through the node, and their squared distances from its value.
+    pub results: f32,
+    squares: f32,
+    /// If an earlier node for this position was recycled: its visits and its value.
+    inherited: (f32, f32),
+}
+
+impl PuctEdges {
+    /// Takes over what the move to this node knows from an earlier one.
+    pub fn inherit(&mut self, via: &Edge) {
+        self.inherited = (via.visits as f32, 1.0 - via.value);
+    }
+
+    pub fn open(&mut self, predicted: f32, shape: Option<Shape>, moves: Option<Unlisted>) {
+        (self.state, self.predicted, self.shape, self.unlisted) =
+            (State::Open, predicted, shape, moves);
+        if self.results == 0.0 {
+            self.value = predicted;
+        }
+    }
+
+    /// Allows exactly these moves. Those that were listed already keep their statistics.
+    pub fn list_all(&mut self, moves: &[Proposal]) {
+        self.listed.iter_mut().for_each(|it| it.edge.prior = BARRED);
+        let known = self.listed.len();
+        for &Proposal { cell, prior, .. } in moves {
+            match self.listed[..known].iter_mut().find(|it| it.edge.cell == cell) {
+                Some(listed) => listed.edge.prior = prior,
+                None => self.listed.push(Listed::new(cell, prior)),
+            }
+        }
+        self.listed.sort_by(|a, b| b.edge.prior.total_cmp(&a.edge.prior));
+    }
+
+    fn open_moves(&self) -> impl Iterator<Item = &Listed> {
+        self.listed.iter().take_while(|it| it.edge.prior >= 0.0)
+    }
+
+    /// How widely the utilities below the node differ.
+    fn deviation(&self) -> f32 {
+        let guessed = GUESSED_VISITS * USUAL_DEVIATION.powi(2);
+        ((self.squares + guessed) / (self.results + GUESSED_VISITS)).sqrt()
+    }
+
+    /// The place of the move with the highest value plus bonus.
+    fn most_urgent(&self, params: &Params) -> usize {
+        let (mut visits, mut tried_prior) = (0.0, 0.0f32);
+        for it in self.open_moves().filter(|it| it.begun() > 0.0) {
+            (visits, tried_prior) = (visits + it.begun(), tried_prior + it.edge.prior);
+        }
+        let first_play_urgency = self.value - params.fpu_reduction * tried_prior.sqrt();
+        let cpuct = (params.cpuct + params.cpuct_log * (1.0 + visits / CPUCT_BASE).ln())
+            * (1.0 + params.cpuct_deviation * (self.deviation() / USUAL_DEVIATION - 1.0));
+        let exploration = (cpuct * (visits + 0.5).sqrt()).max(1e-3);
+        let (mut best, mut most) = (0, f32::MIN);
+        for (place, it) in self.open_moves().enumerate() {
+            let urgency = if it.begun() == 0.0 {
+                first_play_urgency + exploration * it.edge.prior
+            } else {
+                // A virtual loss: here, and only here, each visit in flight counts as lost.
+                let value = it.edge.value * (it.edge.visits as f32 / it.begun());
+                value + exploration * it.edge.prior / (1.0 + it.begun())
+            };
+            if urgency > most {
+                (best, most) = (place, urgency);
+            }
+        }
+        best
+    }
+
+    fn find(&mut self, cell: u16) -> Option<&mut Listed> {
+        self.listed.iter_mut().find(|it| it.edge.cell == cell)
+    }
+
+    /// Ends a visit to `cell` that found `utility`. `below` is what the move's node now makes the
+    /// move worth, if the visit went through one.
+    pub fn end_visit(&mut self, cell: u16, utility: f32, below: Option<f32>) {
+        self.results += 1.0;
+        self.squares += (utility - self.value).powi(2);
+        let Some(Listed { edge, in_flight }) = self.find(cell) else { return };
+        *in_flight -= 1;
+        edge.visits = edge.visits.saturating_add(1);
+        edge.value = below.unwrap_or(edge.value + (utility - edge.value) / edge.visits as f32);
+    }
+
+    /// The node's value: a mean over its moves and its own prediction, which is raised by
+    /// `correction`. The better moves weigh more than their visits, as the others were only tried.
+    pub fn revalue(&mut self, correction: f32, params: &Params) -> f32 {
+        let (mut visits, mut weighted, mut weights) = (0.0, 0.0, f32::MIN_POSITIVE);
+        for Listed { edge, .. } in self.open_moves().filter(|it| it.edge.visits > 0) {
+            let count = edge.visits as f32;
+            let lead = params.value_weighting * (edge.value - self.value) * count.sqrt().sqrt();
+            let weight = count * (1.0 + lead / (1.0 + lead.abs()));
+            (visits, weighted, weights) =
+                (visits + count, weighted + weight * edge.value, weights + weight);
+        }
+        let (earlier_visits, earlier_value) = self.inherited;
+        let own = self.predicted + correction + earlier_visits * earlier_value;
+        self.value = (own + visits * (weighted / weights)) / (1.0 + earlier_visits + visits);
+        self.value
+    }
+}
+
+impl Edges for PuctEdges {
+    /// A node has one parent, so on average it lists one tried move, and some room to spare.
+    fn bytes(cells: usize) -> usize {
+        Prediction::bytes(cells) + 4 * size_of::<Listed>()
+    }
+
+    fn reset(&mut self, _cells: usize) {
+        *self = Self::default();
+    }
+
+    fn select(&mut self, params: &Params) -> Selection {
+        match self.state {
+            State::Unevaluated => {
+                self.state = State::BeingEvaluated;
+                return Selection::Leaf;
+            }
+            State::BeingEvaluated => return Selection::Collision,
+            State::Open => {}
+        }
+        if self.listed.last().is_none_or(|last| last.begun() > 0.0) {
+            self.listed.extend(self.unlisted.as_mut().and_then(|it| it.take_likeliest(params)));
+        }
+        let place = self.most_urgent(params);
+        self.listed[place].in_flight += 1;
+        Selection::Move(self.listed[place].edge)
+    }
+
+    fn cancel(&mut self, played: Option<u16>) {
+        match played {
+            Some(cell) => self.find(cell).into_iter().for_each(|it| it.in_flight -= 1),
+            None => self.state = State::Unevaluated,
+        }
+    }
+
+    fn allowed(&self) -> impl Iterator<Item = Edge> {
+        self.open_moves().map(|it| it.edge)
+    }
+
+    fn links(&mut self) -> impl Iterator<Item = (u32, &mut Option<NodeId>)> {
+        self.listed.iter_mut().map(|it| (it.edge.visits, &mut it.edge.child))
+    }
+
+    fn link(&mut self, cell: u16) -> Option<&mut Option<NodeId>> {
+        self.find(cell).map(|it| &mut it.edge.child)
+    }
+
+    /// Visits lag behind values. So of the well-tried moves, the one with the best lower confidence
+    /// bound comes first.
+    fn ranking(&self, params: &Params) -> Vec<Edge> {
+        let mut edges = by_merit(self);
+        let doubt = params.lcb_errors * self.deviation();
+        let bound = |i: usize| edges[i].value - doubt / (edges[i].visits as f32).sqrt();
+        let tried = edges.iter().take_while(|it| it.visits > edges[0].visits / 5).count();
+        let surest = (0..tried).rev().max_by(|&a, &b| bound(a).total_cmp(&bound(b)));
+        edges[..=surest.unwrap_or(0)].rotate_right(1);
+        edges
+    }
+}

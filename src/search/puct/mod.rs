@@ -1,0 +1,296 @@
+//! Evaluating with a network, and choosing moves by PUCT, as AlphaZero and KataGo do.
+
+mod bias;
+mod edges;
+mod ending;
+mod prediction;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use edges::PuctEdges;
+pub use prediction::Prediction;
+
+use super::evaluator::{Edge, Evaluator, Outcome};
+use super::moves::{Proposal, repeating_captures, to_cell, to_move};
+use super::params::{Params, Stopwatch};
+use super::root::Root;
+use super::simulation::{Leaves, Path};
+use super::summary::Ownership;
+use super::tally::{Estimate, Tally};
+use super::utility::{Utility, for_player};
+use crate::board::{Bitboard, Color, Move, Symmetry};
+use crate::network::{Cache, Evaluation, Query, Runner};
+use crate::playout::Rng;
+use crate::rules::Position;
+use bias::{Biases, Shape};
+use edges::Unlisted;
+
+/// A line that is this long is going round a cycle, or is of no more use.
+const LONGEST_LINE: usize = 200;
+/// Leaves that still lack their results mislead a small tree, so a batch grows by one for each this
+/// many visits.
+const VISITS_PER_BATCH: usize = 16;
+/// Seeing the root from all eight sides is worth about this many visits.
+const WORTH_OF_ALL_VIEWS: u64 = 81;
+
+pub struct Puct<'a, const N: usize> {
+    root: &'a Root<'a, N>,
+    query: Query<N>,
+    params: &'a Params,
+    cache: &'a Cache<Prediction>,
+    runner: Runner<'a>,
+    biases: Biases,
+    /// The weight of a move for each number of steps in a [`Prediction`].
+    weights: [f32; 256],
+    /// The latest positions of the game, then those on the way to a leaf.
+    earlier: Vec<Position<N>>,
+    first_look: Option<Arc<Prediction>>,
+}
+
+/// The position at the end of a path.
+struct Leaf<const N: usize> {
+    path: Path,
+    query: Query<N>,
+    /// The captures that would repeat a position.
+    barred: Bitboard<N>,
+}
+
+/// A leaf's evaluation on its way up the tree.
+pub struct Visit {
+    estimate: Estimate,
+    /// There is none of a game that was counted: its ownership would show dead stones as alive.
+    prediction: Option<(Color, Arc<Prediction>)>,
+    /// What the leaf's own node needs.
+    predicted: f32,
+    shape: Option<Shape>,
+    moves: Option<Unlisted>,
+    /// These two are for the player to move in the node that it has last passed.
+    utility: f32,
+    node_value: Option<f32>,
+}
+
+impl<const N: usize> Outcome<N> for Visit {
+    fn estimate(&self) -> &Estimate {
+        &self.estimate
+    }
+
+    fn add_to(&self, ownership: &mut Ownership<N>) {
+        if let Some((color, prediction)) = &self.prediction {
+            ownership.add_prediction(*color, &prediction.ownership);
+        }
+    }
+}
+
+impl<'a, const N: usize> Puct<'a, N> {
+    pub fn new(root: &'a Root<'a, N>, cache: &'a Cache<Prediction>) -> Self {
+        let (task, params) = (root.task, &root.task.tuning.params);
+        let weight = |steps| (Prediction::logit(steps as u8) * params.policy_sharpness).exp();
+        Self {
+            root,
+            query: Query::of(task.game, task.color),
+            params,
+            cache,
+            runner: Runner::new(&cache.network, task.game.size(), task.tuning.network_backend),
+            biases: Biases::new(),
+            weights: std::array::from_fn(weight),
+            earlier: root.earlier.clone(),
+            first_look: None,
+        }
+    }
+
+    /// The root's prediction: the mean of all views if that takes a small part of the search.
+    fn look_at_root(&mut self) -> Arc<Prediction> {
+        let (limits, key) = (self.root.task.limits, self.cache.key(&self.query));
+        let could_take_all = |time| limits.has_room_for(WORTH_OF_ALL_VIEWS, time);
+        if let Some(known) = self.cache.get(key).filter(|_| !could_take_all(self.cache.pace() * 8))
+        {
+            return known;
+        }
+        let stopwatch = Stopwatch::start(self.root.task.tuning);
+        let mut views = vec![self.runner.evaluate(&self.query, key.view())];
+        self.cache.note_pace(stopwatch.elapsed());
+        if !could_take_all(self.cache.pace() * 8) {
+            return self.cache.insert(key, Prediction::new(&views[0], &self.query));
+        }
+        let others = Symmetry::all().filter(|&view| view != key.view());
+        views.extend(others.map(|view| self.runner.evaluate(&self.query, view)));
+        Arc::new(Prediction::new(&Evaluation::mean(&views), &self.query))
+    }
+
+    fn leaf(&mut self, path: Path) -> Leaf<N> {
+        let mut query = self.query;
+        self.earlier.truncate(self.root.earlier.len());
+        for &cell in &path.line {
+            self.earlier.push(query.position);
+            query.advance(to_move::<N>(cell));
+        }
+        Leaf {
+            barred: repeating_captures(&query.position, query.to_move, &self.earlier),
+            path,
+            query,
+        }
+    }
+
+    fn correction(&self, shape: Option<Shape>) -> f32 {
+        shape.map_or(0.0, |shape| self.params.bias_correction * self.biases.of(shape))
+    }
+
+    /// A pass that wins is as likely as any move.
+    fn promoted(query: &Query<N>) -> Option<u16> {
+        ending::win_by_passing(query).map(|_| to_cell::<N>(Move::Pass))
+    }
+
+    fn visit(&self, query: &Query<N>, estimate: Estimate, utility: &Utility) -> Visit {
+        let (predicted, shape) =
+            (for_player(query.to_move, utility.of(&estimate)), Shape::of(query));
+        let utility = predicted + self.correction(shape);
+        Visit {
+            estimate,
+            prediction: None,
+            predicted,
+            shape,
+            moves: None,
+            utility,
+            node_value: None,
+        }
+    }
+
+    fn finish(
+        &self,
+        leaf: Leaf<N>,
+        prediction: Arc<Prediction>,
+        utility: &Utility,
+    ) -> (Path, Visit) {
+        let Leaf { path, query, barred } = leaf;
+        let is_free = !barred.any() && self.root.task.restrictions.is_empty();
+        let is_allowed = |cell| {
+            is_free
+                || to_move::<N>(cell).point().is_none_or(|point| !barred.contains(point))
+                    && self.root.permits(cell, path.line.len())
+        };
+        let special = (Self::promoted(&query), to_cell::<N>(Move::Pass));
+        let moves =
+            Some(Unlisted::new(Arc::clone(&prediction), &self.weights, special, is_allowed));
+        let visit = self.visit(&query, ending::estimate(&prediction.outcome, &query), utility);
+        (path, Visit { prediction: Some((query.to_move, prediction)), moves, ..visit })
+    }
+}
+
+impl<const N: usize> Evaluator<N> for Puct<'_, N> {
+    type Edges = PuctEdges;
+    type Outcome = Visit;
+
+    fn fork(&self) -> Self {
+        Self::new(self.root, self.cache)
+    }
+
+    fn choose_utility(&mut self, mut expected: Tally, _rng: &mut Rng) -> Utility {
+        let prediction = self.look_at_root();
+        expected.add(&ending::estimate(&prediction.outcome, &self.query));
+        self.first_look = Some(prediction);
+        Utility {
+            komi: self.root.komi,
+            score_share: self.params.network_score_share,
+            centre: expected.margin(),
+            spread: self.query.position.size().side() as f32,
+        }
+    }
+
+    fn open_root(
+        &mut self,
+        edges: &mut PuctEdges,
+        utility: &Utility,
+        view: Symmetry,
+        rng: &mut Rng,
+    ) -> Option<Visit> {
+        let prediction = self.first_look.take().unwrap_or_else(|| self.look_at_root());
+        let (query, barred) = (&self.query, self.root.barred(view));
+        let promoted = Self::promoted(query);
+        let propose = |(cell, steps)| {
+            let logit = if promoted == Some(cell) { 0.0 } else { Prediction::logit(steps) };
+            let mv = to_move::<N>(cell);
+            (mv.point().is_none_or(|point| !barred.contains(point)))
+                .then(|| Proposal::new::<N>(mv, logit * self.params.policy_sharpness))
+        };
+        let mut moves = prediction.moves().filter_map(propose).collect();
+        self.root.settle(&mut moves, rng);
+        let visit = self.visit(query, ending::estimate(&prediction.outcome, query), utility);
+        edges.open(visit.predicted, visit.shape, None);
+        edges.list_all(&moves);
+        Some(Visit { prediction: Some((query.to_move, prediction)), ..visit })
+    }
+
+    fn is_final(&self, line: &[u16]) -> bool {
+        let pass = to_cell::<N>(Move::Pass);
+        match *line {
+            [only] => only == pass && matches!(self.query.history[0], Some((_, Move::Pass))),
+            [.., one, two] => (one == pass && two == pass) || line.len() == LONGEST_LINE,
+            [] => false,
+        }
+    }
+
+    fn deserves_node(&self, _edge: &Edge) -> bool {
+        true
+    }
+
+    /// The node gets its moves only when its evaluation comes back.
+    fn expand(&mut self, _line: &[u16], via: &Edge, edges: &mut PuctEdges) {
+        edges.inherit(via);
+    }
+
+    fn evaluate(&mut self, leaves: &mut Leaves<N, Self>, _rng: &mut Rng) {
+        let (mut paths, mut unknown, mut finished) = (Vec::new(), Vec::new(), Vec::new());
+        let (utility, mut visits) = (leaves.utility(), 0);
+        loop {
+            let most = self.runner.best_batch().min(1 + visits / VISITS_PER_BATCH);
+            leaves.take(self, most, &mut paths);
+            if paths.is_empty() {
+                return;
+            }
+            visits += paths.len();
+            for path in paths.drain(..) {
+                let leaf = self.leaf(path);
+                let key = self.cache.key(&leaf.query);
+                if let Some(count) = ending::final_count(&leaf.query) {
+                    finished.push((leaf.path, self.visit(&leaf.query, count, utility)));
+                } else if let Some(known) = self.cache.get(key) {
+                    finished.push(self.finish(leaf, known, utility));
+                } else {
+                    unknown.push((leaf, key));
+                }
+            }
+            let queries: Vec<_> =
+                unknown.iter().map(|(leaf, key)| (&leaf.query, key.view())).collect();
+            let mut answers =
+                self.runner.evaluate_batch(&queries, &mut || leaves.must_stop()).into_iter();
+            for (leaf, key) in unknown.drain(..) {
+                let Some(evaluation) = answers.next() else {
+                    leaves.cancel(leaf.path);
+                    continue;
+                };
+                let prediction = self.cache.insert(key, Prediction::new(&evaluation, &leaf.query));
+                finished.push(self.finish(leaf, prediction, utility));
+            }
+            // The order in which results go up must not depend on what the cache had.
+            finished.sort_by(|(a, _), (b, _)| a.line.cmp(&b.line));
+            leaves.finish(self, &mut finished);
+            leaves.check_in();
+        }
+    }
+
+    fn back_up(&mut self, edges: &mut PuctEdges, _: Color, played: Option<u16>, visit: &mut Visit) {
+        match played {
+            None => edges.open(visit.predicted, visit.shape, visit.moves.take()),
+            Some(cell) => {
+                visit.utility = 1.0 - visit.utility;
+                if let Some(shape) = edges.shape {
+                    self.biases.learn(shape, visit.utility - edges.predicted, edges.results + 1.0);
+                }
+                edges.end_visit(cell, visit.utility, visit.node_value.map(|below| 1.0 - below));
+            }
+        }
+        visit.node_value = Some(edges.revalue(self.correction(edges.shape), self.params));
+    }
+}

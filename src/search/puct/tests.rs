@@ -1,0 +1,127 @@
+use super::*;
+use crate::board::{SMALL, Size};
+use crate::network::{Backend, Network};
+use crate::rules::Game;
+use crate::rules::diagram::mv;
+use crate::search::evaluator::{Edges, Selection};
+use crate::search::tests::{search, task};
+use crate::search::{Search, Task};
+
+fn network() -> &'static Network {
+    Network::built_in(Size::NINE)
+}
+
+fn opening() -> Game {
+    let mut game = Game::default();
+    game.play(Color::Black, mv("C4")).unwrap();
+    game
+}
+
+/// A node worth a half, whose moves have the cells 0, 1 and so on.
+fn node(priors: &[f32]) -> PuctEdges {
+    let mut edges = PuctEdges::default();
+    edges.open(0.5, None, None);
+    let moves = (0..).zip(priors).map(|(cell, &prior)| Proposal { cell, logit: 0.0, prior });
+    edges.list_all(&moves.collect::<Vec<_>>());
+    edges
+}
+
+fn select(edges: &mut PuctEdges) -> Edge {
+    let Selection::Move(edge) = edges.select(&Params::default()) else { panic!("it has no moves") };
+    edge
+}
+
+fn visit(edges: &mut PuctEdges, values: &[f32]) -> f32 {
+    let cell = select(edges).cell;
+    edges.end_visit(cell, values[usize::from(cell)], None);
+    edges.revalue(0.0, &Params::default())
+}
+
+fn visits(edges: &PuctEdges) -> Vec<u32> {
+    edges.allowed().map(|edge| edge.visits).collect()
+}
+
+#[test]
+fn equal_moves_are_visited_in_proportion_to_their_priors() {
+    let mut edges = node(&[0.6, 0.3, 0.1]);
+    (0..1000).for_each(|_| _ = visit(&mut edges, &[0.5; 3]));
+    let near = visits(&edges).into_iter().zip([600, 300, 100]).all(|(a, b)| a.abs_diff(b) <= 2);
+    assert!(near, "{:?}", visits(&edges));
+}
+
+#[test]
+fn a_better_move_overcomes_a_low_prior_and_gives_the_node_its_value() {
+    let mut edges = node(&[0.9, 0.1]);
+    let value = (0..500).map(|_| visit(&mut edges, &[0.4, 0.7])).last().unwrap();
+    assert_eq!(edges.ranking(&Params::default())[0].cell, 1);
+    assert!((0.67..0.7).contains(&value), "{value}");
+}
+
+#[test]
+fn a_visit_in_flight_turns_others_away_and_changes_no_value() {
+    let mut edges = node(&[0.55, 0.45]);
+    let value = (0..2).map(|_| visit(&mut edges, &[0.6; 2])).last().unwrap();
+    let in_flight = [select(&mut edges).cell, select(&mut edges).cell];
+    assert_eq!(in_flight, [0, 1]);
+    assert!(edges.allowed().all(|edge| (edge.visits, edge.value) == (1, 0.6)));
+    assert_eq!(edges.revalue(0.0, &Params::default()), value);
+    in_flight.into_iter().for_each(|cell| edges.cancel(Some(cell)));
+    assert_eq!(select(&mut edges).cell, 0);
+}
+
+#[test]
+fn one_descent_at_a_time_evaluates_a_new_node() {
+    let (mut edges, params) = (PuctEdges::default(), &Params::default());
+    assert!(matches!(edges.select(params), Selection::Leaf));
+    assert!(matches!(edges.select(params), Selection::Collision));
+    edges.cancel(None);
+    assert!(matches!(edges.select(params), Selection::Leaf));
+}
+
+#[test]
+fn a_node_made_again_keeps_what_its_move_had_learned() {
+    let mut edges = PuctEdges::default();
+    edges.inherit(&Edge { cell: 0, visits: 99, value: 0.2, prior: 0.5, child: None });
+    edges.open(0.3, None, None);
+    assert!((edges.revalue(0.0, &Params::default()) - 0.795).abs() < 1e-4);
+}
+
+#[test]
+fn moves_are_listed_as_they_are_needed_with_the_networks_priors() {
+    let query = Query::<SMALL>::of(&opening(), Color::White);
+    let evaluation =
+        Runner::new(network(), Size::NINE, Backend::fastest()).evaluate(&query, Symmetry::IDENTITY);
+    let weights = std::array::from_fn(|steps| Prediction::logit(steps as u8).exp());
+    let prediction = Arc::new(Prediction::new(&evaluation, &query));
+    let mut edges = PuctEdges::default();
+    edges.open(0.5, None, Some(Unlisted::new(prediction, &weights, (None, 0), |_| true)));
+    (0..30).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
+
+    let (listed, policy) = (edges.allowed().collect::<Vec<_>>(), evaluation.policy());
+    assert!((3..20).contains(&listed.len()) && listed.is_sorted_by(|a, b| a.prior >= b.prior));
+    for edge in listed {
+        let exact = policy.iter().find(|(mv, _)| *mv == to_move::<SMALL>(edge.cell)).unwrap().1;
+        assert!((edge.prior / exact - 1.0).abs() < 0.06, "{} for {exact}", edge.prior);
+    }
+}
+
+#[test]
+fn what_the_cache_holds_changes_no_result() {
+    let game = opening();
+    let task = Task { network: Some(network()), keep_tree: false, ..task(&game, 100) };
+    let mut used = Search::default();
+    used.run(&Task { limits: crate::search::Limits::playouts(2000), ..task }, &mut ());
+    assert_eq!(used.run(&task, &mut ()).candidates, search(&task).candidates);
+}
+
+#[test]
+fn the_cache_tells_positions_movers_and_last_moves_apart() {
+    let cache = Cache::<()>::new(network(), 100);
+    let query = Query::<SMALL>::of(&opening(), Color::White);
+    cache.insert(cache.key(&query), ());
+    let is_known = |query: Query<SMALL>| cache.get(cache.key(&query)).is_some();
+    assert!(is_known(query));
+    assert!(!is_known(Query { to_move: Color::Black, ..query }));
+    assert!(!is_known(Query { history: [None; 5], ..query }));
+    assert!(!is_known(Query { position: query.earlier[0], ..query }));
+}

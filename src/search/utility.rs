@@ -1,0 +1,37 @@
+//! What a search maximises: the chance to win, with a share for the score.
+
+use super::tally::Estimate;
+use crate::board::Color;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Utility {
+    /// How much more area than White Black needs for a draw.
+    pub komi: f32,
+    pub score_share: f32,
+    /// The margin that earns half of the score's share.
+    pub centre: f32,
+    /// How far beyond `centre` a margin earns three quarters of it.
+    pub spread: f32,
+}
+
+impl Utility {
+    /// Whether values found under `other` can be mixed with those under this one.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.komi, self.score_share) == (other.komi, other.score_share)
+            && (self.centre - other.centre).abs() < self.spread / 4.0
+    }
+
+    /// For Black, from 0 to 1.
+    #[inline(always)]
+    pub fn of(&self, estimate: &Estimate) -> f32 {
+        let surplus = estimate.margin - self.centre;
+        let score = 0.5 + 0.5 * surplus / (surplus.abs() + self.spread);
+        (1.0 - self.score_share) * estimate.win_rate + self.score_share * score
+    }
+}
+
+/// Turns Black's share of something into this player's, and back.
+#[inline(always)]
+pub fn for_player(color: Color, black_share: f32) -> f32 {
+    if color == Color::Black { black_share } else { 1.0 - black_share }
+}
