@@ -16,6 +16,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The test profile has debug assertions off, since the standard library's own make the playout
+// loops very slow to compile. These make the unit tests check ours all the same.
+#[cfg(test)]
+macro_rules! debug_assert {
+    ($($condition:tt)*) => { assert!($($condition)*) };
+}
+#[cfg(test)]
+macro_rules! debug_assert_eq {
+    ($($values:tt)*) => { assert_eq!($($values)*) };
+}
+
 mod arena;
 mod board;
 mod cli;
@@ -36,5 +47,6 @@ mod tactics;
 
 pub use board::{Color, Move, ParseError, Point, Size};
 pub use cli::run;
-pub use engine::{Action, Engine, Level, Settings};
+pub use engine::{Action, Candidate, Engine, Level, Report as Analysis, Request, Settings};
 pub use rules::{Game, IllegalMove, Rules, Score, UnknownRules};
+pub use sgf::SgfError;

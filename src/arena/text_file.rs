@@ -22,15 +22,7 @@ pub fn read(path: &Path) -> io::Result<String> {
 }
 
 fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     // Joined files have marks in the middle, and DOS ends a file with Ctrl-Z.
     let text = text.replace(['\u{feff}', '\u{1a}'], "");
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")

@@ -5,6 +5,12 @@ use std::str::FromStr;
 use super::ParseError;
 
 /// A player. `!color` is the opponent.
+///
+/// ```
+/// # use kosumi::*;
+/// assert_eq!("w".parse(), Ok(!Color::Black));
+/// assert_eq!(Color::BOTH[0].to_string(), "black");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
     Black,
@@ -15,6 +21,12 @@ impl Color {
     pub const BOTH: [Self; 2] = [Self::Black, Self::White];
 
     /// Multiplies a number seen from Black's side into one seen from this side, and back.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// let black_lead = 2.5;
+    /// assert_eq!(Color::White.sign() * black_lead, -2.5);
+    /// ```
     pub const fn sign(self) -> f32 {
         match self {
             Self::Black => 1.0,
@@ -23,6 +35,10 @@ impl Color {
     }
 
     /// `B` or `W`.
+    ///
+    /// ```
+    /// assert_eq!(kosumi::Color::White.letter(), 'W');
+    /// ```
     pub const fn letter(self) -> char {
         match self {
             Self::Black => 'B',

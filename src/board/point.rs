@@ -5,6 +5,11 @@ use std::str::FromStr;
 const COLUMNS: &[u8] = b"ABCDEFGHJKLMNOPQRST";
 
 /// Text that does not name what was asked for.
+///
+/// ```
+/// # use kosumi::*;
+/// assert_eq!("I5".parse::<Point>(), Err(ParseError::Point));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParseError {
@@ -17,6 +22,12 @@ pub enum ParseError {
 }
 
 /// The side of a square board, from 2 to 19.
+///
+/// ```
+/// # use kosumi::*;
+/// assert_eq!("19".parse(), Ok(Size::MAX));
+/// assert_eq!(Size::NINE.to_string(), "9");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Size(u8);
 
@@ -24,6 +35,13 @@ impl Size {
     pub const NINE: Self = Self(9);
     pub const MAX: Self = Self(19);
 
+    /// `None` unless `side` is from 2 to 19.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// assert_eq!(Size::new(9), Some(Size::NINE));
+    /// assert_eq!(Size::new(25), None);
+    /// ```
     pub const fn new(side: usize) -> Option<Self> {
         match side {
             2..=19 => Some(Self(side as u8)),
@@ -31,21 +49,41 @@ impl Size {
         }
     }
 
+    /// The points in one row.
+    ///
+    /// ```
+    /// assert_eq!(kosumi::Size::MAX.side(), 19);
+    /// ```
     #[inline]
     pub const fn side(self) -> usize {
         self.0 as usize
     }
 
+    /// The points on the board.
+    ///
+    /// ```
+    /// assert_eq!(kosumi::Size::NINE.area(), 81);
+    /// ```
     pub const fn area(self) -> usize {
         self.side() * self.side()
     }
 
+    /// Whether `point` is on a board of this size.
+    ///
+    /// ```
+    /// assert!(!kosumi::Size::NINE.contains("K10".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub const fn contains(self, point: Point) -> bool {
         point.column < self.0 && point.row < self.0
     }
 
     /// Every point in reading order: row by row from the top left.
+    ///
+    /// ```
+    /// assert_eq!(kosumi::Size::NINE.points().next(), "A9".parse().ok());
+    /// ```
     pub fn points(self) -> impl Iterator<Item = Point> {
         let rows = (0..self.side()).rev();
         rows.flat_map(move |row| (0..self.side()).map(move |column| Point::new(column, row)))
@@ -79,6 +117,11 @@ impl FromStr for Size {
 }
 
 /// An intersection, counted from zero at the bottom left: `A1` is column 0, row 0.
+///
+/// ```
+/// assert_eq!("q16".parse::<kosumi::Point>()?.to_string(), "Q16");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
     row: u8,
@@ -93,11 +136,23 @@ impl Point {
         Self { row: row as u8, column: column as u8 }
     }
 
+    /// From the left. The letters skip `I`.
+    ///
+    /// ```
+    /// assert_eq!("J3".parse::<kosumi::Point>()?.column(), 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub const fn column(self) -> usize {
         self.column as usize
     }
 
+    /// From the bottom.
+    ///
+    /// ```
+    /// assert_eq!("J3".parse::<kosumi::Point>()?.row(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub const fn row(self) -> usize {
         self.row as usize
@@ -137,6 +192,13 @@ impl FromStr for Point {
 }
 
 /// A turn: a stone or a pass. Resigning is not a move.
+///
+/// ```
+/// # use kosumi::*;
+/// assert_eq!("pass".parse(), Ok(Move::Pass));
+/// assert_eq!("C3".parse(), Ok(Move::Place("C3".parse()?)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
     Place(Point),
@@ -144,6 +206,11 @@ pub enum Move {
 }
 
 impl Move {
+    /// Where the stone goes.
+    ///
+    /// ```
+    /// assert_eq!(kosumi::Move::Pass.point(), None);
+    /// ```
     #[inline]
     pub const fn point(self) -> Option<Point> {
         match self {

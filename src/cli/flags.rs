@@ -22,7 +22,7 @@ pub struct EngineFlags {
     /// Think this long for each move
     #[arg(long, value_name = "SECS", value_parser = seconds)]
     move_time: Option<Duration>,
-    /// What judges a position [default: network for max and for advice, else playouts]
+    /// What judges a position [default: network for advice, for max, and for hard above 9x9 with no --playouts]
     #[arg(long, value_enum, ignore_case = true)]
     evaluator: Option<Evaluator>,
     /// A network to use in place of the built-in ones: kosumi's or KataGo's. With no --level, it also plays with them

@@ -1,6 +1,7 @@
 //! The command line and its front ends.
 
 mod bench;
+mod choices;
 mod flags;
 mod interrupt;
 mod learn;
@@ -53,6 +54,12 @@ enum Command {
 }
 
 /// Runs the `kosumi` program with this process's arguments.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     kosumi::run()
+/// }
+/// ```
 pub fn run() -> ExitCode {
     dispatch(Arguments::parse()).unwrap_or_else(|error| {
         // There is nowhere left to report a closed stderr.

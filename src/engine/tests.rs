@@ -1,6 +1,7 @@
 use super::*;
 use crate::board::Color::{Black, White};
 use crate::board::{Bitboard, Size};
+use crate::clock::TimeControl;
 use crate::rules::diagram::{diagram, points};
 use crate::rules::{Rules, fixed_handicap};
 
@@ -75,11 +76,11 @@ fn against_passes(engine: &mut Engine, color: Color, purpose: Purpose) -> Bitboa
 }
 
 fn status(text: &str) -> Status {
-    let by_both = engine(diagram(text), 1, 1).life_and_death();
+    let by_both = Engine::new(diagram(text), Settings::default()).life_and_death(&mut ());
     for evaluator in [Evaluator::Playouts, Evaluator::Network] {
-        let mut engine = engine(diagram(text), 1, 1);
+        let mut engine = Engine::new(diagram(text), Settings::default());
         engine.settings.evaluator = Some(evaluator);
-        assert_eq!(engine.life_and_death(), by_both, "{evaluator:?}");
+        assert_eq!(engine.life_and_death(&mut ()), by_both, "{evaluator:?}");
     }
     by_both
 }
@@ -118,6 +119,7 @@ fn two_engines_finish_with_the_full_score_under_every_rule_set() {
 
 #[test]
 fn a_cutting_point_is_defended_before_a_pass() {
+    const DEFENCES: &str = "D4 D3 E3 C3";
     let game = diagram(
         "9 . . . . . . . . .
          8 . . . . . . . O .
@@ -130,7 +132,8 @@ fn a_cutting_point_is_defended_before_a_pass() {
          1 . . . . . . . . .",
     );
     for seed in 0..3 {
-        assert_ne!(engine(game.clone(), 10_000, seed).choose(Black), PASS);
+        let mv = take_turn(&mut engine(game.clone(), 10_000, seed), Black, Purpose::Turn);
+        assert!(mv.point().is_some_and(|point| points(DEFENCES).contains(point)), "{mv}");
     }
 }
 
@@ -201,9 +204,7 @@ fn only_a_turn_in_a_lost_game_that_is_under_way_resigns() {
     let mut lost = engine(game_of(SEKI, 40.5, Rules::SIMPLE), 2000, 1);
     assert_eq!(lost.choose(Black), Action::Resign);
     assert_eq!(lost.choose(White), PASS);
-    for purpose in [Purpose::Hint, Purpose::Cleanup] {
-        assert_eq!(lost.decide(Black, purpose, &[], &mut ()).action, PASS);
-    }
+    assert_eq!(lost.decide(Black, Purpose::Cleanup, &[], &mut ()).action, PASS);
     lost.settings.resign = Some(0.0);
     assert_eq!(lost.choose(Black), PASS);
 }
@@ -228,7 +229,7 @@ fn a_lopsided_opening_is_played_off_the_edge() {
 fn hard_has_a_time_limit_unless_a_seed_or_a_count_fixes_its_moves() {
     let most_time = |seed, playouts| {
         let settings = Settings { seed, playouts, ..Settings::default() };
-        Engine::new(Game::default(), settings).turn_limits(Black).most_time
+        Engine::new(Game::default(), settings).turn_profile(Black).limits.most_time
     };
     assert_eq!(most_time(None, None), Some(Duration::from_millis(1500)));
     assert_eq!(most_time(Some(1), None), None);
@@ -242,7 +243,7 @@ fn a_seed_repeats_a_game_and_advice_changes_nothing() {
         for color in Color::BOTH.repeat(5) {
             if asks_advice {
                 let before = engine.game.clone();
-                engine.decide(color, Purpose::Hint, &[], &mut ());
+                engine.analyse(&Request::new(color));
                 assert_eq!(engine.game, before);
             }
             take_turn(&mut engine, color, Purpose::Turn);
@@ -257,7 +258,7 @@ fn a_seed_repeats_a_game_and_advice_changes_nothing() {
 fn lone_stones_in_a_territory_are_dead_only_where_the_rules_say_so() {
     let dead = Status { dead: points("A8 J8"), ..Status::default() };
     for (rules, status) in [(Rules::SIMPLE, Status::default()), (Rules::JAPANESE, dead)] {
-        assert_eq!(engine(game_of(FINISHED, 0.5, rules), 1, 1).final_status(), status);
+        assert_eq!(engine(game_of(FINISHED, 0.5, rules), 1000, 1).final_status(&mut ()), status);
     }
 }
 
@@ -265,7 +266,7 @@ fn lone_stones_in_a_territory_are_dead_only_where_the_rules_say_so() {
 fn a_seki_lives_and_its_eyes_are_no_territory() {
     let seki = points("A3 B3 C3 D3 A2 B2 C2 D2 B1 C1 E3 F3 G3 E2 F2 G2 E1 F1");
     assert_eq!(status(SEKI), Status { dead: Bitboard::none(), seki });
-    let mut engine = engine(game_of(SEKI, 6.5, Rules::JAPANESE), 1, 1);
+    let mut engine = engine(game_of(SEKI, 6.5, Rules::JAPANESE), 1000, 1);
     assert_eq!(engine.final_score().points, ByColor([2, 2]));
 }
 
@@ -345,4 +346,135 @@ fn an_intruder_is_dead_on_every_size() {
         let dead = points(&format!("A{side}"));
         assert_eq!(status(&text), Status { dead, ..Status::default() }, "{side}×{side}");
     }
+}
+
+#[test]
+fn a_level_plays_the_same_when_its_own_effort_is_spelled_out() {
+    let game = |playouts| {
+        let settings =
+            Settings { level: Level::Easy, playouts, seed: Some(1), ..Settings::default() };
+        let mut engine = Engine::new(Game::default(), settings);
+        Color::BOTH
+            .repeat(15)
+            .into_iter()
+            .for_each(|it| _ = take_turn(&mut engine, it, Purpose::Turn));
+        engine.game
+    };
+    assert_eq!(game(Some(6)), game(None));
+}
+
+#[test]
+fn hard_takes_the_network_above_nine_unless_playouts_are_counted() {
+    let evaluator = |side, playouts| {
+        let settings = Settings { playouts, ..Settings::default() };
+        Profile::for_turns(&settings, Size::new(side).unwrap()).evaluator
+    };
+    assert_eq!([evaluator(10, None), evaluator(19, None)], [Evaluator::Network; 2]);
+    assert_eq!([evaluator(9, None), evaluator(19, Some(1000))], [Evaluator::Playouts; 2]);
+}
+
+#[test]
+fn a_clock_never_lifts_a_cap_and_a_move_takes_a_minute_at_most() {
+    let seconds = |level, move_time: Option<u64>, playouts| {
+        let move_time = move_time.map(Duration::from_secs);
+        let mut engine = Engine::new(
+            Game::default(),
+            Settings { level, move_time, playouts, ..Settings::default() },
+        );
+        engine.clocks[Black] =
+            Clock::new(TimeControl::Absolute { main: Duration::from_secs(259_200) });
+        engine.turn_profile(Black).limits.most_time.unwrap().as_secs_f32()
+    };
+    assert_eq!(seconds(Level::Hard, None, None), 1.5);
+    assert_eq!(seconds(Level::Max, Some(120), None), 120.0);
+    for playouts in [None, Some(u64::MAX)] {
+        assert_eq!((seconds(Level::Max, None, playouts) / MAIN_SHARE).round(), 60.0);
+    }
+}
+
+/// Says stop from its question number `.0` on, and counts them.
+struct StopsAt(u64, u64);
+
+impl Watcher for StopsAt {
+    fn should_stop(&mut self) -> bool {
+        self.1 += 1;
+        self.1 >= self.0
+    }
+}
+
+#[test]
+fn the_searches_for_a_pass_and_for_dead_stones_hear_the_stop_signal() {
+    let game = game_of(FINISHED, 0.5, Rules::CHINESE);
+    let [mut easy, ..] = every_level(&game);
+    let asks: [fn(&mut Engine, &mut StopsAt); 2] = [
+        |engine, watcher| _ = engine.decide(Black, Purpose::Turn, &[], watcher),
+        |engine, watcher| _ = engine.life_and_death(watcher),
+    ];
+    for ask in asks {
+        let (mut stopped, mut left_alone) = (StopsAt(5, 0), StopsAt(u64::MAX, 0));
+        ask(&mut easy, &mut stopped);
+        ask(&mut easy, &mut left_alone);
+        assert!(stopped.1 == 5 && left_alone.1 > 40, "{} and {}", stopped.1, left_alone.1);
+    }
+}
+
+#[test]
+fn the_search_for_dead_stones_scales_with_the_effort_asked_for() {
+    let questions = |playouts| {
+        let mut watcher = StopsAt(u64::MAX, 0);
+        engine(game_of(FINISHED, 0.5, Rules::CHINESE), playouts, 1).life_and_death(&mut watcher);
+        watcher.1
+    };
+    assert!(questions(1) * 10 < questions(1000));
+}
+
+#[test]
+fn no_rule_of_the_ending_plays_a_move_that_the_request_forbids() {
+    let mut won_by_a_pass = Game::new(Size::NINE, 0.5, Rules::SIMPLE);
+    won_by_a_pass.play(Black, Move::Pass).unwrap();
+    for game in [won_by_a_pass, game_of(FINISHED, 6.5, Rules::CHINESE)] {
+        for (mv, allow) in [("G4".parse().unwrap(), true), (Move::Pass, false)] {
+            let only = [Restriction { color: White, moves: vec![mv], allow, depth: 1 }];
+            for mut engine in every_level(&game) {
+                let action = engine.decide(White, Purpose::Turn, &only, &mut ()).action;
+                assert_eq!(action == Action::Play(mv), allow, "{:?}", engine.settings.level);
+            }
+        }
+    }
+}
+
+#[test]
+fn no_level_above_easy_runs_on_in_a_lost_ladder() {
+    // White has run twice already, towards the empty upper right.
+    let record = b"(;SZ[19]KM[7.5]AB[dq][ep][cp][co][fo][dn][dd]AW[dp][do][eo][qq][oq][qm]PL[W])";
+    let game = Game::from_sgf(record).unwrap();
+    let run_on = "E6".parse::<Point>().unwrap();
+    assert_eq!(crate::tactics::lost_ladder_moves(game.position(), White), Bitboard::single(run_on));
+    let nearby = [Restriction {
+        color: White,
+        moves: vec![run_on.into(), "A1".parse().unwrap()],
+        allow: true,
+        depth: 1,
+    }];
+    for evaluator in [Evaluator::Playouts, Evaluator::Network] {
+        for mut engine in every_level(&game).into_iter().skip(1) {
+            (engine.settings.evaluator, engine.settings.playouts) = (Some(evaluator), Some(20));
+            let report = engine.decide(White, Purpose::Turn, &nearby, &mut ()).report;
+            assert!(report.candidates.iter().all(|it| it.mv != run_on.into()));
+        }
+    }
+}
+
+#[test]
+fn a_large_group_with_one_killing_shape_is_dead() {
+    let mark = |point: Point| match (point.column(), point.row()) {
+        (3, 3) | (8 | 9, _) | (..=7, 8 | 9) => 'X',
+        (2..=4, 3) | (2 | 3, 4) => '.',
+        (..=7, ..=7) => 'O',
+        _ => '.',
+    };
+    let game = diagram(&Size::new(13).unwrap().points().map(mark).collect::<String>());
+    let group = game.position().stones(White);
+    assert_eq!(group.count(), 59);
+    assert_eq!(engine(game, 100, 1).life_and_death(&mut ()).dead, group);
 }

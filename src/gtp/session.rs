@@ -12,7 +12,7 @@ use super::request::Request;
 use crate::board::Color;
 use crate::clock::Clock;
 use crate::engine::{Engine, Watcher};
-use crate::rules::{Game, Rules, Turn};
+use crate::rules::{Game, Rules, Status, Turn};
 
 /// All that a command can see and change.
 pub struct Session<'a> {
@@ -92,6 +92,10 @@ impl<'a> Session<'a> {
     /// The colour that a command named, or else the side to move.
     pub fn or_to_move(&self, color: Option<Color>) -> Color {
         color.unwrap_or_else(|| self.to_move())
+    }
+
+    pub fn final_status(&mut self) -> Status {
+        self.engine.final_status(&mut Until::Interrupt.on(&self.inbox))
     }
 
     fn ponder(&mut self) {

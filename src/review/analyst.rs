@@ -1,5 +1,5 @@
 use crate::board::Color;
-use crate::engine::{Engine, Purpose, Report, Settings};
+use crate::engine::{Engine, Report, Request, Settings};
 use crate::rules::{Game, Score};
 
 /// What a review asks of an engine.
@@ -23,7 +23,7 @@ impl FreshSearches {
 
 impl Analyst for FreshSearches {
     fn search(&mut self, game: &Game, color: Color) -> Report {
-        self.engine(game).decide(color, Purpose::Hint, &[], &mut ()).report
+        self.engine(game).analyse(&Request::new(color))
     }
 
     fn result(&mut self, game: &Game) -> Score {

@@ -37,10 +37,9 @@ impl Standing {
         Self { win_rate, lead: color.sign() * lead }
     }
 
-    /// What the mover can reach, by the most searched move. The mean over all would be lower.
+    /// What the mover can reach, by the move that the engine recommends.
     fn expected(report: &Report) -> Self {
-        let most_searched = report.candidates.iter().max_by_key(|candidate| candidate.visits);
-        let best = most_searched.unwrap_or(&report.candidates[0]);
+        let best = &report.candidates[0];
         Self::new(report.color, best.win_rate, best.score_lead)
     }
 

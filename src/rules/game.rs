@@ -12,6 +12,15 @@ pub struct Turn {
 
 /// A game: its terms, its starting position and its moves. Either colour may move at any time,
 /// also after two passes.
+///
+/// ```
+/// # use kosumi::*;
+/// let mut game = Game::default();
+/// for text in ["E5", "C3", "pass"] {
+///     game.play(game.to_move(), text.parse()?)?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Game {
     rules: Rules,
@@ -36,6 +45,12 @@ impl Game {
     const MAX_PLAYED_HANDICAP: usize = 9;
 
     /// An empty board. `komi` must be finite.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// let game = Game::new(Size::MAX, 7.5, Rules::CHINESE);
+    /// assert_eq!(game.count().to_string(), "W+7.5");
+    /// ```
     pub fn new(size: Size, komi: f64, rules: Rules) -> Self {
         Self {
             rules,
@@ -48,10 +63,21 @@ impl Game {
         }
     }
 
+    /// The board's size.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// assert_eq!(Game::default().size(), Size::NINE);
+    /// ```
     pub fn size(&self) -> Size {
         self.start.size()
     }
 
+    /// What White adds to the count, apart from any bonus for a handicap.
+    ///
+    /// ```
+    /// assert_eq!(kosumi::Game::default().komi(), 6.5);
+    /// ```
     pub fn komi(&self) -> f64 {
         self.komi
     }
@@ -61,6 +87,12 @@ impl Game {
         self.komi = komi;
     }
 
+    /// The rules that moves are checked and counted by.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// assert_eq!(Game::default().rules(), Rules::SIMPLE);
+    /// ```
     pub fn rules(&self) -> Rules {
         self.rules
     }
@@ -80,6 +112,14 @@ impl Game {
     }
 
     /// The stone on `point`, if any.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// # let mut game = Game::default();
+    /// game.play(Color::Black, "E5".parse()?)?;
+    /// assert_eq!(game.color_at("E5".parse()?), Some(Color::Black));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn color_at(&self, point: Point) -> Option<Color> {
         self.position().color_at(point)
     }
@@ -93,16 +133,37 @@ impl Game {
     }
 
     /// The opponent of whoever moved last.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// assert_eq!(Game::default().to_move(), Color::Black);
+    /// ```
     pub fn to_move(&self) -> Color {
         self.turns.last().map_or(self.first_player, |turn| !turn.color)
     }
 
     /// Whether the last two moves were passes.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// # let mut game = Game::default();
+    /// game.play(Color::Black, Move::Pass)?;
+    /// game.play(Color::White, Move::Pass)?;
+    /// assert!(game.is_over());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn is_over(&self) -> bool {
         matches!(self.turns[..], [.., Turn { mv: Move::Pass, .. }, Turn { mv: Move::Pass, .. }])
     }
 
     /// The number of enemy stones that `color` has taken.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// let game = Game::from_sgf(b"(;SZ[9];B[ba];W[aa];B[ab])")?;
+    /// assert_eq!(game.captures(Color::Black), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn captures(&self, color: Color) -> u32 {
         self.turns.last().map_or(self.start_captures, |turn| turn.captures)[color]
     }
@@ -175,6 +236,14 @@ impl Game {
     }
 
     /// Plays a move, or changes nothing and says why not.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// # let mut game = Game::default();
+    /// assert!(game.play(Color::Black, "E5".parse()?).is_ok());
+    /// assert!(game.play(Color::White, "E5".parse()?).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn play(&mut self, color: Color, mv: Move) -> Result<(), IllegalMove> {
         let position = self.preview(color, mv)?;
         let captures = ByColor::from_fn(|taker| {
@@ -187,6 +256,14 @@ impl Game {
     }
 
     /// Takes back the last move and returns it.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// # let mut game = Game::default();
+    /// game.play(Color::Black, Move::Pass)?;
+    /// assert_eq!(game.undo(), Some((Color::Black, Move::Pass)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn undo(&mut self) -> Option<(Color, Move)> {
         self.turns.pop().map(|turn| (turn.color, turn.mv))
     }

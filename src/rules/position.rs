@@ -1,6 +1,14 @@
 use crate::board::{Bitboard, ByColor, Color, LARGE, Move, Point, Size};
 
 /// Why a move was refused.
+///
+/// ```
+/// # use kosumi::*;
+/// let point: Point = "T19".parse()?;
+/// let refusal = Game::default().play(Color::Black, point.into());
+/// assert_eq!(refusal, Err(IllegalMove::OffBoard(point)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum IllegalMove {

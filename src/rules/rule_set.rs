@@ -28,6 +28,11 @@ pub enum HandicapBonus {
 }
 
 /// A rule set. Komi is not part of it.
+///
+/// ```
+/// # use kosumi::*;
+/// assert_eq!("Tromp Taylor".parse(), Ok(Rules::TROMP_TAYLOR));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
     pub(crate) ko: KoRule,
@@ -39,6 +44,12 @@ pub struct Rules {
     pub(crate) removes_dead: bool,
 }
 
+/// A name that is not that of a rule set.
+///
+/// ```
+/// # use kosumi::*;
+/// assert_eq!("chess".parse::<Rules>(), Err(UnknownRules));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the rule sets are simple, chinese, japanese, tromp-taylor, aga and new-zealand")]
 pub struct UnknownRules;
@@ -80,6 +91,10 @@ impl Rules {
     ];
 
     /// The usual name, unless this mixture of rules has none.
+    ///
+    /// ```
+    /// assert_eq!(kosumi::Rules::NEW_ZEALAND.name(), Some("new-zealand"));
+    /// ```
     pub fn name(self) -> Option<&'static str> {
         Self::NAMES.iter().find(|(_, rules)| *rules == self).map(|(name, _)| *name)
     }

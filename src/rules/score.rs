@@ -11,6 +11,10 @@ pub struct Status {
 }
 
 /// A count. It prints as `B+2.5`, `W+12` or, for a draw, `0`.
+///
+/// ```
+/// assert_eq!(kosumi::Game::default().count().to_string(), "W+6.5");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
     /// Each side's area, or territory and prisoners, before komi.
@@ -21,6 +25,10 @@ pub struct Score {
 
 impl Score {
     /// Black's lead, negative when White is ahead.
+    ///
+    /// ```
+    /// assert_eq!(kosumi::Game::default().count().lead(), -6.5);
+    /// ```
     pub fn lead(self) -> f64 {
         f64::from(self.points[Color::Black])
             - f64::from(self.points[Color::White])
@@ -28,6 +36,11 @@ impl Score {
     }
 
     /// `None` for a draw.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// assert_eq!(Game::default().count().winner(), Some(Color::White));
+    /// ```
     pub fn winner(self) -> Option<Color> {
         Color::BOTH.into_iter().find(|color| self.lead() * f64::from(color.sign()) > 0.0)
     }
@@ -45,6 +58,12 @@ impl fmt::Display for Score {
 
 impl Game {
     /// The count of the board as it stands, with every stone alive.
+    ///
+    /// ```
+    /// let game = kosumi::Game::from_sgf(b"(;SZ[9]KM[6.5];B[ee])")?;
+    /// assert_eq!(game.count().to_string(), "B+74.5");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn count(&self) -> Score {
         self.score(Status::default())
     }

@@ -5,6 +5,15 @@ use std::time::Duration;
 use crate::board::{Color, Move};
 
 /// A move that the search looked at. Every figure is from the mover's side.
+///
+/// ```
+/// # use kosumi::{Color, Engine, Game, Request, Settings};
+/// # let mut engine = Engine::new(Game::default(), Settings::default());
+/// # engine.settings.playouts = Some(200);
+/// let best = &engine.analyse(&Request::new(Color::Black)).candidates[0];
+/// println!("{}: {} visits, {:+.1} points", best.mv, best.visits, best.score_lead);
+/// assert_eq!(best.variation[0], (best.mv, best.visits));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate {
@@ -13,17 +22,28 @@ pub struct Candidate {
     /// From 0 to 1.
     pub win_rate: f32,
     /// The lower end of the win rate's 95% interval, from 0 to 1.
-    pub lower_bound: f32,
+    pub(crate) lower_bound: f32,
     /// The share of the prior policy, from 0 to 1.
     pub prior: f32,
     /// In points, after komi.
     pub score_lead: f32,
-    pub score_deviation: f32,
+    pub(crate) score_deviation: f32,
     /// The expected line, from `mv` on, with the visits of each of its moves.
     pub variation: Vec<(Move, u64)>,
 }
 
-/// The state of a search. Every figure is from the side of `color`.
+/// What a search has found. Every figure is from the side of `color`.
+///
+/// ```
+/// # use kosumi::{Analysis, Color, Engine, Game, Request, Settings};
+/// # let mut engine = Engine::new(Game::default(), Settings::default());
+/// # engine.settings.playouts = Some(200);
+/// let analysis: Analysis = engine.analyse(&Request::new(Color::Black));
+/// for (point, owner) in engine.game.size().points().zip(&analysis.ownership) {
+///     println!("{point} {owner:+.2}");
+/// }
+/// assert_eq!(analysis.visits, 200);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
@@ -32,15 +52,31 @@ pub struct Report {
     /// All simulations behind this report, those kept from earlier moves included.
     pub visits: u64,
     /// The simulations of this search alone.
-    pub playouts: u64,
-    pub elapsed: Duration,
+    pub(crate) playouts: u64,
+    pub(crate) elapsed: Duration,
     pub win_rate: f32,
     pub score_lead: f32,
-    pub score_deviation: f32,
+    pub(crate) score_deviation: f32,
     /// Every visited move, best first. Never empty.
     pub candidates: Vec<Candidate>,
     /// From -1 (the opponent's) to 1 for each point, in the order of `Size::points`.
     pub ownership: Vec<f32>,
+}
+
+impl Report {
+    /// Stands for a move that was chosen by rule, such as a final pass, with the position's figures.
+    pub(crate) fn unsearched(&self, mv: Move) -> Candidate {
+        Candidate {
+            mv,
+            visits: 0,
+            win_rate: self.win_rate,
+            lower_bound: 0.0,
+            prior: 0.0,
+            score_lead: self.score_lead,
+            score_deviation: self.score_deviation,
+            variation: vec![(mv, 0)],
+        }
+    }
 }
 
 /// Lets a caller follow and stop a search. `()` does neither.

@@ -1,7 +1,11 @@
-//! Questions about a position that need no chance: ladders and unconditional life.
+//! Questions about a position that need no chance: ladders, eye spaces, seki and proven life.
 
+mod eye_space;
 mod ladder;
 mod life;
+mod seki;
 
+pub use eye_space::WalledIn;
 pub use ladder::{Ladders, Reading, is_caught, is_doomed_in_atari, lost_ladder_moves};
 pub use life::{proven_areas, unconditional_area};
+pub use seki::{out_of_reach, seki};

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use std::{io, thread};
 
-use crate::engine::{Action, Engine, Purpose, Settings, Watcher};
+use crate::engine::{Action, Engine, Purpose, Request, Settings, Watcher};
 use crate::rules::{Game, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,12 +99,16 @@ fn work(inbox: Receiver<Job>) {
         let color = game.to_move();
         let engine = engine.get_or_insert_with(|| Engine::new(game.clone(), settings.clone()));
         (engine.game, engine.settings) = (game, settings);
-        let mut decide = |purpose| engine.decide(color, purpose, &[], &mut cancelled).action;
         let answer = match question {
-            Question::Turn => Answer::Turn(decide(Purpose::Turn)),
-            Question::Hint => Answer::Hint(decide(Purpose::Hint)),
-            Question::BeforePass => Answer::BeforePass(engine.life_and_death()),
-            Question::Count => Answer::Count(engine.final_status()),
+            Question::Turn => {
+                Answer::Turn(engine.decide(color, Purpose::Turn, &[], &mut cancelled).action)
+            }
+            Question::Hint => {
+                let advice = engine.analyse_watched(&Request::new(color), &mut cancelled);
+                Answer::Hint(Action::Play(advice.candidates[0].mv))
+            }
+            Question::BeforePass => Answer::BeforePass(engine.life_and_death(&mut cancelled)),
+            Question::Count => Answer::Count(engine.final_status(&mut cancelled)),
             Question::Ponder => {
                 engine.ponder(&mut cancelled);
                 Answer::Pondered

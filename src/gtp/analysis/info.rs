@@ -10,7 +10,7 @@ use crate::gtp::output::{decimal, joined};
 pub fn info_line(report: &Report, played: Option<Move>, options: &Options) -> String {
     let first = played.map(|mv| {
         let searched = report.candidates.iter().find(|candidate| candidate.mv == mv);
-        searched.cloned().unwrap_or_else(|| unsearched(mv, report))
+        searched.cloned().unwrap_or_else(|| report.unsearched(mv))
     });
     let others = shortlist(report, options.min_moves).into_iter();
     let candidates = first.iter().chain(others.filter(|other| Some(other.mv) != played));
@@ -32,20 +32,6 @@ pub fn info_line(report: &Report, played: Option<Move>, options: &Options) -> St
     }
     parts.extend(root_parts(report, options));
     parts.join(" ")
-}
-
-/// Stands for a move that was chosen by rule, such as a final pass, with the position's figures.
-fn unsearched(mv: Move, report: &Report) -> Candidate {
-    Candidate {
-        mv,
-        visits: 0,
-        win_rate: report.win_rate,
-        lower_bound: 0.0,
-        prior: 0.0,
-        score_lead: report.score_lead,
-        score_deviation: report.score_deviation,
-        variation: vec![(mv, 0)],
-    }
 }
 
 fn figures(candidate: &Candidate, options: &Options) -> String {

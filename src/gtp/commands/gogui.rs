@@ -1,7 +1,7 @@
 //! GoGui's menu of analysis commands, and the replies that it draws on its board.
 
 use super::{COMMANDS, DONE, MenuEntry};
-use crate::engine::Report;
+use crate::engine::{Kind, Report, Request};
 use crate::gtp::analysis::shortlist;
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
@@ -60,5 +60,8 @@ pub fn territory(session: &mut Session, args: Args) -> Reply {
 
 fn evaluate(session: &mut Session, args: Args) -> Result<Report, Failure> {
     let color = session.or_to_move(args.exactly()?);
-    Ok(session.engine.evaluate(color, &mut Until::Interrupt.on(&session.inbox)))
+    Ok(session.engine.analyse_watched(
+        &Request::of_kind(color, Kind::Survey),
+        &mut Until::Interrupt.on(&session.inbox),
+    ))
 }

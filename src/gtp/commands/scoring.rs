@@ -12,7 +12,8 @@ pub fn count(session: &mut Session, args: Args) -> Reply {
 
 pub fn final_score(session: &mut Session, args: Args) -> Reply {
     args.end()?;
-    Ok(session.engine.final_score().to_string())
+    let status = session.final_status();
+    Ok(session.engine.game.score(status).to_string())
 }
 
 enum Fate {
@@ -30,7 +31,7 @@ pub fn status_list(session: &mut Session, mut args: Args) -> Reply {
         _ => None,
     })?;
     args.end()?;
-    let status = session.engine.final_status();
+    let status = session.final_status();
     let position = session.engine.game.position();
     let stones = match fate {
         Fate::Alive => position.occupied() - status.dead - status.seki,

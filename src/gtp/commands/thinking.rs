@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::DONE;
 use crate::board::{Color, Move};
-use crate::engine::{Action, Purpose};
+use crate::engine::{Action, Kind, Purpose, Request};
 use crate::gtp::analysis::{Broadcaster, Dialect, Options, info_line};
 use crate::gtp::args::Args;
 use crate::gtp::output::Reply;
@@ -27,7 +27,10 @@ pub fn reg_genmove(session: &mut Session, args: Args) -> Reply {
 
 pub fn hint(session: &mut Session, args: Args) -> Reply {
     let color = session.or_to_move(args.exactly()?);
-    Ok(action_name(decide(session, color, Purpose::Hint)))
+    let mut watcher = Until::Interrupt.on(&session.inbox);
+    Ok(session.engine.analyse_watched(&Request::new(color), &mut watcher).candidates[0]
+        .mv
+        .to_string())
 }
 
 /// Ends pondering. The board stays, since an adjourned game may go on.
@@ -62,7 +65,11 @@ fn analyze(session: &mut Session, args: Args, dialect: Dialect) -> Reply {
     let Session { engine, inbox, output, .. } = session;
     output.open_stream();
     let mut watcher = Broadcaster { options: &options, output, stopper: Until::AnyInput.on(inbox) };
-    engine.analyze(color, &options.restrictions, &mut watcher);
+    let restrictions = options.restrictions.clone();
+    engine.analyse_watched(
+        &Request { restrictions, ..Request::of_kind(color, Kind::Live) },
+        &mut watcher,
+    );
     DONE
 }
 

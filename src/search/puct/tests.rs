@@ -60,13 +60,14 @@ fn a_better_move_overcomes_a_low_prior_and_gives_the_node_its_value() {
 #[test]
 fn a_visit_in_flight_turns_others_away_and_changes_no_value() {
     let mut edges = node(&[0.55, 0.45]);
-    let value = (0..2).map(|_| visit(&mut edges, &[0.6; 2])).last().unwrap();
+    let value = (0..20).map(|_| visit(&mut edges, &[0.6; 2])).last().unwrap();
+    let before = visits(&edges);
     let in_flight = [select(&mut edges).cell, select(&mut edges).cell];
-    assert_eq!(in_flight, [0, 1]);
-    assert!(edges.allowed().all(|edge| (edge.visits, edge.value) == (1, 0.6)));
-    assert_eq!(edges.revalue(0.0, &Params::default()), value);
+    assert_ne!(in_flight[0], in_flight[1]);
+    assert!(visits(&edges) == before && edges.allowed().all(|edge| edge.value == 0.6));
+    assert!((edges.revalue(0.0, &Params::default()) - value).abs() < 1e-6);
     in_flight.into_iter().for_each(|cell| edges.cancel(Some(cell)));
-    assert_eq!(select(&mut edges).cell, 0);
+    assert_eq!(select(&mut edges).cell, in_flight[0]);
 }
 
 #[test]

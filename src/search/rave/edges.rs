@@ -88,7 +88,7 @@ impl Edges for RaveEdges {
     }
 
     fn cancel(&mut self, _played: Option<u16>) {
-        debug_assert!(false, "playouts never collide, and are always finished");
+        unreachable!("playouts never collide, and are always finished");
     }
 
     fn allowed(&self) -> impl Iterator<Item = Edge> {

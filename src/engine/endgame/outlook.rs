@@ -1,13 +1,13 @@
 //! A search's ownership, read as dead stones, safe areas and what is still open.
 
-use crate::board::{Bitboard, ByColor, Color, Point};
+use crate::board::{Bitboard, ByColor, Color, Point, Size};
 use crate::rules::Position;
 use crate::search::Report;
 
 /// How surely a side must end up with a point for it to count as theirs.
 const SURE: f32 = 0.5;
-/// A smaller change in a point's ownership may be only the playouts' blunders.
-const CLEAR_CHANGE: f32 = 0.5;
+/// With no more open points than this the borders are closed, and the game is ending.
+const FEW_OPEN_POINTS: usize = 6;
 
 /// Each point's expected owner, from -1 for White to 1 for Black.
 pub struct Ownership {
@@ -26,8 +26,11 @@ impl Ownership {
         }
     }
 
-    #[cfg(test)]
-    pub fn from_fn(size: crate::board::Size, owner: impl FnMut(Point) -> f32) -> Self {
+    pub fn unknown(size: Size) -> Self {
+        Self::from_fn(size, |_| 0.0)
+    }
+
+    pub fn from_fn(size: Size, owner: impl FnMut(Point) -> f32) -> Self {
         Self { side: size.side(), values: size.points().map(owner).collect() }
     }
 
@@ -67,13 +70,17 @@ impl Outlook {
         Self { ownership, dead, safe, open }
     }
 
-    /// How many points worse `other`, a search of the same position, is for its player.
+    pub fn is_ending(&self) -> bool {
+        self.open.count() <= FEW_OPEN_POINTS
+    }
+
+    /// Whether `other`, a search of the same position, is a point or more worse for its player.
     ///
     /// Playouts kill a safe group about one time in ten, which moves the mean score by more than
     /// a real endgame move does. So only points whose owner clearly changes are counted.
-    pub fn clear_loss(&self, other: &Report) -> f32 {
+    pub fn loses_a_point(&self, other: &Report) -> bool {
         let after = Ownership::new(&[other]);
         let changes = self.ownership.values.iter().zip(&after.values).map(|(was, is)| was - is);
-        other.color.sign() * changes.filter(|change| change.abs() > CLEAR_CHANGE).sum::<f32>()
+        other.color.sign() * changes.filter(|change| change.abs() > SURE).sum::<f32>() >= 1.0
     }
 }

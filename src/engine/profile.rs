@@ -1,0 +1,140 @@
+//! What each level is, as data, and how the settings and a clock change that.
+
+use std::time::Duration;
+
+use super::settings::{Evaluator, Level, Settings};
+use crate::board::Size;
+use crate::clock::Allowance;
+use crate::search::Limits;
+
+/// The main search's share of the time for a move. The rest is for those that decide on a pass.
+pub const MAIN_SHARE: f32 = 0.85;
+/// A clock may allow hours, in a correspondence game.
+const LONGEST_ON_A_CLOCK: Duration = Duration::from_secs(60);
+/// A short search is at most this many times as long as a main search of a set length.
+const MOST_FOR_CHECKS: u64 = 50;
+
+/// How the engine thinks about one move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Profile {
+    pub evaluator: Evaluator,
+    pub limits: Limits,
+    /// Whether a clock replaces the limit on time. If not, it can only shorten it.
+    follows_the_clock: bool,
+    /// The scale of the noise on the logarithms of the root's priors.
+    pub noise: f32,
+    /// `None` is all cores.
+    pub threads: Option<usize>,
+    pub resign_below: f32,
+    /// Whether it is weak on purpose. It then keeps no tree, which an analysis would make deep.
+    pub is_held_back: bool,
+    pub avoids_lost_ladders: bool,
+    /// The cap on the simulations of each search that checks a pass or dead stones.
+    pub most_for_checks: u64,
+}
+
+impl Profile {
+    /// The table of levels.
+    fn of(level: Level, evaluator: Evaluator, size: Size) -> Self {
+        let (area, by_network) = (size.area() as u64, evaluator == Evaluator::Network);
+        let up_to = |playouts| Limits { thrifty: true, ..Limits::playouts(playouts) };
+        // About a second. A playout's cost grows a little faster than the area.
+        let hard_playouts = match (by_network, size.side()) {
+            (true, ..=9) => 7407,
+            (true, _) => 400_000 / area,
+            (false, ..=9) => 80_000,
+            (false, ..=14) => 4_400_000 / area,
+            (false, _) => 3_200_000 / area,
+        };
+        let hard = Self {
+            evaluator,
+            limits: Limits { most_time: Some(Duration::from_millis(1500)), ..up_to(hard_playouts) },
+            follows_the_clock: false,
+            // It varies the network's games. Playouts are random enough.
+            noise: if by_network { 0.15 } else { 0.0 },
+            threads: Some(1),
+            resign_below: 0.04,
+            is_held_back: false,
+            // On 9×9 a search reads any ladder to its end.
+            avoids_lost_ladders: size > Size::NINE,
+            most_for_checks: u64::MAX,
+        };
+        match level {
+            Level::Easy => Self {
+                limits: up_to(6),
+                noise: 2.0,
+                // A beginner learns more from a game that is played to its end.
+                resign_below: 0.0,
+                is_held_back: true,
+                avoids_lost_ladders: false,
+                ..hard
+            },
+            Level::Medium => Self { limits: up_to(400), is_held_back: true, ..hard },
+            Level::Hard => hard,
+            Level::Max => Self {
+                limits: Limits { most_time: Some(Duration::from_secs(3)), ..Limits::default() },
+                follows_the_clock: true,
+                threads: None,
+                ..hard
+            },
+        }
+    }
+
+    pub fn for_turns(settings: &Settings, size: Size) -> Self {
+        let by_level = match settings.level {
+            Level::Max => Evaluator::Network,
+            // A count that the user gives is one of playouts.
+            Level::Hard if size > Size::NINE && settings.playouts.is_none() => Evaluator::Network,
+            _ => Evaluator::Playouts,
+        };
+        Self::of(settings.level, settings.evaluator.unwrap_or(by_level), size).with(settings)
+    }
+
+    /// For hints, analysis and reviews: at least as strong as Hard.
+    pub fn for_advice(settings: &Settings, size: Size) -> Self {
+        let level = if settings.level == Level::Max { Level::Max } else { Level::Hard };
+        let profile = Self::of(level, settings.evaluator.unwrap_or(Evaluator::Network), size);
+        Self { noise: 0.0, avoids_lost_ladders: false, ..profile.with(settings) }
+    }
+
+    fn with(mut self, settings: &Settings) -> Self {
+        // A seed promises the same moves however slow the machine is.
+        if settings.seed.is_some() && self.limits.playouts.is_some() {
+            self.limits.most_time = None;
+        }
+        self.threads = settings.threads.or(self.threads);
+        self.resign_below = settings.resign.unwrap_or(self.resign_below);
+        // KataGo's networks know when running from a ladder is right.
+        self.avoids_lost_ladders &= self.evaluator == Evaluator::Playouts
+            || settings.network.as_ref().is_none_or(|network| !network.knows_the_rules());
+        self.with_effort(settings.playouts, settings.move_time)
+    }
+
+    /// If either is given, they replace the level's own limits.
+    pub fn with_effort(mut self, playouts: Option<u64>, time: Option<Duration>) -> Self {
+        if playouts.is_some() || time.is_some() {
+            self.limits = Limits { playouts, most_time: time, ..Limits::default() };
+            self.follows_the_clock = false;
+            let scaled = playouts.filter(|_| !self.is_held_back);
+            self.most_for_checks = scaled.map_or(u64::MAX, |it| it.saturating_mul(MOST_FOR_CHECKS));
+        }
+        self
+    }
+
+    pub fn on_clock(mut self, allowance: Allowance) -> Self {
+        let Limits { playouts, thrifty, most_time, .. } = self.limits;
+        let own_most = most_time.filter(|_| !self.follows_the_clock);
+        let by_clock = allowance.most.mul_f32(MAIN_SHARE);
+        let most = by_clock.min(own_most.unwrap_or(LONGEST_ON_A_CLOCK.mul_f32(MAIN_SHARE)));
+        // A count or a time that the user set is spent in full, for as long as the clock allows.
+        let is_flexible = thrifty || (playouts.is_none() && Some(most) != own_most);
+        self.limits.most_time = Some(most);
+        self.limits.usual_time = is_flexible.then_some(allowance.usual);
+        self
+    }
+
+    pub fn thread_count(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.unwrap_or_else(cores).clamp(1, Settings::MAX_THREADS)
+    }
+}
