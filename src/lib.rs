@@ -27,6 +27,7 @@ macro_rules! debug_assert_eq {
     ($($values:tt)*) => { assert_eq!($($values)*) };
 }
 
+mod analysis;
 mod arena;
 mod board;
 mod cli;
@@ -36,6 +37,7 @@ mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod gtp;
+mod katago_settings;
 mod learn;
 mod network;
 mod playout;

@@ -9,7 +9,8 @@ fn every_script_passes() {
     let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let scripts = files.filter(|path| path.extension().is_some_and(|ending| ending == "tst"));
     let mut kosumi = Command::new(env!("CARGO_BIN_EXE_kosumi"));
-    let output = kosumi.arg("regress").args(scripts).output().unwrap();
+    let engine = format!("\"{}\" --seed 1", env!("CARGO_BIN_EXE_kosumi"));
+    let output = kosumi.args(["regress", "--engine", &engine]).args(scripts).output().unwrap();
     let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{printed}");
     // A refused set-up move is only a warning, and would leave the checks with another position.

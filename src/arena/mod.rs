@@ -15,7 +15,6 @@ mod script;
 mod sprt;
 mod statistics;
 mod terms;
-mod text_file;
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use super::{Error, text_file};
+use super::Error;
 use crate::board::Move;
+use crate::files;
 use crate::gtp::controller::excerpt;
 use crate::rules::Game;
 
 /// Reads openings, and checks that each can be played from `start`.
 pub fn read(path: &Path, start: &Game) -> Result<Vec<Vec<Move>>, Error> {
-    let text = text_file::read(path).map_err(Error::reading(path))?;
+    let text =
+        std::fs::File::open(path).and_then(files::read_text).map_err(Error::reading(path))?;
     let mut openings = Vec::new();
     for (line, number) in text.lines().zip(1..) {
         let moves = parse_line(line, start).map_err(|cause| Error::at(path, number, cause))?;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use fancy_regex::Regex;
 
-use super::{Error, text_file};
+use super::Error;
+use crate::files;
 use crate::gtp::controller::{Reply, excerpt};
 
 pub struct Script {
@@ -69,7 +70,8 @@ impl Script {
     ) -> Result<(), Error> {
         let list = name.to_str().and_then(|name| name.strip_prefix('@')).map(Path::new);
         let path = list.unwrap_or(name);
-        let text = text_file::read(path).map_err(Error::reading(path))?;
+        let text =
+            std::fs::File::open(path).and_then(files::read_text).map_err(Error::reading(path))?;
         if list.is_none() {
             scripts.push(Self::parse(path, &text)?);
             return Ok(());

@@ -1,4 +1,4 @@
-use super::{Point, Size};
+use super::{Move, Point, Size};
 
 /// One of the eight ways to turn or mirror a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,8 +8,18 @@ impl Symmetry {
     pub const IDENTITY: Self = Self(0);
 
     /// All eight, the identity first.
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..8).map(Self)
+    }
+
+    /// The one that KataGo gives this number. It counts rows from the top.
+    pub fn from_katago(number: u8) -> Self {
+        let mirrors = (number & 1) << 1 | (number & 2) >> 1;
+        Self(if number & 4 == 0 { mirrors } else { 4 | (mirrors ^ 3) })
+    }
+
+    pub fn apply_to_move(self, mv: Move, size: Size) -> Move {
+        mv.point().map_or(mv, |point| self.apply(point, size).into())
     }
 
     #[inline]

@@ -50,20 +50,26 @@ pub struct EngineFlags {
 
 impl EngineFlags {
     pub fn settings(&self) -> Settings {
+        self.over(Settings::default())
+    }
+
+    /// `base`, with what the flags set changed.
+    pub fn over(&self, base: Settings) -> Settings {
         let implied =
             (self.network.is_some() && self.level.is_none()).then_some(Evaluator::Network);
         Settings {
-            level: self.level.unwrap_or_default(),
-            playouts: self.playouts,
-            move_time: self.move_time,
-            threads: self.threads,
-            seed: self.seed,
-            resign: self.resign,
-            ponder: self.ponder,
+            level: self.level.unwrap_or(base.level),
+            playouts: self.playouts.or(base.playouts),
+            move_time: self.move_time.or(base.move_time),
+            threads: self.threads.or(base.threads),
+            seed: self.seed.or(base.seed),
+            resign: self.resign.or(base.resign),
+            ponder: self.ponder || base.ponder,
             memory_mb: self.memory,
-            evaluator: self.evaluator.or(implied),
+            evaluator: self.evaluator.or(implied).or(base.evaluator),
             network: self.network.clone(),
             tuning: super::tuning::from_environment(),
+            ..base
         }
     }
 }

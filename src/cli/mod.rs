@@ -1,5 +1,6 @@
 //! The command line and its front ends.
 
+mod as_katago;
 mod bench;
 mod choices;
 mod flags;
@@ -32,6 +33,8 @@ struct Arguments {
     #[command(flatten)]
     engine: flags::EngineFlags,
     #[command(flatten)]
+    gtp: serve::GtpFlags,
+    #[command(flatten)]
     log: logging::LogFlags,
 }
 
@@ -46,6 +49,10 @@ enum Command {
     /// Play a game in the terminal, against the computer or a friend
     #[cfg(feature = "play")]
     Play(play::Arguments),
+    /// Answer KataGo's JSON analysis queries, for KaTrain, Ogatak and scripts
+    Analysis(as_katago::Analysis),
+    /// Speak GTP, for a client that starts KataGo: with its flags, 19x19 and the network
+    Gtp(as_katago::Gtp),
     /// Measure the speed of playouts, the network and the search
     Bench(bench::Arguments),
     /// For developers: learn the search's weights from self-play
@@ -61,7 +68,8 @@ enum Command {
 /// }
 /// ```
 pub fn run() -> ExitCode {
-    dispatch(Arguments::parse()).unwrap_or_else(|error| {
+    let words = as_katago::with_usual_dashes(std::env::args_os().collect());
+    dispatch(Arguments::parse_from(words)).unwrap_or_else(|error| {
         // There is nowhere left to report a closed stderr.
         let _ = writeln!(std::io::stderr(), "kosumi: {error}");
         ExitCode::from(2)
@@ -77,7 +85,9 @@ fn dispatch(arguments: Arguments) -> Outcome {
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
         Some(Command::Learn(command)) => learn::run(command),
-        None => serve::run(&arguments.engine),
+        None => serve::run(&arguments.engine, arguments.gtp),
+        Some(Command::Gtp(arguments)) => as_katago::gtp(arguments),
+        Some(Command::Analysis(arguments)) => as_katago::analysis(arguments),
         Some(Command::Review(arguments)) => review::run(&arguments),
     }
 }

@@ -28,7 +28,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     let scripts = Script::read_all(&arguments.files)?;
     let engine = match arguments.engine {
         Some(engine) => engine,
-        None => EngineCommand::bare(std::env::current_exe()?.to_string_lossy().into_owned()),
+        None => EngineCommand::new(std::env::current_exe()?.display().to_string(), Vec::new()),
     };
     let runner = Runner { engine, timeout: arguments.timeout, interrupt: interrupt::watch()? };
     let checks: usize = scripts.iter().map(Script::checks).sum();

@@ -191,7 +191,8 @@ impl Engine {
         request: &Request,
         watcher: &mut dyn Watcher,
     ) -> Report {
-        let Request { color, playouts, time, kind, ref restrictions, noise } = *request;
+        let Request { color, playouts, time, kind, ref restrictions, with_ownership_by_move } =
+            *request;
         let mut profile = Profile::for_advice(&self.settings, self.game.size());
         if kind == Kind::Live {
             profile.limits = Limits::default();
@@ -202,7 +203,9 @@ impl Engine {
         }
         let profile = profile.with_effort(playouts, time);
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
-        let task = Task { restrictions, noise, keep_tree: kind == Kind::Live, ..task };
+        let (root_temperature, keep_tree) = (self.settings.root_temperature, kind == Kind::Live);
+        let task =
+            Task { restrictions, root_temperature, with_ownership_by_move, keep_tree, ..task };
         match kind {
             Kind::Advice => recommend(
                 &mut self.search,
@@ -308,6 +311,8 @@ fn task<'a>(
         limits: profile.limits,
         network: by_network.then(|| settings.network_for(game.size())),
         noise: profile.noise,
+        root_temperature: 1.0,
+        with_ownership_by_move: false,
         threads: profile.thread_count(),
         memory_mb: settings.memory_mb,
         restrictions: &[],

@@ -23,8 +23,7 @@ pub struct Request {
     pub time: Option<Duration>,
     pub(crate) kind: Kind,
     pub(crate) restrictions: Vec<Restriction>,
-    /// The scale of the noise on the logarithms of the root's priors.
-    pub(crate) noise: f32,
+    pub(crate) with_ownership_by_move: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +49,13 @@ impl Request {
     }
 
     pub(crate) fn of_kind(color: Color, kind: Kind) -> Self {
-        Self { color, playouts: None, time: None, kind, restrictions: Vec::new(), noise: 0.0 }
+        Self {
+            color,
+            playouts: None,
+            time: None,
+            kind,
+            restrictions: Vec::new(),
+            with_ownership_by_move: false,
+        }
     }
 }

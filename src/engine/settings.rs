@@ -77,6 +77,8 @@ pub struct Settings {
     pub(crate) evaluator: Option<Evaluator>,
     /// `None` is the built-in one.
     pub(crate) network: Option<Network>,
+    /// For analysis: above 1, it spreads the visits over more moves.
+    pub(crate) root_temperature: f32,
     pub(crate) tuning: Tuning,
 }
 
@@ -104,6 +106,7 @@ impl Default for Settings {
             memory_mb: 512,
             evaluator: None,
             network: None,
+            root_temperature: 1.0,
             tuning: Tuning::default(),
         }
     }

@@ -25,8 +25,8 @@ pub struct EngineCommand {
 }
 
 impl EngineCommand {
-    pub fn bare(program: String) -> Self {
-        Self { program, arguments: Vec::new() }
+    pub fn new(program: String, arguments: Vec<String>) -> Self {
+        Self { program, arguments }
     }
 }
 
@@ -193,6 +193,14 @@ impl Controller {
         let user_and_system = status.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
         let ticks: Option<f64> = user_and_system.map(|ticks| ticks.parse::<f64>().ok()).sum();
         Some(ticks? / TICKS_PER_SECOND)
+    }
+
+    /// The most memory that the engine has held, as Linux counts it.
+    pub fn resident_mb(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
+        let kilobytes: u64 =
+            status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+        Some(kilobytes >> 10)
     }
 
     fn is_interrupted(&self) -> bool {

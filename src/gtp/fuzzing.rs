@@ -24,8 +24,12 @@ pub fn gtp(mut input: &[u8]) {
     let inbox = Arc::new(Inbox::default());
     inbox.push(Line::Interrupt);
     let mut written = Vec::new();
-    let mut session =
-        Session::new(Engine::new(Game::default(), settings), false, inbox, &mut written);
+    let mut session = Session::new(
+        Engine::new(Game::default(), settings),
+        Default::default(),
+        inbox,
+        &mut written,
+    );
     let state =
         |engine: &Engine| (engine.game.clone(), engine.settings.clone(), engine.clocks.clone());
 

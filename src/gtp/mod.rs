@@ -16,18 +16,28 @@ mod session;
 use std::io::{self, ErrorKind, Read, Write};
 
 use crate::engine::Engine;
+use crate::rules::Rules;
 use inbox::Inbox;
 use session::Session;
 
+#[derive(Default)]
+pub struct Options {
+    /// The rules that a flag or a command asked for, which outrank those of a loaded file.
+    pub chosen_rules: Option<Rules>,
+    /// In place of our own.
+    pub name: Option<String>,
+    /// Whether `play` accepts a repetition or the suicide of a group.
+    pub is_lenient: bool,
+}
+
 /// Answers the commands in `input` until `quit`, the end of the input or a closed `output`.
-/// Unless `rules_chosen` is set, a game loaded from a file brings its own rules.
 pub fn serve(
     engine: Engine,
-    rules_chosen: bool,
+    options: Options,
     input: impl Read + Send + 'static,
     output: &mut dyn Write,
 ) -> io::Result<()> {
-    match Session::new(engine, rules_chosen, Inbox::fed_by(input)?, output).run() {
+    match Session::new(engine, options, Inbox::fed_by(input)?, output).run() {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }

@@ -3,24 +3,23 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use super::commands;
 use super::failure::{Failure, shortened};
 use super::inbox::Inbox;
 use super::line::Line;
 use super::output::Output;
 use super::request::Request;
+use super::{Options, commands};
 use crate::board::Color;
 use crate::clock::Clock;
 use crate::engine::{Engine, Watcher};
-use crate::rules::{Game, Rules, Status, Turn};
+use crate::rules::{Game, Status, Turn};
 
 /// All that a command can see and change.
 pub struct Session<'a> {
     pub engine: Engine,
     pub inbox: Arc<Inbox>,
     pub output: Output<'a>,
-    /// The rules that a flag or a command asked for, which outrank those of a loaded file.
-    pub chosen_rules: Option<Rules>,
+    pub options: Options,
     /// The engine's own latest move. It ponders for as long as that is the game's last.
     pub ponder_after: Option<Turn>,
     /// A player who was given the move out of turn, for as long as this turn is the game's last.
@@ -31,12 +30,12 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(
         engine: Engine,
-        rules_chosen: bool,
+        options: Options,
         inbox: Arc<Inbox>,
         output: &'a mut dyn Write,
     ) -> Self {
         Self {
-            chosen_rules: rules_chosen.then(|| engine.game.rules()),
+            options,
             engine,
             inbox,
             output: Output::new(output),

@@ -26,6 +26,7 @@ pub use runner::Runner;
 use crate::board::Size;
 
 const SMALL: &[u8] = include_bytes!("kosumi/small.net");
+const LARGE: &[u8] = include_bytes!("kosumi/large.net");
 
 enum Model {
     KosumiV1(kosumi::eight_bit_weights::Weights),
@@ -39,15 +40,26 @@ pub struct Network(Arc<Model>);
 
 impl Network {
     /// The one that plays on this size. It is unpacked on first use, to keep start-up short.
-    pub fn built_in(_size: Size) -> &'static Self {
-        static NETWORK: LazyLock<Network> =
-            LazyLock::new(|| Network::read(SMALL).expect("a test reads it"));
-        &NETWORK
+    pub fn built_in(size: Size) -> &'static Self {
+        static NETWORKS: [LazyLock<Network>; 2] = [
+            LazyLock::new(|| Network::read(SMALL).expect("a test reads it")),
+            LazyLock::new(|| Network::read(LARGE).expect("a test reads it")),
+        ];
+        &NETWORKS[usize::from(size > Size::NINE)]
     }
 
     /// Reads a network file of either family, which may be compressed with gzip.
     pub fn read(file: impl Read) -> Result<Self, BadNetwork> {
         file::read(file).map(Arc::new).map(Self)
+    }
+
+    /// That of its file's format.
+    pub fn version(&self) -> usize {
+        match &*self.0 {
+            Model::KosumiV1(_) => 1,
+            Model::KosumiV2(_) => 2,
+            Model::KataGo(weights) => weights.version,
+        }
     }
 
     /// Whether its answers depend on the rules, the komi and more than the last two moves.

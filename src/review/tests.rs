@@ -24,6 +24,8 @@ impl Analyst for Script {
             score_lead,
             score_deviation,
             variation: vec![(mv(best), visits), (mv("B2"), 50), (mv("B3"), 2)],
+            ownership: Vec::new(),
+            ownership_deviation: Vec::new(),
         };
         Report {
             color,
@@ -35,6 +37,7 @@ impl Analyst for Script {
             score_deviation,
             candidates: vec![candidate],
             ownership: Vec::new(),
+            ownership_deviation: Vec::new(),
         }
     }
 

@@ -245,14 +245,25 @@ impl Game {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn play(&mut self, color: Color, mv: Move) -> Result<(), IllegalMove> {
-        let position = self.preview(color, mv)?;
+        self.preview(color, mv).map(|position| self.push(color, mv, position))
+    }
+
+    /// Plays a move that others have accepted. It stands even where our rules would call it a
+    /// repetition or the suicide of a group.
+    pub(crate) fn play_as_recorded(&mut self, color: Color, mv: Move) -> Result<(), IllegalMove> {
+        self.preview(color, Move::Pass)?;
+        let position = self.position().without_ko().after(color, mv, true)?;
+        self.push(color, mv, position);
+        Ok(())
+    }
+
+    fn push(&mut self, color: Color, mv: Move, position: Position) {
         let captures = ByColor::from_fn(|taker| {
             let placed = usize::from(taker != color && mv != Move::Pass);
             let before = self.position().stones(!taker).count() + placed;
             self.captures(taker) + (before - position.stones(!taker).count()) as u32
         });
         self.turns.push(Turn { color, mv, position, captures });
-        Ok(())
     }
 
     /// Takes back the last move and returns it.

@@ -4,6 +4,7 @@
 pub mod diagram;
 mod game;
 mod handicap;
+mod katago;
 mod position;
 #[cfg(test)]
 pub mod reference;
@@ -14,6 +15,7 @@ mod tests;
 
 pub use game::{Game, Turn};
 pub use handicap::{HandicapError, fixed_handicap};
+pub use katago::Nearest;
 pub use position::{IllegalMove, Position};
 pub use rule_set::{Counting, HandicapBonus, KoRule, Rules, UnknownRules};
 pub use score::{Score, Status};

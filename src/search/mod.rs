@@ -52,6 +52,10 @@ pub struct Task<'a> {
     pub network: Option<&'a Network>,
     /// The scale of the noise on the logarithms of the root's priors.
     pub noise: f32,
+    /// Above 1, it flattens the root's priors, so that more moves are looked at.
+    pub root_temperature: f32,
+    /// Whether each candidate is to have its own ownership.
+    pub with_ownership_by_move: bool,
     pub threads: usize,
     pub memory_mb: usize,
     pub restrictions: &'a [Restriction],

@@ -69,7 +69,8 @@ impl<E: Edges> Pool<E> {
             }
         };
 
-        let (mut node, mut summary) = (tree.node(id), Summary::new(cells));
+        let (mut node, mut summary) =
+            (tree.node(id), Summary::new(cells, task.with_ownership_by_move));
         if let Some(first_look) = evaluator.open_root(&mut node.edges, &utility, view, rng) {
             first_look.add_to(&mut summary.ownership);
             if node.tally.count == 0 {

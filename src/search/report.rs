@@ -30,6 +30,9 @@ pub struct Candidate {
     pub(crate) score_deviation: f32,
     /// The expected line, from `mv` on, with the visits of each of its moves.
     pub variation: Vec<(Move, u64)>,
+    /// As in a [`Report`], after this move. They are empty unless they were asked for.
+    pub(crate) ownership: Vec<f32>,
+    pub(crate) ownership_deviation: Vec<f32>,
 }
 
 /// What a search has found. Every figure is from the side of `color`.
@@ -61,6 +64,7 @@ pub struct Report {
     pub candidates: Vec<Candidate>,
     /// From -1 (the opponent's) to 1 for each point, in the order of `Size::points`.
     pub ownership: Vec<f32>,
+    pub(crate) ownership_deviation: Vec<f32>,
 }
 
 impl Report {
@@ -75,6 +79,8 @@ impl Report {
             score_lead: self.score_lead,
             score_deviation: self.score_deviation,
             variation: vec![(mv, 0)],
+            ownership: Vec::new(),
+            ownership_deviation: Vec::new(),
         }
     }
 }

@@ -58,7 +58,8 @@ impl<'a, const N: usize> Root<'a, N> {
 
     /// Turns an evaluator's proposals for the root into its moves and their priors.
     pub fn settle(&self, moves: &mut Vec<Proposal>, rng: &mut Rng) {
-        let Task { game, color, restrictions, noise, .. } = *self.task;
+        let Task { game, color, restrictions, noise, root_temperature, .. } = *self.task;
+        moves.iter_mut().for_each(|it| it.logit /= root_temperature);
         add_noise::<N>(moves, noise, rng);
         moves.retain(|it| self.permits(it.cell, 0));
         if moves.is_empty() {

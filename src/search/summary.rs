@@ -6,7 +6,7 @@ use super::report::{Candidate, Report};
 use super::run::Run;
 use super::tally::Tally;
 use super::tree::lock;
-use crate::board::{Bitboard, ByColor, Color, Move, Point, WORD_BITS};
+use crate::board::{Bitboard, ByColor, Color, Move, Size, WORD_BITS};
 
 /// A predicted ownership goes from minus this to this.
 pub const OWNED: i8 = 127;
@@ -18,13 +18,19 @@ pub struct Summary<const N: usize> {
     /// For each cell, the simulations that began with that move.
     pub by_move: Vec<Tally>,
     pub ownership: Ownership<N>,
+    /// By cell, or empty if that is not wanted.
+    ownership_by_move: Vec<Option<Box<Ownership<N>>>>,
     pub playouts: u64,
 }
 
 impl<const N: usize> Summary<N> {
-    pub fn new(cells: usize) -> Self {
-        let ownership = Ownership { sums: [[0; 64]; N], total: 0 };
-        Self { by_move: vec![Tally::default(); cells], ownership, playouts: 0 }
+    pub fn new(cells: usize, with_ownership_by_move: bool) -> Self {
+        Self {
+            by_move: vec![Tally::default(); cells],
+            ownership: Ownership::new(),
+            ownership_by_move: vec![None; if with_ownership_by_move { cells } else { 0 }],
+            playouts: 0,
+        }
     }
 
     /// Adds a simulation that began with the move at `cell`.
@@ -33,18 +39,28 @@ impl<const N: usize> Summary<N> {
         self.by_move[usize::from(cell)].add(outcome.estimate());
         self.playouts += 1;
         outcome.add_to(&mut self.ownership);
+        if let Some(own) = self.ownership_by_move.get_mut(usize::from(cell)) {
+            outcome.add_to(own.get_or_insert_with(|| Box::new(Ownership::new())));
+        }
     }
 }
 
 /// Who has ended up with each point. It stops counting before its sums overflow.
+#[derive(Clone)]
 pub struct Ownership<const N: usize> {
     /// For each bit of a bitboard, Black's share less White's.
     sums: [[i32; 64]; N],
+    /// The same for the predicted shares' squares. A playout's share is always whole.
+    squares: Option<[[f32; 64]; N]>,
     /// The sum of a point that was always Black's.
     total: i32,
 }
 
 impl<const N: usize> Ownership<N> {
+    fn new() -> Self {
+        Self { sums: [[0; 64]; N], squares: None, total: 0 }
+    }
+
     #[inline(always)]
     pub fn add_areas(&mut self, areas: &ByColor<Bitboard<N>>) {
         let Some(total) = self.total.checked_add(1) else { return };
@@ -64,17 +80,27 @@ impl<const N: usize> Ownership<N> {
     pub fn add_prediction(&mut self, color: Color, shares: &[i8]) {
         let Some(total) = self.total.checked_add(OWNED.into()) else { return };
         self.total = total;
-        for (sums, shares) in self.sums.iter_mut().zip(shares.chunks(WORD_BITS)) {
-            for (sum, &share) in sums.iter_mut().zip(shares) {
+        let words = self.sums.iter_mut().zip(self.squares.get_or_insert([[0.0; 64]; N]));
+        for ((sums, squares), shares) in words.zip(shares.chunks(WORD_BITS)) {
+            for ((sum, square), &share) in sums.iter_mut().zip(squares).zip(shares) {
                 *sum += if color == Color::Black { i32::from(share) } else { -i32::from(share) };
+                *square += f32::from(share) * f32::from(share);
             }
         }
     }
 
-    /// From -1 for White to 1 for Black.
-    fn at(&self, point: Point) -> f32 {
-        let cell = Bitboard::<N>::cell(point);
-        self.sums[cell / WORD_BITS][cell % WORD_BITS] as f32 / self.total.max(1) as f32
+    /// Each point's mean from -1 to 1 for `color`, and its standard deviation, in reading order.
+    fn for_player(&self, color: Color, size: Size) -> (Vec<f32>, Vec<f32>) {
+        let total = self.total.max(1) as f32;
+        let at = |point| {
+            let cell = Bitboard::<N>::cell(point);
+            let (word, bit) = (cell / WORD_BITS, cell % WORD_BITS);
+            let mean = self.sums[word][bit] as f32 / total;
+            let square =
+                self.squares.as_ref().map_or(1.0, |it| it[word][bit] / total / f32::from(OWNED));
+            (color.sign() * mean + 0.0, (square - mean * mean).max(0.0).sqrt())
+        };
+        size.points().map(at).unzip()
     }
 }
 
@@ -89,6 +115,7 @@ impl<const N: usize, E: Edges> Run<'_, N, E> {
         let visited = ranking.iter().filter(|edge| edge.visits > 0).count().max(1);
         let variations: Vec<_> =
             ranking[..visited].iter().map(|&edge| self.variation(edge)).collect();
+        let size = self.root.task.game.size();
         let overall = self.tree.node(self.root_id).tally;
         let summary = lock(&self.summary);
         let candidates: Vec<Candidate> = (ranking.iter().zip(variations))
@@ -97,7 +124,13 @@ impl<const N: usize, E: Edges> Run<'_, N, E> {
                 let own = &summary.by_move[usize::from(edge.cell)];
                 let tally = if own.count > 0 { own } else { &overall };
                 let win_rate = tally.win_rate(color);
+                let by_move = summary.ownership_by_move.get(usize::from(edge.cell));
+                let owners = by_move.map(|own| own.as_deref().unwrap_or(&summary.ownership));
+                let (ownership, ownership_deviation) =
+                    owners.map(|it| it.for_player(color, size)).unwrap_or_default();
                 Candidate {
+                    ownership,
+                    ownership_deviation,
                     mv: to_move::<N>(edge.cell),
                     visits: edge.visits.into(),
                     win_rate,
@@ -109,7 +142,7 @@ impl<const N: usize, E: Edges> Run<'_, N, E> {
                 }
             })
             .collect();
-        let points = self.root.task.game.size().points();
+        let (ownership, ownership_deviation) = summary.ownership.for_player(color, size);
         Report {
             color,
             visits: candidates.iter().map(|candidate| candidate.visits).sum(),
@@ -118,9 +151,8 @@ impl<const N: usize, E: Edges> Run<'_, N, E> {
             win_rate: candidates[0].win_rate,
             score_lead: candidates[0].score_lead,
             score_deviation: candidates[0].score_deviation,
-            ownership: points
-                .map(|point| color.sign() * summary.ownership.at(point) + 0.0)
-                .collect(),
+            ownership,
+            ownership_deviation,
             candidates,
         }
     }

@@ -17,6 +17,8 @@ pub fn task(game: &Game, playouts: u64) -> Task<'_> {
         limits: Limits::playouts(playouts),
         network: None,
         noise: 0.0,
+        root_temperature: 1.0,
+        with_ownership_by_move: false,
         threads: 1,
         memory_mb: 64,
         restrictions: &[],

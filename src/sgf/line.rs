@@ -4,7 +4,7 @@ use super::tree::{Node, NodeId};
 use super::values::read_color;
 use super::{Collection, Error, Loaded, Terms};
 use crate::board::{Bitboard, Color, Move, Point, Size};
-use crate::rules::{Game, IllegalMove, KoRule, Position, Rules, fixed_handicap};
+use crate::rules::{Game, Position, fixed_handicap};
 
 /// A move of the main line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,16 +19,8 @@ pub struct RecordedMove {
 }
 
 impl RecordedMove {
-    /// Plays the move. What was played stands, even where the game's rules would have called it
-    /// a repetition or the suicide of a group.
     pub fn play(self, game: &mut Game) -> Result<(), Error> {
-        let rules = game.rules();
-        game.set_rules(Rules { ko: KoRule::Simple, suicide: true, ..rules });
-        if let Err(IllegalMove::Ko(_)) = game.preview(self.color, self.mv) {
-            game.set_up(game.position().without(Bitboard::none()), self.color);
-        }
-        let played = game.play(self.color, self.mv);
-        game.set_rules(rules);
+        let played = game.play_as_recorded(self.color, self.mv);
         played.map_err(|reason| Error::Move { number: self.number, reason })
     }
 }

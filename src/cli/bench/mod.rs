@@ -1,5 +1,7 @@
 //! `kosumi bench`: the speed of playouts, of the network and of the search, on one thread.
 
+mod network;
+mod peer;
 mod threads;
 
 use std::hint::black_box;
@@ -10,6 +12,7 @@ use std::time::{Duration, Instant};
 use clap::builder::RangedU64ValueParser;
 use rand::SeedableRng;
 use serde::Serialize;
+use serde_json::Value;
 
 use super::flags::up_to;
 use crate::board::{Color, Size, Symmetry, with_geometry};
@@ -27,9 +30,9 @@ const MOST_ROUNDS: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The side of the board
-    #[arg(long, value_name = "N", default_value_t = Size::NINE)]
-    size: Size,
+    /// The side of the board [default: 9]
+    #[arg(long, value_name = "N")]
+    size: Option<Size>,
     /// Measure instead what this many threads add to the search
     #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
     threads: Option<usize>,
@@ -40,6 +43,8 @@ pub struct Arguments {
     /// The evaluator to compare the threads with
     #[arg(long, value_enum, default_value_t = Evaluator::Playouts, requires = "threads")]
     evaluator: Evaluator,
+    #[command(flatten)]
+    file: network::Arguments,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -78,9 +83,18 @@ impl Figures {
     }
 }
 
-pub fn run(Arguments { size, threads, rounds, evaluator, json }: Arguments) -> super::Outcome {
+pub fn run(
+    Arguments { size, threads, rounds, evaluator, file, json }: Arguments,
+) -> super::Outcome {
     let tuning = &super::tuning::from_environment();
-    let (object, lines) = if let Some(threads) = threads {
+    let size = size.unwrap_or(if file.network.is_some() { Size::MAX } else { Size::NINE });
+    let of_file;
+    let (object, lines) = if let Some(path) = &file.network {
+        of_file = network::measure(path, &file, size, tuning)?;
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let lines = of_file.iter().map(|(name, value)| (name.as_str(), text(value)));
+        (serde_json::to_string(&of_file)?, lines.collect())
+    } else if let Some(threads) = threads {
         let network = (evaluator == Evaluator::Network).then(|| Network::built_in(size));
         let figures = threads::measure(size, network, tuning, threads, rounds)?;
         (serde_json::to_string(&figures)?, figures.lines())

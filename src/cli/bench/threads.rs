@@ -140,6 +140,8 @@ fn opener<'a>(game: &'a Game, tuning: &'a Tuning) -> Task<'a> {
         limits: Limits::playouts(OPENING_PLAYOUTS),
         network: None,
         noise: 0.0,
+        root_temperature: 1.0,
+        with_ownership_by_move: false,
         threads: 1,
         memory_mb: Settings::default().memory_mb,
         restrictions: &[],

@@ -1,7 +1,7 @@
 //! `kosumi learn label` and `kosumi learn agreement`: what training a network needs of the engine.
 
 use std::io::{Write, stderr, stdout};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -16,7 +16,6 @@ use crate::files;
 use crate::learn::{self, Explorer};
 use crate::network::{Backend, Network, Runner};
 use crate::playout::Rng;
-use crate::sgf::{MainLine, Terms};
 
 const LABELS_PER_FILE: usize = 4000;
 
@@ -58,7 +57,10 @@ pub fn label(arguments: Label) -> Outcome {
     if !teacher.knows_the_rules() {
         return Err("the teacher must be one of KataGo's networks".into());
     }
-    let games: Vec<_> = records.iter().map(|it| read_games(it, size)).collect::<Result<_, _>>()?;
+    let games: Vec<_> = records
+        .iter()
+        .map(|it| files::games_in(it, size).map_err(at(it)))
+        .collect::<Result<_, _>>()?;
     let games = games.concat();
     let student = student.as_ref().unwrap_or_else(|| Network::built_in(size));
     let mut runners = [&teacher, student].map(|it| Runner::new(it, size, Backend::fastest()));
@@ -85,17 +87,10 @@ pub fn label(arguments: Label) -> Outcome {
 pub fn agreement(Agreement { records, network, size, every }: Agreement) -> Outcome {
     let network = network.as_ref().unwrap_or_else(|| Network::built_in(size));
     let runner = &mut Runner::new(network, size, Backend::fastest());
-    let (found, asked) = learn::agreement(&read_games(&records, size)?, every, runner);
+    let (found, asked) =
+        learn::agreement(&files::games_in(&records, size).map_err(at(&records))?, every, runner);
     let share = found as f64 / asked.max(1) as f64;
     let error = 1.96 * (share * (1.0 - share) / asked.max(1) as f64).sqrt();
     writeln!(stdout(), "{found} of {asked} moves: {:.1}% ± {:.1}", 100.0 * share, 100.0 * error)?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// The games of this size. Any collection has a few records that cannot be read, which are left out.
-fn read_games(folder: &Path, size: Size) -> Result<Vec<MainLine>, String> {
-    let read =
-        |path: &PathBuf| MainLine::new(&files::read_record(path).ok()?, Terms::default()).ok();
-    let paths = files::records_in(folder).map_err(at(folder))?;
-    Ok(paths.iter().filter_map(read).filter(|line| line.start.size() == size).collect())
 }

@@ -55,9 +55,7 @@ fn score_fields(lead: f32, deviation: f32) -> String {
 
 /// What follows the last candidate.
 fn root_parts(report: &Report, options: &Options) -> Vec<String> {
-    let by_point = |value: fn(f32) -> f32| {
-        joined(report.ownership.iter().map(|&owner| decimal(value(owner), 3)), " ")
-    };
+    let by_point = |values: &[f32]| joined(values.iter().map(|&value| decimal(value, 3)), " ");
     let mut parts = Vec::new();
     if options.extras.root_info {
         let (visits, win_rate) = (report.visits, decimal(report.win_rate, 4));
@@ -65,12 +63,10 @@ fn root_parts(report: &Report, options: &Options) -> Vec<String> {
         parts.push(format!("rootInfo visits {visits} winrate {win_rate} {score}"));
     }
     if options.extras.ownership {
-        parts.push(format!("ownership {}", by_point(|owner| owner)));
+        parts.push(format!("ownership {}", by_point(&report.ownership)));
     }
     if options.extras.ownership_deviation {
-        // A playout gives a point wholly to one side, so the mean fixes the deviation.
-        let deviation = |owner: f32| (1.0 - owner * owner).max(0.0).sqrt();
-        parts.push(format!("ownershipStdev {}", by_point(deviation)));
+        parts.push(format!("ownershipStdev {}", by_point(&report.ownership_deviation)));
     }
     parts
 }
@@ -94,6 +90,8 @@ mod tests {
             score_lead,
             score_deviation: 9.0,
             variation: vec![(mv(name), visits), (Move::Pass, 1)],
+            ownership: Vec::new(),
+            ownership_deviation: Vec::new(),
         };
         let candidates = [
             ("E5", 900, 0.541, 2.0),
@@ -113,6 +111,7 @@ mod tests {
             score_deviation: 10.0,
             candidates: candidates.map(candidate).into(),
             ownership: vec![1.0, -0.6],
+            ownership_deviation: vec![0.0, 0.8],
         }
     }
 

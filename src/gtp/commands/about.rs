@@ -13,9 +13,9 @@ pub fn protocol_version(_: &mut Session, args: Args) -> Reply {
     Ok("2".into())
 }
 
-pub fn name(_: &mut Session, args: Args) -> Reply {
+pub fn name(session: &mut Session, args: Args) -> Reply {
     args.end()?;
-    Ok(env!("CARGO_PKG_NAME").into())
+    Ok(session.options.name.as_deref().unwrap_or(env!("CARGO_PKG_NAME")).into())
 }
 
 pub fn version(_: &mut Session, args: Args) -> Reply {

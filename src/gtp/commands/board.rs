@@ -19,7 +19,7 @@ pub fn clear_board(session: &mut Session, args: Args) -> Reply {
 }
 
 fn empty_board(session: &mut Session, size: Size) -> Reply {
-    let rules = session.chosen_rules.unwrap_or(Rules::SIMPLE);
+    let rules = session.options.chosen_rules.unwrap_or(Rules::SIMPLE);
     session.start_game(Game::new(size, session.engine.game.komi(), rules));
     DONE
 }
@@ -31,15 +31,19 @@ pub fn komi(session: &mut Session, args: Args) -> Reply {
 
 pub fn play(session: &mut Session, args: Args) -> Reply {
     let (color, mv) = args.exactly()?;
-    session.engine.game.play(color, mv)?;
+    play_in(&mut session.engine.game, color, mv, session.options.is_lenient)?;
     DONE
+}
+
+fn play_in(game: &mut Game, color: Color, mv: Move, is_lenient: bool) -> Result<(), Failure> {
+    Ok(if is_lenient { game.play_as_recorded(color, mv) } else { game.play(color, mv) }?)
 }
 
 /// Plays all of the moves or none.
 pub fn play_sequence(session: &mut Session, args: Args) -> Reply {
     let mut game = session.engine.game.clone();
     for (color, mv) in args.exactly::<Vec<(Color, Move)>>()? {
-        game.play(color, mv)?;
+        play_in(&mut game, color, mv, session.options.is_lenient)?;
     }
     session.engine.game = game;
     DONE

@@ -13,8 +13,10 @@ use crate::sgf::{self, Details, Loaded, Terms};
 /// Answers with the colour to move, as GNU Go does.
 pub fn loadsgf(session: &mut Session, args: Args) -> Reply {
     let (path, before_move) = path_and_move(args.text(), |path| Path::new(path).exists())?;
-    let terms =
-        Terms { chosen_rules: session.chosen_rules, default_komi: session.engine.game.komi() };
+    let terms = Terms {
+        chosen_rules: session.options.chosen_rules,
+        default_komi: session.engine.game.komi(),
+    };
     let Loaded { game, to_move } = files::read_record(Path::new(path))
         .and_then(|record| sgf::MainLine::new(&record, terms)?.replay(before_move))
         .map_err(|error| Failure::CannotLoad(error.to_string()))?;

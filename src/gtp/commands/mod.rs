@@ -9,6 +9,7 @@ mod diagram;
 mod files;
 mod gogui;
 mod handicap;
+mod raw_network;
 mod rule_set;
 mod scoring;
 mod settings;
@@ -76,11 +77,19 @@ const COMMANDS: &[Command] = &[
     Command::new("genmove", thinking::genmove),
     Command::new("reg_genmove", thinking::reg_genmove),
     Command::new("kgs-genmove_cleanup", thinking::genmove_cleanup),
-    Command::new("kgs-game_over", thinking::game_over),
+    Command::new("kgs-game_over", thinking::rest),
     Command::new("lz-analyze", thinking::lz_analyze),
     Command::new("kata-analyze", thinking::kata_analyze),
     Command::new("lz-genmove_analyze", thinking::lz_genmove_analyze),
     Command::new("kata-genmove_analyze", thinking::kata_genmove_analyze),
+    Command::new("kata-search", thinking::reg_genmove),
+    Command::new("kata-search_analyze", thinking::kata_search_analyze),
+    Command::new("kata-raw-nn", raw_network::raw_nn),
+    Command::new("stop", thinking::rest),
+    Command::new("clear_cache", thinking::clear_cache),
+    Command::new("kata-get-param", settings::get_param),
+    Command::new("kata-set-param", settings::set_param),
+    Command::new("kata-list-params", settings::list_params),
     Command::new("time_settings", clocks::time_settings),
     Command::new("time_left", clocks::time_left),
     Command::new("kgs-time_settings", clocks::kgs_time_settings),

@@ -11,6 +11,7 @@ use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
 use crate::gtp::output::{Reply, joined};
 use crate::gtp::session::Session;
+use crate::katago_settings::{self, Refusal};
 
 /// The value that leaves a setting to the level.
 const AUTO: &str = "auto";
@@ -59,6 +60,29 @@ pub fn params(session: &mut Session, mut args: Args) -> Reply {
             let known = "level, rules, playouts, move_time, threads, resign or ponder";
             return Err(Failure::expected(known, key));
         }
+    }
+    DONE
+}
+
+pub fn list_params(_: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    Ok(katago_settings::NAMES.join(" "))
+}
+
+pub fn get_param(session: &mut Session, mut args: Args) -> Reply {
+    let get = |name| katago_settings::get(&session.engine.settings, name);
+    let value = args.parse("one of kata-list-params", get)?;
+    args.end().map(|()| value)
+}
+
+/// Clients set KataGo's parameters without asking first, so one that we lack is only logged.
+pub fn set_param(session: &mut Session, mut args: Args) -> Reply {
+    let (name, value) = (args.required("a parameter")?, args.required("its value")?);
+    args.end()?;
+    match katago_settings::set(&mut session.engine.settings, name, value) {
+        Err(Refusal::Value(expected)) => return Err(Failure::expected(expected, value)),
+        Err(lacking) => log::warn!("{name:.40} {value:.40}: {lacking}"),
+        Ok(()) => {}
     }
     DONE
 }

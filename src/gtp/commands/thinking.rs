@@ -7,6 +7,7 @@ use crate::board::{Color, Move};
 use crate::engine::{Action, Kind, Purpose, Request};
 use crate::gtp::analysis::{Broadcaster, Dialect, Options, info_line};
 use crate::gtp::args::Args;
+use crate::gtp::failure::Failure;
 use crate::gtp::output::Reply;
 use crate::gtp::session::{Session, Until};
 
@@ -34,9 +35,15 @@ pub fn hint(session: &mut Session, args: Args) -> Reply {
 }
 
 /// Ends pondering. The board stays, since an adjourned game may go on.
-pub fn game_over(session: &mut Session, args: Args) -> Reply {
+pub fn rest(session: &mut Session, args: Args) -> Reply {
     args.end()?;
     session.ponder_after = None;
+    DONE
+}
+
+pub fn clear_cache(session: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    session.engine.clear_cache();
     DONE
 }
 
@@ -54,6 +61,11 @@ pub fn lz_genmove_analyze(session: &mut Session, args: Args) -> Reply {
 
 pub fn kata_genmove_analyze(session: &mut Session, args: Args) -> Reply {
     genmove_analyze(session, args, Dialect::KataGo)
+}
+
+pub fn kata_search_analyze(session: &mut Session, args: Args) -> Reply {
+    let (_, action) = decide_aloud(session, args, Dialect::KataGo)?;
+    Ok(format!("play {}", action_name(action)))
 }
 
 fn analyze(session: &mut Session, args: Args, dialect: Dialect) -> Reply {
@@ -75,6 +87,16 @@ fn analyze(session: &mut Session, args: Args, dialect: Dialect) -> Reply {
 
 fn genmove_analyze(session: &mut Session, args: Args, dialect: Dialect) -> Reply {
     let started = Instant::now();
+    let (color, action) = decide_aloud(session, args, dialect)?;
+    Ok(format!("play {}", carry_out(session, color, action, started)?))
+}
+
+/// Chooses a move, and streams reports of the search.
+fn decide_aloud(
+    session: &mut Session,
+    args: Args,
+    dialect: Dialect,
+) -> Result<(Color, Action), Failure> {
     let options = Options::read(args, dialect, session.engine.game.size())?;
     let color = session.or_to_move(options.color);
     // A game at its limit must be refused before the header goes out.
@@ -89,7 +111,7 @@ fn genmove_analyze(session: &mut Session, args: Args, dialect: Dialect) -> Reply
         Action::Resign => None,
     };
     output.stream(&info_line(&decision.report, played, &options));
-    Ok(format!("play {}", carry_out(session, color, decision.action, started)?))
+    Ok((color, decision.action))
 }
 
 fn take_turn(session: &mut Session, color: Color, purpose: Purpose) -> Reply {

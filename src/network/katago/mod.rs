@@ -13,7 +13,7 @@ use super::layers::{Activation, Convolution, Dense, Filters, Function};
 
 pub struct Weights {
     pub name: String,
-    version: usize,
+    pub version: usize,
     units: Units,
     stem: Filters,
     from_globals: Dense,

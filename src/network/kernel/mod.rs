@@ -12,6 +12,7 @@ pub mod scalar;
 #[allow(unsafe_code)]
 mod x86;
 
+use std::hint::black_box;
 use std::ops::{Add, Div, Mul, Sub};
 
 #[cfg(target_arch = "aarch64")]
@@ -112,6 +113,34 @@ impl Backend {
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
             Self::Native(detected) => detected.name(),
         }
+    }
+
+    /// Makes 16-bit products as fast as the core can, with no memory to wait for, and counts them.
+    pub fn multiply_in_registers(self) -> u64 {
+        struct Spin<'a>(&'a mut u64);
+        impl Kernel for Spin<'_> {
+            #[inline(always)]
+            fn run<V: Vector, const POINTS: usize, const GROUPS: usize>(self) {
+                const ROUNDS: usize = 100_000;
+                let (mut sums, count) = ([V::zero(); 18], (V::ROWS + 1).min(9) * GROUPS.min(2));
+                for sum in &mut sums[..count] {
+                    *sum = V::splat_word(black_box(1));
+                }
+                let pair = black_box(3);
+                for _ in 0..ROUNDS {
+                    for sum in &mut sums[..count] {
+                        *sum = sum.add_pair_products(pair, *sum);
+                    }
+                }
+                for sum in &sums[..count] {
+                    black_box(sum.words());
+                }
+                *self.0 = (ROUNDS * count * 2 * GROUP) as u64;
+            }
+        }
+        let mut products = 0;
+        self.run(Spin(&mut products));
+        products
     }
 
     pub fn run(self, kernel: impl Kernel) {

@@ -91,6 +91,7 @@ fn every_backend_and_tile_gives_the_same_bits() {
 #[test]
 fn the_built_in_networks_agree_with_pytorch() {
     agrees_with_pytorch(Network::built_in(Size::NINE), include_str!("small-reference.jsonl"), 0.08);
+    agrees_with_pytorch(Network::built_in(Size::MAX), include_str!("large-reference.jsonl"), 0.015);
 }
 
 fn agrees_with_pytorch(network: &Network, cases: &str, most_policy_error: f32) {

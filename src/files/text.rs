@@ -1,16 +1,14 @@
 //! Reads a small text file as people's editors save it.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 
 const MAX_BYTES: u64 = 16 << 20;
 
 /// The file's text with every line ending as `\n`. It may be UTF-8, or UTF-16 with a byte-order
 /// mark; bytes that are neither, as in an old comment, become U+FFFD.
-pub fn read(path: &Path) -> io::Result<String> {
+pub fn read_text(file: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(io::Error::other(format!("it is larger than {} MB", MAX_BYTES >> 20)));
     }

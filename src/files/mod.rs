@@ -1,13 +1,17 @@
 //! Opening and saving files safely, for the front ends.
 
+mod text;
+
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+pub use text::read_text;
 use walkdir::WalkDir;
 
-use crate::sgf::{self, Collection};
+use crate::board::Size;
+use crate::sgf::{self, Collection, MainLine, Terms};
 
 /// As many links in a row as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -32,6 +36,12 @@ pub fn records_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
         }
     }
     Ok(paths)
+}
+
+/// Their games of this size. Any collection has a few that cannot be read, which are left out.
+pub fn games_in(folder: &Path, size: Size) -> io::Result<Vec<MainLine>> {
+    let read = |path: &PathBuf| MainLine::new(&read_record(path).ok()?, Terms::default()).ok();
+    Ok(records_in(folder)?.iter().filter_map(read).filter(|it| it.start.size() == size).collect())
 }
 
 /// Writes a whole file or changes nothing: the contents go to a new file beside `path`, which
