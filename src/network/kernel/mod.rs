@@ -1,6 +1,7 @@
 //! Vectors of sixteen lanes, on whatever instructions the processor has.
 //!
-//! Integer sums are exact, and no product is fused with a sum. So every backend gives the same bits.
+//! Integer sums are exact, and only exact products are fused with a sum. So every backend gives the
+//! same bits.
 
 #[cfg(target_arch = "aarch64")]
 #[allow(unsafe_code)]
@@ -33,7 +34,7 @@ pub struct Line<T>(pub [T; GROUP]);
 pub trait Vector:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
-    /// The rows of a product of 16-bit matrices whose sums stay in registers. At most 9.
+    /// The rows of a product of 16-bit matrices whose sums stay in registers. From 3 to 10.
     const ROWS: usize;
 
     fn from_words(words: [u32; GROUP]) -> Self;
@@ -51,6 +52,12 @@ pub trait Vector:
     fn add_byte_products(self, activations: [u8; 4], weights: Self) -> Self;
     /// Adds each lane's two signed 16-bit `weights` times the two halves of `pair`.
     fn add_pair_products(self, pair: u32, weights: Self) -> Self;
+
+    /// `factor` must be a power of two, so that fusing the two steps changes nothing.
+    #[inline(always)]
+    fn plus_multiple(self, factor: f32, other: Self) -> Self {
+        self + Self::splat(factor) * other
+    }
 
     /// Asks for memory that will be read soon. Any address will do.
     #[inline(always)]

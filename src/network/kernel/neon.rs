@@ -127,6 +127,11 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
         })
     }
 
+    #[inline(always)]
+    fn plus_multiple(self, factor: f32, other: Self) -> Self {
+        quarterwise!(float32x4_t, x = self, y = other => vfmaq_n_f32(x, y, factor))
+    }
+
     /// There is no dot product of 16-bit numbers. The pairs are taken apart, which the compiler
     /// does once for all the rows that share these weights.
     #[inline(always)]

@@ -26,7 +26,7 @@ float_operators!([] Scalars, |a, b|
 );
 
 impl Vector for Scalars {
-    const ROWS: usize = 2;
+    const ROWS: usize = 3;
 
     fn from_words(words: [u32; GROUP]) -> Self {
         Self(words)
@@ -93,6 +93,7 @@ impl Kernel for EveryOperation<'_> {
             x - y,
             x * y,
             x / y,
+            x.plus_multiple(-4.0, y),
             x.max(y),
             x.min(y),
             V::splat_word(word),

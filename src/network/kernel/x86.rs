@@ -23,7 +23,7 @@ pub struct Detected(Instructions);
 
 /// Slowest first.
 pub fn detect() -> impl Iterator<Item = Detected> {
-    let avx2 = is_x86_feature_detected!("avx2");
+    let avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
     let avx512 = is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl");
@@ -47,11 +47,11 @@ impl Detected {
     }
 
     pub fn run(self, kernel: impl Kernel) {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,fma")]
         fn avx2(kernel: impl Kernel) {
             kernel.run::<Halves<false>, 4, 1>();
         }
-        #[target_feature(enable = "avx2,avxvnni")]
+        #[target_feature(enable = "avx2,fma,avxvnni")]
         fn vnni256(kernel: impl Kernel) {
             kernel.run::<Halves<true>, 6, 1>();
         }
@@ -81,7 +81,7 @@ struct Halves<const VNNI: bool>([__m256i; 2]);
 /// Applies `$body` to each half of the vectors, taken as `$lanes`.
 macro_rules! halfwise {
     ($lanes:ty, $($name:ident = $vector:expr),* => $body:expr) => {
-        // SAFETY: the processor has AVX2, and VNNI if that is set. Each type is 32 plain bytes.
+        // SAFETY: the processor has AVX2 and FMA, and VNNI if that is set. Each type is 32 plain bytes.
         #[allow(clippy::useless_transmute)]
         unsafe {
             let mut result = [_mm256_setzero_si256(); 2];
@@ -170,6 +170,11 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
+    fn plus_multiple(self, factor: f32, other: Self) -> Self {
+        halfwise!(__m256, x = self, y = other => _mm256_fmadd_ps(_mm256_set1_ps(factor), y, x))
+    }
+
+    #[inline(always)]
     fn prefetch(address: *const u8) {
         prefetch(address);
     }
@@ -198,7 +203,7 @@ float_operators!([const VNNI: bool] Whole<VNNI>, |a, b|
 );
 
 impl<const VNNI: bool> Vector for Whole<VNNI> {
-    const ROWS: usize = 9;
+    const ROWS: usize = 10;
 
     #[inline(always)]
     fn from_words(words: [u32; GROUP]) -> Self {
@@ -266,6 +271,11 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
+    fn plus_multiple(self, factor: f32, other: Self) -> Self {
+        whole!(__m512, x = self, y = other => _mm512_fmadd_ps(_mm512_set1_ps(factor), y, x))
+    }
+
+    #[inline(always)]
     fn prefetch(address: *const u8) {
         prefetch(address);
     }
@@ -289,5 +299,5 @@ fn dpwssd(mut sum: __m512i, x: __m512i, y: __m512i) -> __m512i {
 #[inline(always)]
 fn prefetch(address: *const u8) {
     // SAFETY: every x86-64 has the instruction, which never faults.
-    unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
 }

@@ -3,11 +3,13 @@
 // The test build does not inline `zip`.
 #![allow(clippy::needless_range_loop)]
 
+use std::ops::Range;
+
 use super::activation::{Active, ROUNDER};
 use super::filters::Filters;
 use super::product::{Block, MOST_ROWS, Product};
 use super::tensor::{BAND, Cell, Grid, TILE, Tensor, grow};
-use super::winograd::{INPUT_GAINS, SPAN, TERMS, filter_terms, input_terms, output_points};
+use super::winograd::{INPUT_GAINS, SPAN, TERMS, filter_step, input_step, output_step, unrolled};
 use crate::network::kernel::{Backend, GROUP, Kernel, Line, Vector};
 
 /// The Euclidean length that each output's weights are scaled to, in each term.
@@ -23,7 +25,7 @@ pub struct Convolution {
     input_bands: usize,
     /// By band of outputs, term, and band of inputs.
     weights: Vec<Block>,
-    /// What one unit of a sum is worth, by band of outputs and term.
+    /// What one unit of a weight is worth, by band of outputs and term.
     steps: Vec<Cell>,
 }
 
@@ -47,9 +49,21 @@ impl Convolution {
         self.steps.len() / self.terms
     }
 
-    /// The 16-bit multiplications for a board.
-    pub fn products(&self, grid: &Grid) -> usize {
-        self.weights.len() * BAND * BAND * self.rows(grid)
+    /// Its 16-bit multiplications.
+    pub fn products(&self, grid: &Grid, boards: usize) -> usize {
+        let rows: usize =
+            (0..self.terms).map(|term| self.needed_rows(grid, boards, term).len()).sum();
+        self.weights.len() / self.terms * BAND * BAND * rows
+    }
+
+    /// The last term in each direction adds only to a tile's last row or column. So a lone board's
+    /// edge can do without it.
+    #[inline(always)]
+    fn needed_rows(&self, grid: &Grid, boards: usize, term: usize) -> Range<usize> {
+        if self.terms == 1 || boards > 1 {
+            return 0..boards * self.rows(grid);
+        }
+        grid.tiles_reaching(term / SPAN == SPAN - 1, term % SPAN == SPAN - 1)
     }
 
     fn rows(&self, grid: &Grid) -> usize {
@@ -57,10 +71,11 @@ impl Convolution {
     }
 }
 
-/// Rounds two vectors to 16 bits, and pairs their lanes.
+/// Rounds two vectors to 16-bit multiples of a unit, and pairs their lanes. The unit is a power of
+/// two, and `rounder` is [`ROUNDER`] of those.
 #[inline(always)]
-fn round_to_pairs<V: Vector>(low: V, high: V) -> Line<u32> {
-    (low + V::splat(ROUNDER)).pair_with(high + V::splat(ROUNDER)).to_line()
+fn round_to_pairs<V: Vector>(low: V, high: V, rounder: f32) -> Line<u32> {
+    (low + V::splat(rounder)).pair_with(high + V::splat(rounder)).to_line()
 }
 
 struct Quantise<'a> {
@@ -82,19 +97,18 @@ impl Kernel for Quantise<'_> {
                     continue;
                 }
                 for group in 0..2 {
-                    let mut filter = [[V::zero(); 3]; 3];
-                    for tap in 0..9 {
-                        filter[tap / 3][tap % 3] = V::load(&filters.at(tap, input, band)[group]);
-                    }
-                    let square = filter_terms(&filter);
-                    for term in 0..TERMS {
-                        terms[term * stride + input][group] =
-                            square[term / SPAN][term % SPAN].to_line();
+                    let rows = unrolled!(i in 3 => {
+                        filter_step(unrolled!(j in 3 => V::load(&filters.at(3 * i + j, input, band)[group])))
+                    });
+                    for j in 0..SPAN {
+                        let column = filter_step(unrolled!(i in 3 => rows[i][j]));
+                        for i in 0..SPAN {
+                            terms[(i * SPAN + j) * stride + input][group] = column[i].to_line();
+                        }
                     }
                 }
             }
-            for (term, weights) in terms.chunks_exact(stride).enumerate() {
-                let gain = if layer.terms == 1 { 1.0 } else { INPUT_GAINS[term] };
+            for weights in terms.chunks_exact(stride) {
                 let (mut scales, mut steps) = ([V::zero(); 2], Cell::default());
                 for group in 0..2 {
                     let mut squares = V::splat(1e-20);
@@ -103,7 +117,7 @@ impl Kernel for Quantise<'_> {
                     }
                     let lengths = V::load(&Line(squares.to_line().0.map(f32::sqrt)));
                     scales[group] = V::splat(WEIGHT_LENGTH) / lengths;
-                    steps[group] = (V::splat(gain) / scales[group]).to_line();
+                    steps[group] = (lengths / V::splat(WEIGHT_LENGTH)).to_line();
                 }
                 layer.steps.push(steps);
                 for cells in weights.as_chunks::<BAND>().0 {
@@ -112,7 +126,7 @@ impl Kernel for Quantise<'_> {
                         for group in 0..2 {
                             let low = V::load(&cells[pair][group]) * scales[group];
                             let high = V::load(&cells[pair + GROUP][group]) * scales[group];
-                            block[pair][group] = round_to_pairs(low, high);
+                            block[pair][group] = round_to_pairs(low, high, ROUNDER);
                         }
                     }
                     layer.weights.push(block);
@@ -125,8 +139,10 @@ impl Kernel for Quantise<'_> {
 /// What a convolution needs while it runs. A row is a tile or, for a 1×1 window, a point.
 #[derive(Default)]
 pub struct Scratch {
-    /// What one unit of each board's inputs is worth.
-    units: Vec<f32>,
+    /// What one unit of the inputs is worth, by board and term.
+    units: Vec<[f32; TERMS]>,
+    /// What one unit of a sum is worth, by term.
+    steps: Vec<Cell>,
     /// By band, term and row.
     inputs: Vec<Line<u32>>,
     /// By term and row, for one band of outputs at a time, so that they stay in the cache.
@@ -150,54 +166,46 @@ impl Convolve<'_> {
         self.scratch.units.extend((0..self.output.boards).map(|board| {
             let (most, squares) = (self.input.reach(board))
                 .fold((1e-9f32, 0.0), |(most, squares), x| (most.max(x), squares + x * x));
-            (most / LARGEST_INPUT).max(f32::sqrt(squares) / INPUT_LENGTH)
+            let least = (most / LARGEST_INPUT).max(f32::sqrt(squares) / INPUT_LENGTH);
+            let gains = if self.layer.terms == 1 { [1.0; TERMS] } else { INPUT_GAINS };
+            gains.map(|gain| next_power_of_two(gain * least))
         }));
     }
 
     #[inline(always)]
     fn round_points<V: Vector>(&mut self, board: usize, band: usize, first_line: usize) {
-        let scale = V::splat(1.0 / self.scratch.units[board]);
+        let rounder = ROUNDER * self.scratch.units[board][0];
         let (cells, places) = (self.input.tensor.band(board, band), &self.grid.places);
         let lines = &mut self.scratch.inputs[first_line..][..places.len()];
         for i in 0..places.len() {
             let [low, high] = &cells[places[i]];
-            lines[i] = round_to_pairs(V::load(low) * scale, V::load(high) * scale);
+            lines[i] = round_to_pairs(V::load(low), V::load(high), rounder);
         }
     }
 
     #[inline(always)]
     fn round_tiles<V: Vector>(&mut self, board: usize, band: usize, first: usize, pitch: usize) {
-        let mut scales = INPUT_GAINS;
-        for scale in &mut scales {
-            *scale = 1.0 / (*scale * self.scratch.units[board]);
-        }
+        let rounders = self.scratch.units[board].map(|unit| ROUNDER * unit);
         let (cells, stride) = (self.input.tensor.band(board, band), self.grid.stride);
         let lines = &mut self.scratch.inputs[first..];
         for (tile, &corner) in self.grid.corners.iter().enumerate() {
-            let mut squares = [[[V::zero(); SPAN]; SPAN]; 2];
-            for group in 0..2 {
-                let mut points = [[V::zero(); SPAN]; SPAN];
-                for i in 0..SPAN {
-                    let row = &cells[corner + i * stride..][..SPAN];
-                    for j in 0..SPAN {
-                        points[i][j] = V::load(&row[j][group]);
-                    }
-                }
-                squares[group] = input_terms(&points);
-            }
-            for i in 0..SPAN {
-                for j in 0..SPAN {
-                    let scale = V::splat(scales[i * SPAN + j]);
-                    lines[(i * SPAN + j) * pitch + tile] =
-                        round_to_pairs(squares[0][i][j] * scale, squares[1][i][j] * scale);
-                }
+            let rows = unrolled!(i in SPAN => {
+                let row = &cells[corner + i * stride..][..SPAN];
+                unrolled!(group in [0 1] => input_step(unrolled!(j in SPAN => V::load(&row[j][group]))))
+            });
+            for j in 0..SPAN {
+                let [low, high] = unrolled!(group in [0 1] => input_step(unrolled!(i in SPAN => rows[i][group][j])));
+                unrolled!(i in SPAN => {
+                    let term = i * SPAN + j;
+                    lines[term * pitch + tile] = round_to_pairs(low[i], high[i], rounders[term]);
+                });
             }
         }
     }
 
     #[inline(always)]
     fn finish_points<V: Vector>(&mut self, board: usize, band: usize) {
-        let (unit, places) = (V::splat(self.scratch.units[board]), &self.grid.places);
+        let (unit, places) = (V::splat(self.scratch.units[board][0]), &self.grid.places);
         let steps = &self.layer.steps[band];
         let steps = [V::load(&steps[0]) * unit, V::load(&steps[1]) * unit];
         let cells = self.output.band_mut(board, band);
@@ -212,29 +220,36 @@ impl Convolve<'_> {
 
     #[inline(always)]
     fn finish_tiles<V: Vector>(&mut self, board: usize, band: usize, pitch: usize) {
-        let (unit, stride) = (V::splat(self.scratch.units[board]), self.grid.stride);
-        let steps = &self.layer.steps[band * TERMS..][..TERMS];
-        let cells = self.output.band_mut(board, band);
-        let sums = &self.scratch.sums[board * self.grid.corners.len()..];
+        let Scratch { units, steps, sums, .. } = &mut *self.scratch;
+        grow(steps, TERMS);
+        let steps = &mut steps[..TERMS];
+        for term in 0..TERMS {
+            let (of_weights, unit) =
+                (&self.layer.steps[band * TERMS + term], V::splat(units[board][term]));
+            steps[term] =
+                unrolled!(group in [0 1] => (V::load(&of_weights[group]) * unit).to_line());
+        }
+        let (cells, stride) = (self.output.band_mut(board, band), self.grid.stride);
         for (tile, &corner) in self.grid.corners.iter().enumerate() {
+            let sums = &sums[board * self.grid.corners.len() + tile..];
             for group in 0..2 {
-                let mut terms = [[V::zero(); SPAN]; SPAN];
-                for i in 0..SPAN {
-                    for j in 0..SPAN {
-                        let sum = V::load(&sums[(i * SPAN + j) * pitch + tile][group]);
-                        terms[i][j] = sum.to_floats() * V::load(&steps[i * SPAN + j][group]);
-                    }
-                }
-                let points = output_points(&terms);
-                for i in 0..TILE {
+                let columns = unrolled!(j in SPAN => output_step(unrolled!(i in SPAN => {
+                    let term = i * SPAN + j;
+                    V::load(&sums[term * pitch][group]).to_floats() * V::load(&steps[term][group])
+                })));
+                unrolled!(i in TILE => {
+                    let points = output_step(unrolled!(j in SPAN => columns[j][i]));
                     let row = &mut cells[corner + (i + 1) * stride + 1..][..TILE];
-                    for j in 0..TILE {
-                        put(points[i][j] * unit, &mut row[j][group], self.adds);
-                    }
-                }
+                    unrolled!(j in TILE => put(points[j], &mut row[j][group], self.adds));
+                });
             }
         }
     }
+}
+
+fn next_power_of_two(positive: f32) -> f32 {
+    const MANTISSA: u32 = (1 << 23) - 1;
+    f32::from_bits(positive.to_bits().wrapping_add(MANTISSA) & !MANTISSA)
 }
 
 #[inline(always)]
@@ -247,9 +262,8 @@ impl Kernel for Convolve<'_> {
     fn run<V: Vector, const POINTS: usize, const GROUPS: usize>(mut self) {
         let Convolution { terms, input_bands, .. } = *self.layer;
         let (boards, per_board) = (self.output.boards, self.layer.rows(self.grid));
-        let rows = boards * per_board;
         // An odd pitch keeps a row's terms out of one cache set.
-        let pitch = rows | 1;
+        let pitch = (boards * per_board) | 1;
         grow(&mut self.scratch.inputs, input_bands * terms * pitch + MOST_ROWS);
         grow(&mut self.scratch.sums, terms * pitch + MOST_ROWS);
         self.choose_units();
@@ -266,13 +280,15 @@ impl Kernel for Convolve<'_> {
         for band in 0..self.layer.output_bands() {
             for term in 0..terms {
                 let weights = &self.layer.weights[(band * terms + term) * input_bands..];
+                let rows = self.layer.needed_rows(self.grid, boards, term);
+                let first = term * pitch + rows.start;
                 let product = Product {
-                    inputs: &self.scratch.inputs[term * pitch..],
+                    inputs: &self.scratch.inputs[first..],
                     band_stride: terms * pitch,
-                    rows,
+                    rows: rows.len(),
                     weights: &weights[..input_bands],
                 };
-                product.write::<V>(GROUPS.min(2), &mut self.scratch.sums[term * pitch..]);
+                product.write::<V>(GROUPS.min(2), &mut self.scratch.sums[first..]);
             }
             for board in 0..boards {
                 if terms == 1 {

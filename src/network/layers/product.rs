@@ -4,7 +4,7 @@ use super::tensor::Cell;
 use crate::network::kernel::{GROUP, Line, Vector};
 
 /// A product may read and write this many rows past its last.
-pub const MOST_ROWS: usize = 9;
+pub const MOST_ROWS: usize = 10;
 
 /// The weights from one band of inputs to one band of outputs. Each input channel of the band's
 /// first group is paired with the one in the same lane of its second.
@@ -24,7 +24,7 @@ impl Product<'_> {
     /// Sets one cell of `sums` for each row. Registers hold `groups` of its two lines at once.
     #[inline(always)]
     pub fn write<V: Vector>(&self, groups: usize, sums: &mut [Cell<i32>]) {
-        let tiles = self.rows.div_ceil(V::ROWS);
+        let tiles = self.rows.div_ceil(V::ROWS).max(1);
         // The weights of a large network come from main memory. The next product's are fetched
         // evenly during this one.
         let mut ahead = self.weights.as_ptr_range().end.cast::<u8>();
@@ -33,11 +33,13 @@ impl Product<'_> {
             let mut row = 0;
             for tiles_left in (1..=tiles).rev() {
                 let at = (row, first_group);
-                // Tiles of two heights cover most counts of rows exactly.
-                row += if self.rows > row + tiles_left * (V::ROWS - 1) {
-                    self.tile::<V>(at, (V::ROWS, groups), (&mut ahead, pace), sums)
-                } else {
-                    self.tile::<V>(at, (V::ROWS - 1, groups), (&mut ahead, pace), sums)
+                let (ahead, height) =
+                    ((&mut ahead, pace), self.rows.saturating_sub(row).div_ceil(tiles_left));
+                // Tiles of three heights cover most counts of rows exactly.
+                row += match V::ROWS - height {
+                    0 => self.tile::<V>(at, (V::ROWS, groups), ahead, sums),
+                    1 => self.tile::<V>(at, (V::ROWS - 1, groups), ahead, sums),
+                    _ => self.tile::<V>(at, (V::ROWS - 2, groups), ahead, sums),
                 };
             }
         }

@@ -1,5 +1,7 @@
 //! How the values of a layer lie in memory.
 
+use std::ops::Range;
+
 use crate::board::Size;
 use crate::network::kernel::{GROUP, Line};
 
@@ -18,7 +20,8 @@ pub struct Grid {
     pub stride: usize,
     /// The cell of each point, in reading order.
     pub places: Vec<usize>,
-    /// For each tile, the cell above and to the left of its first point.
+    /// For each tile, the cell above and to the left of its first point. Those of the last column
+    /// come first, those of the last row last, and the one that is in both at the very end.
     pub corners: Vec<usize>,
 }
 
@@ -27,8 +30,24 @@ impl Grid {
         let (side, across) = (size.side(), size.side().div_ceil(TILE));
         let stride = across * TILE + 2;
         let places = (0..side * side).map(|i| (i / side + 1) * stride + i % side + 1).collect();
-        let corners = (0..across * across).map(|i| (i / across * stride + i % across) * TILE);
-        Self { side, stride, places, corners: corners.collect() }
+        let mut tiles: Vec<_> = (0..across * across).map(|i| (i / across, i % across)).collect();
+        let last = across - 1;
+        tiles.sort_by_key(|&(row, column)| (row == last, (row == last) == (column == last)));
+        let corners = tiles.iter().map(|(row, column)| (row * stride + column) * TILE).collect();
+        Self { side, stride, places, corners }
+    }
+
+    /// The tiles that reach down to a tile's last row, if `down`, and across to its last column, if
+    /// `across`. At the edges of most boards they do not.
+    pub fn tiles_reaching(&self, down: bool, across: bool) -> Range<usize> {
+        let (count, short) = (self.corners.len(), self.side.div_ceil(TILE));
+        match (down, across) {
+            _ if self.side.is_multiple_of(TILE) => 0..count,
+            (false, false) => 0..count,
+            (true, false) => 0..count - short,
+            (false, true) => short - 1..count - 1,
+            (true, true) => short - 1..count - short,
+        }
     }
 
     pub fn cells(&self) -> usize {

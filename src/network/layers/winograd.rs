@@ -20,53 +20,33 @@ pub const INPUT_GAINS: [f32; TERMS] = {
     gains
 };
 
-/// Applies `$step`, which turns `$from` vectors into `$to`, along the rows and then the columns.
-macro_rules! both_ways {
-    ($square:expr, $step:ident, $from:expr, $to:expr) => {{
-        let mut turned = [[V::zero(); $from]; $to];
-        for (i, &row) in $square.iter().enumerate() {
-            let line = $step(row);
-            for j in 0..$to {
-                turned[j][i] = line[j];
-            }
-        }
-        let mut result = [[V::zero(); $to]; $to];
-        for (j, &column) in turned.iter().enumerate() {
-            let line = $step(column);
-            for i in 0..$to {
-                result[i][j] = line[i];
-            }
-        }
-        result
-    }};
+/// An array of `$body` for each `$i`. A loop would be left rolled, with its vectors in memory.
+macro_rules! unrolled {
+    ($i:ident in 3 => $body:expr) => { unrolled!($i in [0 1 2] => $body) };
+    ($i:ident in TILE => $body:expr) => { unrolled!($i in [0 1 2 3] => $body) };
+    ($i:ident in SPAN => $body:expr) => { unrolled!($i in [0 1 2 3 4 5] => $body) };
+    ($i:ident in [$($index:literal)*] => $body:expr) => { [$({ let $i: usize = $index; $body }),*] };
+}
+pub(super) use unrolled;
+
+// Each step is for one row or column. A square takes it along its rows, and then its columns.
+
+#[inline(always)]
+pub fn input_step<V: Vector>(x: [V; SPAN]) -> [V; SPAN] {
+    let (even, odd) = (x[4].plus_multiple(-4.0, x[2]), x[3].plus_multiple(-4.0, x[1]));
+    let (near, far) = (x[4] - x[2], x[3] - x[1]);
+    [
+        near.plus_multiple(4.0, x[0] - x[2]),
+        even + odd,
+        even - odd,
+        near.plus_multiple(2.0, far),
+        near.plus_multiple(-2.0, far),
+        (x[5] - x[3]).plus_multiple(-4.0, far),
+    ]
 }
 
 #[inline(always)]
-pub fn input_terms<V: Vector>(points: &[[V; SPAN]; SPAN]) -> [[V; SPAN]; SPAN] {
-    both_ways!(points, input_line, SPAN, SPAN)
-}
-
-#[inline(always)]
-pub fn filter_terms<V: Vector>(filter: &[[V; 3]; 3]) -> [[V; SPAN]; SPAN] {
-    both_ways!(filter, filter_line, 3, SPAN)
-}
-
-#[inline(always)]
-pub fn output_points<V: Vector>(terms: &[[V; SPAN]; SPAN]) -> [[V; TILE]; TILE] {
-    both_ways!(terms, output_line, SPAN, TILE)
-}
-
-#[inline(always)]
-fn input_line<V: Vector>(x: [V; SPAN]) -> [V; SPAN] {
-    let (two, four) = (V::splat(2.0), V::splat(4.0));
-    let (even, odd) = (x[4] - four * x[2], x[3] - four * x[1]);
-    let (near, far) = (x[4] - x[2], two * (x[3] - x[1]));
-    let (first, last) = (four * (x[0] - x[2]) + near, x[5] - x[3] - two * far);
-    [first, even + odd, even - odd, near + far, near - far, last]
-}
-
-#[inline(always)]
-fn filter_line<V: Vector>(w: [V; 3]) -> [V; SPAN] {
+pub fn filter_step<V: Vector>(w: [V; 3]) -> [V; SPAN] {
     let (even, far_even, far_odd) = (w[0] + w[2], w[0] + V::splat(4.0) * w[2], w[1] + w[1]);
     let (near, far) = (V::splat(-1.0 / 6.0), V::splat(1.0 / 24.0));
     [
@@ -80,12 +60,12 @@ fn filter_line<V: Vector>(w: [V; 3]) -> [V; SPAN] {
 }
 
 #[inline(always)]
-fn output_line<V: Vector>(m: [V; SPAN]) -> [V; TILE] {
+pub fn output_step<V: Vector>(m: [V; SPAN]) -> [V; TILE] {
     let (sum, gap, far_sum, far_gap) = (m[1] + m[2], m[1] - m[2], m[3] + m[4], m[3] - m[4]);
     [
         m[0] + sum + far_sum,
-        gap + V::splat(2.0) * far_gap,
-        sum + V::splat(4.0) * far_sum,
-        gap + V::splat(8.0) * far_gap + m[5],
+        gap.plus_multiple(2.0, far_gap),
+        sum.plus_multiple(4.0, far_sum),
+        (gap + m[5]).plus_multiple(8.0, far_gap),
     ]
 }

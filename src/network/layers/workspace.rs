@@ -98,7 +98,7 @@ impl Workspace {
     }
 
     fn run_convolution(&mut self, layer: &Convolution, output: &mut Tensor, adds: bool) {
-        self.products += (output.boards * layer.products(&self.grid)) as u64;
+        self.products += layer.products(&self.grid, output.boards) as u64;
         let Self { grid, active: input, convolution: scratch, .. } = self;
         self.backend.run(Convolve { layer, grid, input, scratch, output, adds });
     }
