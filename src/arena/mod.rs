@@ -14,6 +14,7 @@ mod schedule;
 mod script;
 mod sprt;
 mod statistics;
+mod store;
 mod terms;
 
 use std::io;

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::fs::{self, File, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::terms::{StoredTerms, pair_of};
-use super::{Error, Record, Shard, Sprt, game_file};
-use crate::rules::Game;
+use super::{Error, Record, Sprt};
 
 const FORMAT: &str = "kosumi-match";
 const VERSION: u32 = 1;
@@ -18,10 +17,16 @@ const HEADER_START: &[u8] = br#"{"format":"#;
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+pub(super) struct Header {
     format: String,
     version: u32,
     terms: StoredTerms,
+}
+
+impl Header {
+    pub(super) fn new(terms: StoredTerms) -> Self {
+        Self { format: FORMAT.to_owned(), version: VERSION, terms }
+    }
 }
 
 /// The finished games of one match.
@@ -82,7 +87,7 @@ impl Results {
     }
 }
 
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
         let entry = entry.map_err(Error::reading(folder))?;
@@ -97,14 +102,18 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 /// How a file ends.
-struct Tail {
+pub(super) struct Tail {
     /// The bytes before a line that was cut off.
-    sound_bytes: u64,
-    lacks_newline: bool,
+    pub sound_bytes: u64,
+    pub lacks_newline: bool,
 }
 
 /// Adds a file's games. Its terms must be those of `results`, or become them.
-fn read_into(results: &mut Option<Results>, path: &Path, file: &File) -> Result<Tail, Error> {
+pub(super) fn read_into(
+    results: &mut Option<Results>,
+    path: &Path,
+    file: &File,
+) -> Result<Tail, Error> {
     let mut reader = BufReader::new(file);
     let mut tail = Tail { sound_bytes: 0, lacks_newline: false };
     let mut has_header = false;
@@ -160,61 +169,5 @@ fn read_header(results: &mut Option<Results>, value: serde_json::Value) -> Resul
     match header.terms.difference(&known.terms) {
         Some(difference) => Err(format!("it holds a different match: {difference}")),
         None => Ok(()),
-    }
-}
-
-/// The folder that a match is saved in.
-pub(super) struct Store {
-    folder: PathBuf,
-    path: PathBuf,
-    /// Locked for as long as it is open.
-    file: File,
-}
-
-impl Store {
-    /// The games of this match in any results file of `folder`, which need not exist.
-    pub fn load(folder: &Path, terms: StoredTerms) -> Result<Results, Error> {
-        let mut results = Some(Results::new(terms.clone()));
-        for path in if folder.exists() { files_in(folder)? } else { Vec::new() } {
-            read_into(&mut results, &path, &File::open(&path).map_err(Error::reading(&path))?)?;
-        }
-        Ok(results.unwrap_or_else(|| Results::new(terms)))
-    }
-
-    /// Opens this shard's file for more games, without any line that a crash cut off.
-    pub fn open(folder: &Path, shard: Shard, terms: StoredTerms) -> Result<Self, Error> {
-        fs::create_dir_all(folder).map_err(Error::writing(folder))?;
-        let path = folder.join(shard.file_name());
-        let file = File::options().read(true).append(true).create(true).open(&path);
-        let file = file.map_err(Error::writing(&path))?;
-        // Some cluster file systems have no locks, which is no reason not to play.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::about(&path, "another kosumi match is writing to it"));
-        }
-        let tail = read_into(&mut Some(Results::new(terms.clone())), &path, &file)?;
-        file.set_len(tail.sound_bytes).map_err(Error::writing(&path))?;
-        if tail.lacks_newline {
-            (&file).write_all(b"\n").map_err(Error::writing(&path))?;
-        }
-        let mut store = Self { folder: folder.to_owned(), path, file };
-        if tail.sound_bytes == 0 {
-            store.append(&Header { format: FORMAT.to_owned(), version: VERSION, terms })?;
-        }
-        Ok(store)
-    }
-
-    /// Saves the SGF first, so that every game in the results has one.
-    pub fn save(&mut self, record: &Record, game: &Game, terms: &StoredTerms) -> Result<(), Error> {
-        let path = self.folder.join(format!("game-{:05}.sgf", record.game));
-        game_file::save(&path, record, game, terms)?;
-        self.append(record)
-    }
-
-    fn append(&mut self, value: &impl Serialize) -> Result<(), Error> {
-        let written = serde_json::to_string(value)
-            .map_err(std::io::Error::from)
-            .and_then(|line| self.file.write_all((line + "\n").as_bytes()))
-            .and_then(|()| self.file.sync_data());
-        written.map_err(Error::writing(&self.path))
     }
 }

@@ -8,7 +8,8 @@ use std::thread;
 use std::time::Duration;
 
 use super::referee::Referee;
-use super::results::{Results, Store};
+use super::results::Results;
+use super::store::Store;
 use super::terms::pair_of;
 use super::{Error, Record, Sprt, Terms};
 use crate::gtp::controller::Interrupt;
@@ -27,10 +28,23 @@ impl Shard {
         pair_of(game) % self.count == self.index - 1
     }
 
+    /// Whether a long enough match has a game that both hold.
+    pub(super) fn overlaps(self, other: Self) -> bool {
+        let (mut common, mut rest) = (self.count, other.count);
+        while rest > 0 {
+            (common, rest) = (rest, common % rest);
+        }
+        self.index.abs_diff(other.index).is_multiple_of(common)
+    }
+
+    pub(super) fn name(self) -> String {
+        format!("{}-of-{}", self.index, self.count)
+    }
+
     pub(super) fn file_name(self) -> String {
         match self {
             Self::WHOLE => "results.jsonl".to_owned(),
-            Self { index, count } => format!("results-{index}-of-{count}.jsonl"),
+            _ => format!("results-{}.jsonl", self.name()),
         }
     }
 }
@@ -72,9 +86,12 @@ impl Match {
     pub fn saved_results(&self) -> Result<Results, Error> {
         let terms = self.terms.stored();
         let Some(folder) = &self.output else { return Ok(Results::new(terms)) };
-        let mut results = Store::load(folder, terms)?;
+        Store::load(folder, terms).map(|all| self.own_part(all))
+    }
+
+    fn own_part(&self, mut results: Results) -> Results {
         results.games.retain(|&game, _| game <= self.games && self.shard.holds(game));
-        Ok(results)
+        results
     }
 
     /// Plays the games that `results` lacks, and shows each to `watch` once it is saved. After an
@@ -84,17 +101,22 @@ impl Match {
         results: &mut Results,
         mut watch: impl FnMut(&Record, Option<&Sprt>),
     ) -> Result<(), Error> {
-        let queue: Vec<u32> =
-            self.share().filter(|game| !results.games.contains_key(game)).collect();
+        let missing = |results: &Results| -> Vec<u32> {
+            self.share().filter(|game| !results.games.contains_key(game)).collect()
+        };
         let mut sprt = self.sprt.clone();
-        if queue.is_empty() || is_decided(&mut sprt, results) {
+        if missing(results).is_empty() || is_decided(&mut sprt, results) {
             return Ok(());
         }
         let new_referee = || Referee::new(&self.terms, self.timeout, &self.interrupt);
         let mut first = new_referee();
         first.check_engines()?;
-        let open = |folder: &PathBuf| Store::open(folder, self.shard, self.terms.stored());
-        let mut store = self.output.as_ref().map(open).transpose()?;
+        let mut store = None;
+        if let Some(folder) = &self.output {
+            let (opened, saved) = Store::open(folder, self.shard, self.terms.stored())?;
+            (store, *results) = (Some(opened), self.own_part(saved));
+        }
+        let queue = missing(results);
 
         let next = AtomicUsize::new(0);
         let start_no_more = || next.store(queue.len(), Ordering::Relaxed);

@@ -38,11 +38,11 @@ macro_rules! with_geometry {
 }
 pub(crate) use with_geometry;
 
-/// Evaluates `$body` in place, but as a function of its own on a large board of emulated words:
+/// Evaluates `$body` in place, but as a function of its own on a large board of bulky words:
 /// inlined, those make a playout loop that takes minutes to compile.
 macro_rules! outlined {
     ($word:ty, $body:expr) => {
-        if const { <$word>::IS_EMULATED && N > $crate::board::SMALL } {
+        if const { <$word>::IS_BULKY && N > $crate::board::SMALL } {
             #[inline(never)]
             fn call<R>(body: impl FnOnce() -> R) -> R {
                 body()
@@ -77,8 +77,8 @@ pub(crate) use for_words;
 pub trait Word:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
-    /// Whether each operation is a loop over an array.
-    const IS_EMULATED: bool = false;
+    /// Whether each operation takes many instructions, none of which needs enabling.
+    const IS_BULKY: bool = false;
 
     fn splat(bits: u64) -> Self;
     fn shl(self, bits: usize) -> Self;

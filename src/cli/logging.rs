@@ -10,6 +10,8 @@ use std::time::Duration;
 use env_logger::Target;
 use log::LevelFilter;
 
+use super::printable;
+
 /// Messages that may wait for a slow stderr. Later ones are dropped.
 const BACKLOG: usize = 4096;
 /// How long the exit waits for a stderr that nobody may be reading.
@@ -55,7 +57,7 @@ impl LogFlags {
             .parse_filters(&std::env::var("RUST_LOG").unwrap_or_default())
             .format(|out, record| {
                 let time = out.timestamp_millis();
-                let message = harmless(&record.args().to_string());
+                let message = harmless(&printable::lines(record.args()));
                 message
                     .lines()
                     .try_for_each(|line| writeln!(out, "{time} {} {line}", record.level()))

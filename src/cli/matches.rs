@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Outcome, flags, interrupt};
+use super::{Outcome, flags, interrupt, printable};
 use crate::arena::results::Results;
 use crate::arena::{
     self, Hypotheses, Match, Record, Report, Shard, Side, Sprt, Terms, TimeSpec, openings,
@@ -137,7 +137,8 @@ pub fn run(arguments: Arguments) -> Outcome {
 }
 
 fn print(report: &Report, json: bool) -> io::Result<()> {
-    let text = if json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() };
+    let text =
+        if json { serde_json::to_string_pretty(report)? + "\n" } else { printable::lines(report) };
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
@@ -146,7 +147,7 @@ fn print(report: &Report, json: bool) -> io::Result<()> {
 
 fn note(text: impl Display) {
     // A closed stderr must not end the match.
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{}", printable::line(text));
 }
 
 /// A bar on a terminal, and a line for each game in a log.
@@ -187,7 +188,7 @@ impl Progress {
         if !self.is_quiet && self.bar.is_hidden() {
             note(format_args!("{record}; {standing}"));
         } else if record.ending.is_forfeit() {
-            self.bar.println(record.to_string());
+            self.bar.println(printable::line(record));
         }
         self.bar.set_message(standing);
         self.bar.inc(1);

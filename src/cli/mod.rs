@@ -10,6 +10,7 @@ mod logging;
 mod matches;
 #[cfg(feature = "play")]
 mod play;
+mod printable;
 mod regress;
 mod review;
 mod serve;
@@ -69,9 +70,19 @@ enum Command {
 /// ```
 pub fn run() -> ExitCode {
     let words = as_katago::with_usual_dashes(std::env::args_os().collect());
-    dispatch(Arguments::parse_from(words)).unwrap_or_else(|error| {
+    let has_control = words.iter().any(|word| word.to_string_lossy().contains(char::is_control));
+    let arguments = match Arguments::try_parse_from(words) {
+        Ok(arguments) => arguments,
+        // Its message quotes the argument. Without colours it has no escape codes.
+        Err(error) if has_control && error.use_stderr() => {
+            let _ = write!(std::io::stderr(), "{}", printable::lines(error));
+            return ExitCode::from(2);
+        }
+        Err(error) => error.exit(),
+    };
+    dispatch(arguments).unwrap_or_else(|error| {
         // There is nowhere left to report a closed stderr.
-        let _ = writeln!(std::io::stderr(), "kosumi: {error}");
+        let _ = writeln!(std::io::stderr(), "kosumi: {}", printable::line(error));
         ExitCode::from(2)
     })
 }

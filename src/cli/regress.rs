@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Outcome, flags, interrupt};
+use super::{Outcome, flags, interrupt, printable};
 use crate::arena::{Runner, Script, Tally};
 use crate::gtp::controller::{EngineCommand, Fault};
 
@@ -34,8 +34,12 @@ pub fn run(arguments: Arguments) -> Outcome {
     let checks: usize = scripts.iter().map(Script::checks).sum();
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}  {eta} left")?;
     let bar = ProgressBar::new(checks as u64).with_style(style);
-    // With nobody reading, the exit status still tells the result.
-    let print = |line: String| drop(bar.suspend(|| writeln!(io::stdout(), "{line}")));
+    let mut printed = Ok(());
+    let mut print = |line: String| {
+        if printed.is_ok() {
+            printed = bar.suspend(|| writeln!(io::stdout(), "{}", printable::line(line)));
+        }
+    };
 
     let mut total = Tally::default();
     for script in &scripts {
@@ -44,7 +48,7 @@ pub fn run(arguments: Arguments) -> Outcome {
             bar.set_position(
                 before + (so_far.passed + so_far.failed + so_far.known_failures) as u64,
             );
-            remark.into_iter().for_each(print);
+            remark.into_iter().for_each(&mut print);
         });
         let tally = match tally.inspect_err(|_| bar.finish_and_clear()) {
             Err(Fault::Interrupted) => return Ok(interrupt::exit_code()),
@@ -57,6 +61,10 @@ pub fn run(arguments: Arguments) -> Outcome {
     bar.finish_and_clear();
     if scripts.len() != 1 {
         print(format!("total: {total}"));
+    }
+    // With nobody reading, the exit status still tells the result.
+    if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        return Err(format!("cannot print the report: {error}").into());
     }
     Ok(ExitCode::from(if total.breakdowns > 0 { 2 } else { u8::from(total.failed > 0) }))
 }

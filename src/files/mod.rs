@@ -31,7 +31,8 @@ pub fn records_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name() {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("sgf")) {
+        let ending = path.extension().unwrap_or_default();
+        if ["sgf", "gib", "ngf"].iter().any(|known| ending.eq_ignore_ascii_case(known)) {
             paths.push(path);
         }
     }
@@ -49,9 +50,40 @@ pub fn games_in(folder: &Path, size: Size) -> io::Result<Vec<MainLine>> {
 pub fn save(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let (mut draft, target) = start_draft(path)?;
     draft.as_file_mut().write_all(contents.as_ref())?;
-    draft.as_file().sync_all()?;
+    flush_to_disk(draft.as_file())?;
     draft.persist(target)?;
     Ok(())
+}
+
+/// Waits until what was written is on the disk, as far as its file system can say.
+pub fn flush_to_disk(file: &File) -> io::Result<()> {
+    let flushed = file.sync_all();
+    // macOS asks the drive itself to flush, which a network share refuses. It can still `fsync`.
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        const CANNOT: [Errno; 4] = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY];
+        if flushed
+            .as_ref()
+            .err()
+            .and_then(Errno::from_io_error)
+            .is_some_and(|it| CANNOT.contains(&it))
+        {
+            let plainly = rustix::fs::fsync(file);
+            return Ok(plainly
+                .or_else(|error| if CANNOT.contains(&error) { Ok(()) } else { Err(error) })?);
+        }
+    }
+    flushed
+}
+
+/// A name beside `path` that no file has: for `game.sgf`, `game.LABEL.sgf` or `game.LABEL-2.sgf`.
+pub fn free_name(path: &Path, label: &str) -> PathBuf {
+    let ending = path.extension().map_or(String::new(), |it| format!(".{}", it.display()));
+    let labels =
+        std::iter::once(label.to_owned()).chain((2..).map(|number| format!("{label}-{number}")));
+    let mut names = labels.map(|label| path.with_extension(label + &ending));
+    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 /// Finds out before long work whether [`save`] is likely to succeed. It changes nothing.
@@ -123,6 +155,13 @@ mod tests {
         }
         assert_eq!(fs::read_to_string(&path).unwrap(), "(;SZ[5])");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_file_that_cannot_be_flushed_is_no_error() {
+        let device = File::create("/dev/null").unwrap();
+        assert!(device.sync_all().is_err() && flush_to_disk(&device).is_ok());
     }
 
     #[cfg(unix)]

@@ -89,11 +89,11 @@ impl Argument for Int {
     }
 }
 
-/// GTP's `float`: a finite number in the range of 32 bits.
+/// GTP's `float`: any finite number.
 impl Argument for f64 {
     fn take(args: &mut Args) -> Result<Self, Failure> {
         // Adding zero turns -0 into 0.
-        let finite = |number: f64| (number as f32).is_finite().then_some(number + 0.0);
+        let finite = |number: f64| number.is_finite().then_some(number + 0.0);
         args.parse("a finite number", |word| word.parse().ok().and_then(finite))
     }
 }

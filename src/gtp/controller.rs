@@ -17,7 +17,7 @@ const POLL: Duration = Duration::from_millis(50);
 /// How long an engine has to exit by itself.
 const EXIT_TIME: Duration = Duration::from_secs(1);
 
-/// A program and its arguments, split as a POSIX shell would split them. No shell ever runs it.
+/// A program and its arguments, split as the system's shell would split them. No shell ever runs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EngineCommand {
     program: String,
@@ -34,19 +34,26 @@ impl FromStr for EngineCommand {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        #[cfg(not(windows))]
         let mut words = shlex::split(text).ok_or("a quote is not closed")?.into_iter();
+        #[cfg(windows)]
+        let mut words = winsplit::split(text).into_iter();
         let program = words.next().ok_or("the command is empty")?;
         Ok(Self { program, arguments: words.collect() })
     }
 }
 
 impl fmt::Display for EngineCommand {
-    /// Quotes only the words that need it, and reads back as the same command.
+    /// Quotes only the words that need it.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain = |c: char| c.is_alphanumeric() || "-_=,./:+@%".contains(c);
+        let is_plain = |c: char| {
+            c.is_alphanumeric() || "-_=,./:+@%".contains(c) || (cfg!(windows) && c == '\\')
+        };
         let words = std::iter::once(&self.program).chain(&self.arguments).map(|word| {
             if !word.is_empty() && word.chars().all(is_plain) {
                 word.clone()
+            } else if cfg!(windows) {
+                format!("\"{}\"", word.replace('"', "\\\""))
             } else {
                 format!("'{}'", word.replace('\'', r"'\''"))
             }
@@ -320,6 +327,17 @@ pub fn excerpt(text: &str) -> String {
 mod tests {
     use super::*;
 
+    #[cfg(windows)]
+    #[test]
+    fn a_command_keeps_the_backslashes_of_its_paths() {
+        let text = r#""C:\Program Files\O'Go\gnugo.exe" --mode gtp -l \\host\games\a.sgf"#;
+        let command: EngineCommand = text.parse().unwrap();
+        assert_eq!(command.program, r"C:\Program Files\O'Go\gnugo.exe");
+        assert_eq!(command.arguments, ["--mode", "gtp", "-l", r"\\host\games\a.sgf"]);
+        assert_eq!(command.to_string(), text);
+    }
+
+    #[cfg(not(windows))]
     #[test]
     fn a_command_splits_like_a_shell_but_expands_nothing() {
         let text = r#"'my engine' --name "it's" a\ b $HOME *.sgf ; '' k=v,w"#;

@@ -195,16 +195,24 @@ impl Game {
         Ok(())
     }
 
-    /// Black's handicap: stones placed as such, or two to nine opening moves in a row.
+    /// Black's handicap: stones placed as such, or two to nine opening moves that White does not
+    /// answer with a stone. If White then moves twice in a row, a position is being set up.
     pub(crate) fn handicap(&self) -> usize {
         if self.start.occupied().any() {
             return self.placed_handicap;
         }
-        let is_black_stone = |turn: &&Turn| turn.color == Color::Black && turn.mv != Move::Pass;
-        match self.turns.iter().take_while(is_black_stone).count() {
-            stones @ 2..=Self::MAX_PLAYED_HANDICAP => stones,
-            _ => 0,
+        let mut stones = 0;
+        for (number, turn) in self.turns.iter().enumerate() {
+            let moves_again =
+                self.turns.get(number + 1).is_some_and(|next| next.color == turn.color);
+            match (turn.color, turn.mv) {
+                (Color::White, _) if moves_again => return 0,
+                (_, Move::Pass) => {}
+                (Color::Black, _) => stones += 1,
+                (Color::White, _) => break,
+            }
         }
+        if (2..=Self::MAX_PLAYED_HANDICAP).contains(&stones) { stones } else { 0 }
     }
 
     /// The position that a move would lead to, if the rules allow it.

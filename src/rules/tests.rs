@@ -152,3 +152,21 @@ fn a_game_past_the_limit_refuses_more_moves() {
     (0..Game::MAX_MOVES).for_each(|_| pass(&mut game, Black).unwrap());
     assert_eq!(pass(&mut game, White), Err(IllegalMove::GameTooLong));
 }
+
+#[test]
+fn opening_moves_are_a_handicap_unless_they_set_up_a_position() {
+    for (moves, handicap) in [
+        ("bC3 wpass bG7 wpass bC7 wG3", 3),
+        ("bC3 bG7 bC7 wG3 bE5 wE3 wE2", 3),
+        ("bC3 bC7 bC5 wG3 wG7 wG5", 0),
+        ("bC3 bC7 wpass wG7", 0),
+        ("bC3 wG3 bC7 bC5", 0),
+        ("bC3 wpass bpass", 0),
+    ] {
+        let mut game = Game::default();
+        for (color, mv) in moves.split(' ').map(|turn| turn.split_at(1)) {
+            game.play(color.parse().unwrap(), mv.parse().unwrap()).unwrap();
+        }
+        assert_eq!(game.handicap(), handicap, "{moves}");
+    }
+}

@@ -20,6 +20,10 @@ pub enum Error {
     CutOff,
     #[error("line {line} is not SGF, from {text:?}")]
     Syntax { line: usize, text: String },
+    #[error("line {line} cannot be read, from {text:?}")]
+    ServerLine { line: usize, text: String },
+    #[error("this board has no fixed handicap of {0}")]
+    Handicap(usize),
     #[error("GM[{0}] is another game; Go is GM[1]")]
     OtherGame(String),
     #[error("the board size SZ[{0}] is not supported; boards are square, from 2 to 19")]

@@ -7,6 +7,7 @@ mod error;
 mod line;
 mod parse;
 mod record;
+mod servers;
 mod terms;
 #[cfg(test)]
 mod tests;

@@ -2,17 +2,22 @@
 
 use super::error::excerpt;
 use super::tree::{NodeId, Property};
-use super::{Collection, Error, MAX_FILE_BYTES, MAX_ITEMS, MAX_NESTING, encoding};
+use super::{Collection, Error, MAX_FILE_BYTES, MAX_ITEMS, MAX_NESTING, encoding, servers};
 
 impl Collection {
-    /// Reads a file's bytes in any encoding. Each game's `CA` becomes UTF-8, as it will print.
+    /// Reads SGF, GIB or NGF in any encoding. Each game's `CA` becomes UTF-8, as it will print.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Error::TooLarge);
         }
+        let encodings = encoding::candidates(bytes);
+        let likeliest = encodings.first().map(|encoding| encoding.decode_with_bom_removal(bytes).0);
+        if let Some(converted) = likeliest.and_then(|text| servers::convert(&text)) {
+            return converted;
+        }
         // A wrong encoding can swallow a closing bracket and the move after it, so the reading
         // that finds the most wins.
-        let readings = encoding::candidates(bytes).into_iter().map(|encoding| {
+        let readings = encodings.into_iter().map(|encoding| {
             let text = encoding.decode_with_bom_removal(bytes).0;
             Parser { text: &text, rest: &text, tree: Self::empty(), items: 0 }.collection()
         });

@@ -1,7 +1,7 @@
 //! A game as SGF text.
 
 use super::Collection;
-use super::terms::{APPLICATION, rules_text};
+use super::terms::APPLICATION;
 use super::values::point_text;
 use crate::board::Color;
 use crate::rules::Game;
@@ -28,7 +28,7 @@ pub fn write(game: &Game, details: &Details) -> String {
     root.set("AP", [format!("{APPLICATION}:{}", env!("CARGO_PKG_VERSION"))]);
     root.set("SZ", [size.to_string()]);
     root.set("KM", [game.komi().to_string()]);
-    root.set("RU", [rules_text(game.rules())]);
+    root.set_rules(game.rules());
     root.set("HA", (game.handicap() > 0).then(|| game.handicap().to_string()));
     root.set("PB", &details.black);
     root.set("PW", &details.white);

@@ -1,12 +1,14 @@
 //! The terms of a game: board size, komi and rules.
 
 use super::error::excerpt;
-use super::{Collection, Error};
+use super::{Collection, Error, Node};
 use crate::board::Size;
 use crate::rules::{Counting, Game, HandicapBonus, KoRule, Rules};
 
 /// Our name in `AP`.
 pub(super) const APPLICATION: &str = "kosumi";
+/// A property of our own, for rules that `RU` can only come near.
+const EXACT_RULES: &str = "KOSUMIRU";
 
 /// What the reader of a record brings to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,9 +33,22 @@ impl Collection {
         Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
-    /// The rules that `RU` names, if we know them.
+    /// The rules that the record names, if we know them.
     pub fn rules(&self) -> Option<Rules> {
-        read_rules(&self.game_info("RU")?)
+        let named = read_rules(&self.game_info("RU")?)?;
+        // Ours is stale if another program has changed `RU` since.
+        let exact = self.game_info(EXACT_RULES).and_then(|text| read_rules(&text));
+        Some(exact.filter(|&exact| nearest_known(exact).1 == named).unwrap_or(named))
+    }
+
+    /// Logs a warning if `RU` names rules that we do not know, for which `instead` will be used.
+    pub fn warn_of_unknown_rules(&self, instead: Rules) {
+        if let Some(name) = self.game_info("RU").filter(|_| self.rules().is_none()) {
+            let (name, instead) = (excerpt(&name), rules_text(instead));
+            log::warn!(
+                "the rules RU[{name}] are not known, so {instead} rules are used; --rules chooses others"
+            );
+        }
     }
 
     /// An empty board under the record's terms.
@@ -81,24 +96,41 @@ fn read_size(text: &str) -> Option<Size> {
 fn read_rules(text: &str) -> Option<Rules> {
     let name = text.to_lowercase().replace('/', "-");
     let name = match name.trim_end_matches(" rules") {
-        "jp" | "japan" => "japanese",
-        "cn" | "china" => "chinese",
+        "jp" | "japan" | "ja" => "japanese",
+        "cn" | "china" | "zh" => "chinese",
+        "ko" | "kr" | "korea" => "korean",
+        "tt" => "tromp-taylor",
+        "goe" | "ing" | "ing's" => {
+            return Some(Rules { handicap_bonus: HandicapBonus::N, ..Rules::NEW_ZEALAND });
+        }
         other => other,
     };
-    name.parse().ok().or_else(|| every_rule_set().find(|&rules| rules_text(rules) == text))
+    let by_katago = || Rules::from_katago_text(text).map(|nearest| nearest.rules);
+    let spelled_out = || every_rule_set().find(|&rules| rules_text(rules) == text);
+    name.parse().ok().or_else(by_katago).or_else(spelled_out)
 }
 
-/// The value of `RU`: the usual name, or each rule of a mixture that has none.
-pub(super) fn rules_text(rules: Rules) -> String {
-    let name = match rules {
-        Rules::CHINESE => Some("Chinese"),
-        Rules::JAPANESE => Some("Japanese"),
-        Rules::TROMP_TAYLOR => Some("Tromp-Taylor"),
-        Rules::AGA => Some("AGA"),
-        Rules::NEW_ZEALAND => Some("NZ"),
-        _ => rules.name(),
-    };
-    if let Some(name) = name {
+/// Other programs know these few names, and count a game with any other as Japanese.
+fn nearest_known(rules: Rules) -> (&'static str, Rules) {
+    match rules {
+        Rules { counting: Counting::Territory, .. } => ("Japanese", Rules::JAPANESE),
+        Rules { handicap_bonus: HandicapBonus::NMinusOne, .. } => ("AGA", Rules::AGA),
+        Rules { suicide: true, .. } => ("NZ", Rules::NEW_ZEALAND),
+        _ => ("Chinese", Rules::CHINESE),
+    }
+}
+
+impl Node {
+    pub fn set_rules(&mut self, rules: Rules) {
+        let (name, nearest) = nearest_known(rules);
+        self.set("RU", [name]);
+        self.set(EXACT_RULES, (nearest != rules).then(|| rules_text(rules)));
+    }
+}
+
+/// The usual name, or each rule of a mixture that has none.
+fn rules_text(rules: Rules) -> String {
+    if let Some(name) = rules.name() {
         return name.to_owned();
     }
     let ko = match rules.ko {

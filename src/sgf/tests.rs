@@ -262,3 +262,35 @@ fn whatever_is_read_from_a_damaged_file_prints_and_reads_back() {
     }
     assert!(readable > 100);
 }
+
+#[test]
+fn rules_are_saved_by_a_name_that_others_know_and_come_back_exactly() {
+    for rules in terms::every_rule_set() {
+        let text = Game::new(Size::NINE, 6.5, rules).to_sgf();
+        let name = parsed(&text).game_info("RU").unwrap();
+        assert!(["Chinese", "Japanese", "AGA", "NZ"].contains(&name.as_str()), "{text}");
+        assert_eq!(name == "Japanese", rules.counting == crate::rules::Counting::Territory);
+        assert_eq!(game(&text).rules(), rules);
+    }
+    let edited = Game::default().to_sgf().replace("RU[Chinese]", "RU[Japanese]");
+    assert_eq!(game(&edited).rules(), Rules::JAPANESE);
+}
+
+#[test]
+fn the_names_of_other_programs_and_of_earlier_releases_are_read() {
+    let ing = Rules { handicap_bonus: crate::rules::HandicapBonus::N, ..Rules::NEW_ZEALAND };
+    let superko = Rules { ko: crate::rules::KoRule::Positional, ..Rules::JAPANESE };
+    for (name, rules) in [
+        ("GOE", ing),
+        ("Ing", ing),
+        ("zh", Rules::CHINESE),
+        ("jp", Rules::JAPANESE),
+        ("koPOSITIONALscoreTERRITORYtaxSEKIsui0", superko),
+        ("simple", Rules::SIMPLE),
+        ("chinese-kgs", Rules::CHINESE_KGS),
+        ("Tromp-Taylor", Rules::TROMP_TAYLOR),
+        ("ko=positional counting=territory suicide=no handicap=0 dead=removed", superko),
+    ] {
+        assert_eq!(parsed(&format!("(;RU[{name}])")).rules(), Some(rules), "{name}");
+    }
+}

@@ -69,6 +69,8 @@ pub struct Collection {
     roots: Vec<NodeId>,
     /// What stood before, between and after the games, such as a mail header. It is not printed.
     pub stray_text: String,
+    /// Whether the file had another format than SGF.
+    pub is_converted: bool,
 }
 
 impl Collection {
@@ -77,7 +79,12 @@ impl Collection {
 
     /// No game yet. The caller must add one.
     pub(super) fn empty() -> Self {
-        Self { nodes: Vec::new(), roots: Vec::new(), stray_text: String::new() }
+        Self {
+            nodes: Vec::new(),
+            roots: Vec::new(),
+            stray_text: String::new(),
+            is_converted: false,
+        }
     }
 
     pub fn roots(&self) -> &[NodeId] {

@@ -65,7 +65,7 @@ pub fn run(arguments: Arguments) -> Outcome {
 impl Arguments {
     fn session(&self) -> Result<Session, Box<dyn Error>> {
         let (record, mut game) = match &self.file {
-            Some(file) => Record::open(file)?,
+            Some(file) => Record::open(file, self.engine.rules.is_some())?,
             None => (Record::default(), self.fresh_game()?),
         };
         game.set_komi(self.komi.unwrap_or(game.komi()));

@@ -29,12 +29,17 @@ struct Original {
 }
 
 impl Record {
-    pub fn open(path: &Path) -> Result<(Self, Game), String> {
+    pub fn open(path: &Path, are_rules_chosen: bool) -> Result<(Self, Game), String> {
         let open = || {
             let tree = files::read_record(path)?;
             // Text outside the games would not be written back, so replacing the file is asked.
             let contents = fs::read(path).ok().filter(|_| tree.stray_text.trim().is_empty());
-            let (record, game) = Self::from_tree(tree, Some(path::absolute(path)?))?;
+            if !are_rules_chosen {
+                tree.warn_of_unknown_rules(Game::default().rules());
+            }
+            // A server's own format is never replaced by SGF.
+            let file = Some(path::absolute(path)?).filter(|_| !tree.is_converted);
+            let (record, game) = Self::from_tree(tree, file)?;
             Ok((Self { contents, ..record }, game))
         };
         open().map_err(|error: sgf::Error| format!("cannot open {}: {error}", path.display()))
@@ -108,10 +113,9 @@ impl Record {
             root.set("PB", details.black);
             root.set("PW", details.white);
         }
-        if (game.komi(), game.rules()) != (original.game.komi(), original.game.rules())
-            && let Ok(terms) = Collection::parse(bare.as_bytes())
-        {
-            ["KM", "RU"].iter().for_each(|name| root.set(name, terms.game_info(name)));
+        if (game.komi(), game.rules()) != (original.game.komi(), original.game.rules()) {
+            root.set("KM", [game.komi().to_string()]);
+            root.set_rules(game.rules());
         }
         tree.to_string()
     }

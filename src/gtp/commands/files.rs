@@ -8,6 +8,7 @@ use crate::gtp::args::{Args, Int};
 use crate::gtp::failure::Failure;
 use crate::gtp::output::Reply;
 use crate::gtp::session::Session;
+use crate::rules::Rules;
 use crate::sgf::{self, Details, Loaded, Terms};
 
 /// Answers with the colour to move, as GNU Go does.
@@ -17,8 +18,13 @@ pub fn loadsgf(session: &mut Session, args: Args) -> Reply {
         chosen_rules: session.options.chosen_rules,
         default_komi: session.engine.game.komi(),
     };
-    let Loaded { game, to_move } = files::read_record(Path::new(path))
-        .and_then(|record| sgf::MainLine::new(&record, terms)?.replay(before_move))
+    let load = |record: sgf::Collection| {
+        if terms.chosen_rules.is_none() {
+            record.warn_of_unknown_rules(Rules::SIMPLE);
+        }
+        sgf::MainLine::new(&record, terms)?.replay(before_move)
+    };
+    let Loaded { game, to_move } = (files::read_record(Path::new(path)).and_then(load))
         .map_err(|error| Failure::CannotLoad(error.to_string()))?;
     session.start_game(game);
     session.set_to_move(to_move);

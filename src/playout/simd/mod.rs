@@ -8,6 +8,9 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx512;
+#[cfg(target_arch = "aarch64")]
+#[allow(unsafe_code)]
+mod neon;
 mod portable;
 
 use std::ops::{Add, Sub};
@@ -93,6 +96,8 @@ pub enum Backend {
     Avx2(avx2::Detected),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Detected),
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl Backend {
@@ -100,7 +105,9 @@ impl Backend {
     pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
         let faster = [avx2::detect().map(Self::Avx2), avx512::detect().map(Self::Avx512)];
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(target_arch = "aarch64")]
+        let faster = [Some(Self::Neon)];
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
         let faster: [Option<Self>; 0] = [];
         std::iter::once(Self::Portable).chain(faster.into_iter().flatten()).collect()
     }
@@ -116,6 +123,8 @@ impl Backend {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "neon",
         }
     }
 
@@ -127,6 +136,8 @@ impl Backend {
             Self::Avx2(detected) => detected.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(detected) => detected.run(kernel),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => neon::run(kernel),
         }
     }
 }

@@ -32,7 +32,7 @@ operators!(Portable, zip, Add add u64::wrapping_add, Sub sub u64::wrapping_sub,
     BitAnd bitand |a, b| a & b, BitOr bitor |a, b| a | b, BitXor bitxor |a, b| a ^ b);
 
 impl Word for Portable {
-    const IS_EMULATED: bool = true;
+    const IS_BULKY: bool = true;
 
     #[inline(always)]
     fn splat(bits: u64) -> Self {
