@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::{Evaluator, Settings};
+use crate::engine::{Evaluator, Settings, cores};
 
 /// What KataGo says of a count and of a time that have no limit.
 const NO_MOST_VISITS: u64 = 1 << 50;
@@ -68,6 +68,7 @@ pub fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), Refus
         }
         "numSearchThreads" => {
             let count = number(1.0, 4096.0, "a number from 1 to 4096")? as usize;
+            // KataGo's counts are mostly meant to keep a GPU busy.
             settings.threads = Some(count.min(cores()));
         }
         "ponderingEnabled" => settings.ponder = flag(value)?,
@@ -83,10 +84,4 @@ pub fn set(settings: &mut Settings, name: &str, value: &str) -> Result<(), Refus
 
 pub fn flag(value: &str) -> Result<bool, Refusal> {
     value.to_ascii_lowercase().parse().map_err(|_| Refusal::Value("true or false"))
-}
-
-/// KataGo's thread counts are mostly meant to keep a GPU busy. More than this would only get in each
-/// other's way.
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(Settings::MAX_THREADS)
 }

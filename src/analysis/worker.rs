@@ -5,8 +5,7 @@ use std::time::Duration;
 use super::queue::{Assignment, Job};
 use super::reply::{Reply, without_results};
 use super::{QUEUE_SHARE, Server};
-use crate::engine::{Engine, Kind, Report, Request, Settings, Watcher};
-use crate::katago_settings::cores;
+use crate::engine::{Engine, Kind, Report, Request, Settings, Watcher, cores};
 use crate::rules::Game;
 
 impl Server<'_> {

@@ -13,9 +13,9 @@ use super::flags::{EngineFlags, network_file, up_to};
 use super::serve::{self, GtpFlags};
 use crate::analysis::{self, Defaults};
 use crate::board::Size;
-use crate::engine::{Evaluator, Settings};
+use crate::engine::{Evaluator, Settings, cores};
 use crate::files;
-use crate::katago_settings::{self, Refusal, cores};
+use crate::katago_settings::{self, Refusal};
 use crate::network::Network;
 use crate::rules::{Game, Rules};
 

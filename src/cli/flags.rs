@@ -53,6 +53,10 @@ impl EngineFlags {
         self.over(Settings::default())
     }
 
+    pub fn sets_the_effort(&self) -> bool {
+        self.level.is_some() || self.playouts.is_some() || self.move_time.is_some() || self.evaluator == Some(Evaluator::Playouts)
+    }
+
     /// `base`, with what the flags set changed.
     pub fn over(&self, base: Settings) -> Settings {
         let implied =

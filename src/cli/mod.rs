@@ -45,7 +45,7 @@ enum Command {
     Match(Box<matches::Arguments>),
     /// Run .tst regression scripts against an engine
     Regress(regress::Arguments),
-    /// Judge every move of a game, and show the worst mistakes
+    /// Judge every move of some games, and show the costliest
     Review(review::Arguments),
     /// Play a game in the terminal, against the computer or a friend
     #[cfg(feature = "play")]

@@ -13,7 +13,7 @@ mod thinking;
 use std::time::Duration;
 
 pub use request::{Kind, Request};
-pub use settings::{Evaluator, Level, Settings};
+pub use settings::{Evaluator, Level, Settings, cores};
 
 use crate::board::{ByColor, Color, Move, Point, Symmetry};
 use crate::clock::Clock;
@@ -64,7 +64,7 @@ pub struct Decision {
 /// from its last search.
 ///
 /// ```
-/// use kosumi::{Color, Engine, Game, Level, Settings};
+/// use kosumi::{Color, Engine, Game, Level, Settings, cores};
 ///
 /// let mut engine = Engine::new(Game::default(), Settings::default());
 /// engine.settings.level = Level::Easy;
@@ -106,7 +106,7 @@ impl Engine {
     /// Chooses an action for `color` without playing it.
     ///
     /// ```
-    /// # use kosumi::{Action, Color, Engine, Game, Level, Settings};
+    /// # use kosumi::{Action, Color, Engine, Game, Level, Settings, cores};
     /// # let mut engine = Engine::new(Game::default(), Settings::default());
     /// # engine.settings.level = Level::Medium;
     /// if let Action::Play(mv) = engine.choose(Color::Black) {

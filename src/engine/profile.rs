@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::settings::{Evaluator, Level, Settings};
+use super::settings::{Evaluator, Level, Settings, cores};
 use crate::board::Size;
 use crate::clock::Allowance;
 use crate::search::Limits;
@@ -134,7 +134,6 @@ impl Profile {
     }
 
     pub fn thread_count(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.unwrap_or_else(cores).clamp(1, Settings::MAX_THREADS)
     }
 }

@@ -111,3 +111,7 @@ impl Default for Settings {
         }
     }
 }
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(Settings::MAX_THREADS)
+}

@@ -38,13 +38,13 @@ fn comment(verdict: &Verdict) -> String {
     let leader = if lead < 0.0 { 'W' } else { 'B' };
     let standing = format!("Black wins {:.0}%, {leader}+{:.1}.", 100.0 * win_rate, lead.abs());
     let best = verdict.best_line[0];
+    let (points, percent) = (verdict.loss.points, 100.0 * verdict.loss.win_rate);
     let advice = if verdict.is_mistake {
-        let (points, percent) = (verdict.loss.points, 100.0 * verdict.loss.win_rate);
         format!(" A mistake that loses {points:.1} points and {percent:.0}%. Better: {best}.")
     } else if best == verdict.played.mv {
-        " The engine's choice too.".to_owned()
+        " Loses 0.0 points: the engine's choice too.".to_owned()
     } else {
-        format!(" The engine's choice: {best}.")
+        format!(" Loses {points:.1} points. The engine's choice: {best}.")
     };
     format!("{SIGNATURE}{standing}{advice}")
 }

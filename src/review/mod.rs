@@ -2,16 +2,20 @@
 
 mod analyst;
 mod annotate;
+mod costliest;
 #[cfg(test)]
 mod tests;
+
+use std::ops::ControlFlow;
 
 use analyst::Analyst;
 pub use analyst::FreshSearches;
 pub use annotate::annotate;
+pub use costliest::{Costly, Lost, Phase};
 
 use crate::board::{Color, Move, Size, Symmetry};
 use crate::engine::Report;
-use crate::rules::{Game, Score};
+use crate::rules::{Game, Position, Score};
 use crate::sgf::{self, MainLine, RecordedMove, Step};
 
 /// The least drop in the chance to win that is a mistake.
@@ -88,6 +92,9 @@ impl Loss {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     pub played: RecordedMove,
+    pub before: Position,
+    /// There, from -1 for White to 1 for Black, in reading order.
+    pub ownership: Vec<f32>,
     pub after: Standing,
     /// The engine's choice, and the play that it expects to follow. Never empty.
     pub best_line: Vec<Move>,
@@ -101,15 +108,16 @@ pub struct Review {
     pub size: Size,
     pub start: Standing,
     pub verdicts: Vec<Verdict>,
+    pub end: Position,
 }
 
 impl Review {
-    /// Judges every move, and calls `progress` after each.
+    /// Judges every move, and calls `progress` after each. There is no review if that breaks it off.
     pub fn new(
         line: &MainLine,
         analyst: &mut impl Analyst,
-        mut progress: impl FnMut(),
-    ) -> Result<Self, sgf::Error> {
+        mut progress: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<Option<Self>, sgf::Error> {
         let mut game = line.start.clone();
         let opening = analyst.search(&game, game.to_move());
         let start = Standing::expected(&opening);
@@ -123,21 +131,25 @@ impl Review {
             };
             let report = latest.filter(|report| report.color == played.color);
             let report = report.unwrap_or_else(|| analyst.search(&game, played.color));
-            let before = game.clone();
+            let (before, position) = (game.clone(), *game.position());
             played.play(&mut game)?;
             let after;
             (after, latest) = assess(analyst, &game);
             let (loss, is_mistake) = judge(analyst, before, &report, played.mv, after);
             verdicts.push(Verdict {
                 played,
+                before: position,
+                ownership: report.ownership.iter().map(|owner| played.color.sign() * owner).collect(),
                 after,
                 best_line: best_line(&report),
                 loss,
                 is_mistake,
             });
-            progress();
+            if progress().is_break() {
+ return Ok(None);
+ }
         }
-        Ok(Self { size: game.size(), start, verdicts })
+        Ok(Some(Self { size: game.size(), start, verdicts, end: *game.position() }))
     }
 
     /// The standing before the first move and after each.

@@ -49,7 +49,7 @@ impl Analyst for Script {
 fn review_with(text: &str, visits: u64, answers: &[(&'static str, f32, f32)]) -> Review {
     let line = MainLine::new(&Collection::parse(text.as_bytes()).unwrap(), Terms::default());
     let mut script = Script { answers: Vec::from(answers).into_iter(), visits };
-    let review = Review::new(&line.unwrap(), &mut script, || ()).unwrap();
+    let review = Review::new(&line.unwrap(), &mut script, || ControlFlow::Continue(())).unwrap().unwrap();
     assert_eq!(script.answers.len(), 0, "searches were left over");
     review
 }
@@ -139,4 +139,27 @@ fn annotating_keeps_the_original_and_twice_is_the_same_as_once() {
         (;W[dd])\n(;W[ee]C[kosumi review: Better than C7.]\n;B[bh]))\n(;SZ[5]CA[UTF-8])\n";
     assert_eq!(once, expected);
     assert_eq!(annotated(&once), once);
+}
+
+#[test]
+fn the_costliest_moves_are_listed_however_small_and_an_ignored_point_once() {
+    let mut review = review_with("(;SZ[9];W[cc])", 10_000, &BLUNDER);
+    let first = review.verdicts[0].clone();
+    let turns = [("C3", 2.0), ("H8", 0.1), ("E5", 9.0), ("E6", 11.0), ("E5", 10.0), ("A1", 1.0), ("J9", 3.0)];
+    let verdict = |(number, (best, points)): (usize, (&str, f32))| Verdict {
+        played: RecordedMove { number, color: [White, Black][number % 2], ..first.played },
+        best_line: vec![mv(best)],
+        loss: Loss { win_rate: 0.0, points },
+        is_mistake: false,
+        ..first.clone()
+    };
+    review.verdicts = (1..).zip(turns).chain([(12, ("E5", 4.0))]).map(verdict).collect();
+    let listed = |color| {
+        let costliest = review.costliest(color, 5).into_iter();
+        costliest.map(|it| (it.verdict.played.number, it.first, it.last)).collect::<Vec<_>>()
+    };
+    assert_eq!(listed(Black), [(7, 7, 7), (1, 1, 1)]);
+    assert_eq!(listed(White), [(4, 3, 5), (12, 12, 12), (6, 6, 6)]);
+    let lost = Phase::ALL.map(|phase| review.lost_in(phase, White).mean().map(f32::round));
+    assert_eq!(lost, [Some(4.0), Some(4.0), None]);
 }

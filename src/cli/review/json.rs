@@ -2,20 +2,25 @@
 
 use serde_json::{Value, json};
 
-use super::Summary;
+use super::summary::Summary;
 use crate::board::{Color, Move};
-use crate::review::Verdict;
+use crate::review::{Lost, Phase, Verdict};
 
-const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 1;
 
-pub fn report(summary: &Summary) -> String {
+pub fn report(summary: &Summary) -> Value {
     let player = |color| {
         let worst: Vec<_> =
-            summary.worst_mistakes(color).iter().map(|it| it.played.number).collect();
-        json!({ "name": summary.players[color], "worst_mistakes": worst })
+            summary.review.worst_mistakes(color, summary.listed).iter().map(|it| it.played.number).collect();
+        json!({
+            "name": summary.players[color],
+            "worst_mistakes": worst,
+            "costliest_moves": summary.costliest(color).iter().map(|it| it.verdict.played.number).collect::<Value>(),
+            "mean_points_lost": mean_losses(Phase::ALL.map(|phase| summary.review.lost_in(phase, color))),
+        })
     };
     let start = summary.review.start;
-    let report = json!({
+    json!({
         "format_version": FORMAT_VERSION,
         "size": summary.start.size().side(),
         "komi": summary.start.komi(),
@@ -26,8 +31,12 @@ pub fn report(summary: &Summary) -> String {
         "white": player(Color::White),
         "start": { "black_win_rate": rounded(start.win_rate), "black_lead": rounded(start.lead) },
         "moves": summary.review.verdicts.iter().map(verdict).collect::<Vec<_>>(),
-    });
-    format!("{report:#}\n")
+    })
+}
+
+pub fn mean_losses(by_phase: [Lost; 3]) -> Value {
+    let [opening, middle_game, endgame] = by_phase.map(|lost| lost.mean().map(rounded));
+    json!({ "opening": opening, "middle_game": middle_game, "endgame": endgame })
 }
 
 fn verdict(verdict: &Verdict) -> Value {
@@ -46,6 +55,6 @@ fn verdict(verdict: &Verdict) -> Value {
 }
 
 /// Three decimals. Adding zero turns -0 into 0.
-fn rounded(number: f32) -> f64 {
+pub fn rounded(number: f32) -> f64 {
     (f64::from(number) * 1000.0).round() / 1000.0 + 0.0
 }

@@ -1,14 +1,16 @@
-//! The review as a picture: the win rate, with the worst mistakes marked and listed.
+//! The review as a picture: the win rate and the lead, with the costliest moves marked and listed.
 
-use super::{Summary, tick_step};
+use super::summary::{Summary, round_up};
 use crate::board::Color;
+use crate::review::Standing;
 
 const WIDTH: f32 = 800.0;
 const LEFT: f32 = 64.0;
 const RIGHT: f32 = WIDTH - 32.0;
-const TOP: f32 = 100.0;
-const BOTTOM: f32 = 340.0;
-const LIST_TOP: f32 = BOTTOM + 62.0;
+/// Where each of the two plots begins.
+const TOPS: [f32; 2] = [100.0, 320.0];
+const PLOT_HEIGHT: f32 = 150.0;
+const LIST_TOP: f32 = TOPS[1] + PLOT_HEIGHT + 62.0;
 const LINE_HEIGHT: f32 = 22.0;
 
 const INK: &str = "#1f2328";
@@ -17,10 +19,7 @@ const RULE: &str = "#d8dee4";
 const PAPER: &str = "#ffffff";
 
 pub fn chart(summary: &Summary) -> String {
-    let moves = summary.review.verdicts.len();
-    let x = |number: usize| LEFT + (RIGHT - LEFT) * number as f32 / moves as f32;
-    let y = |win_rate: f32| BOTTOM - (BOTTOM - TOP) * win_rate;
-    let listed = Color::BOTH.map(|color| summary.worst_mistakes(color).len());
+    let listed = Color::BOTH.map(|color| summary.costliest(color).len());
     let height = LIST_TOP + LINE_HEIGHT * (1 + listed[0].max(listed[1]).max(1)) as f32;
 
     let mut parts = vec![
@@ -31,45 +30,53 @@ pub fn chart(summary: &Summary) -> String {
         format!(r#"<rect width="{WIDTH}" height="{height}" fill="{PAPER}"/>"#),
         text((LEFT, 32.0), Style::Title, &summary.title()),
         text((LEFT, 54.0), Style::Note("start"), &summary.terms()),
-        text((LEFT, TOP - 14.0), Style::Heading, "Black's chance to win"),
     ];
+    let (range, percents) = (summary.lead_range(), ["0%", "50%", "100%"].map(String::from));
+    let points = [format!("−{range}"), "0".into(), format!("+{range}")];
+    parts.extend(plot(summary, TOPS[0], "Black's chance to win", percents, |it| it.win_rate));
+    parts.extend(plot(summary, TOPS[1], "Black's lead in points", points, |it| 0.5 + it.lead / range / 2.0));
+    parts.extend(list(summary, Color::Black, LEFT));
+    parts.extend(list(summary, Color::White, LEFT.midpoint(RIGHT)));
+    parts.join("\n") + "\n</svg>\n"
+}
+
+/// `height` goes from 0 to 1, and `labels` are for the bottom, the middle and the top.
+fn plot(summary: &Summary, top: f32, heading: &str, labels: [String; 3], height: impl Fn(Standing) -> f32) -> Vec<String> {
+    let moves = summary.review.verdicts.len();
+    let x = |number: usize| LEFT + (RIGHT - LEFT) * number as f32 / moves as f32;
+    let y = |share: f32| top + PLOT_HEIGHT * (1.0 - share.clamp(0.0, 1.0));
     let standings = summary.review.standings().enumerate();
-    let curve: String =
-        standings.map(|(at, it)| format!("{:.1},{:.1} ", x(at), y(it.win_rate))).collect();
+    let curve: String = standings.map(|(at, it)| format!("{:.1},{:.1} ", x(at), y(height(it)))).collect();
     let even = y(0.5);
-    parts.push(format!(
-        r##"<polygon points="{curve}{RIGHT},{even} {LEFT},{even}" fill="#dcebfa"/>"##
-    ));
-    for percent in [0_u8, 25, 50, 75, 100] {
-        let (level, ink) =
-            (y(f32::from(percent) / 100.0), if percent == 50 { FAINT_INK } else { RULE });
-        parts.push(format!(r#"<path d="M{LEFT} {level}H{RIGHT}" stroke="{ink}"/>"#));
-        parts.push(text((LEFT - 12.0, level + 4.0), Style::Note("end"), &format!("{percent}%")));
+    let mut parts = vec![
+        text((LEFT, top - 14.0), Style::Heading, heading),
+        format!(r##"<polygon points="{curve}{RIGHT},{even} {LEFT},{even}" fill="#dcebfa"/>"##),
+    ];
+    for ((share, ink), label) in [(0.0, RULE), (0.5, FAINT_INK), (1.0, RULE)].into_iter().zip(labels) {
+        parts.push(format!(r#"<path d="M{LEFT} {}H{RIGHT}" stroke="{ink}"/>"#, y(share)));
+        parts.push(text((LEFT - 12.0, y(share) + 4.0), Style::Note("end"), &label));
     }
-    for number in (0..=moves).step_by(tick_step(moves, 12)) {
+    for number in (0..=moves).step_by(round_up(moves.div_ceil(12))) {
         let label = if number == 0 { "move 0".to_owned() } else { number.to_string() };
-        parts.push(text((x(number), BOTTOM + 26.0), Style::Note("middle"), &label));
+        parts.push(text((x(number), y(0.0) + 26.0), Style::Note("middle"), &label));
     }
     parts.push(format!(
         r##"<polyline points="{curve}" fill="none" stroke="#0969da" stroke-width="2" stroke-linejoin="round"/>"##
     ));
-    for (color, left) in [(Color::Black, LEFT), (Color::White, LEFT.midpoint(RIGHT))] {
-        for mistake in summary.worst_mistakes(color) {
-            let number = mistake.played.number;
-            parts.push(stone((x(number), y(mistake.after.win_rate)), color, number));
-        }
-        parts.extend(list(summary, color, left));
+    for costly in Color::BOTH.into_iter().flat_map(|color| summary.costliest(color)) {
+        let (played, after) = (costly.verdict.played, costly.verdict.after);
+        parts.push(stone((x(played.number), y(height(after))), played.color, played.number));
     }
-    parts.join("\n") + "\n</svg>\n"
+    parts
 }
 
 fn list(summary: &Summary, color: Color, left: f32) -> Vec<String> {
     let mut parts = vec![text((left, LIST_TOP), Style::Heading, &summary.player(color))];
-    let mistakes = summary.worst_mistakes(color);
+    let mistakes = summary.costliest(color);
     if mistakes.is_empty() {
-        parts.push(text((left, LIST_TOP + LINE_HEIGHT), Style::Note("start"), "No clear mistakes"));
+        parts.push(text((left, LIST_TOP + LINE_HEIGHT), Style::Note("start"), "No move lost half a point"));
     }
-    for (row, verdict) in mistakes.into_iter().enumerate() {
+    for (row, verdict) in mistakes.iter().map(|it| it.verdict).enumerate() {
         let baseline = LIST_TOP + LINE_HEIGHT * (row + 1) as f32;
         let (played, better, loss) = (verdict.played, verdict.best_line[0], verdict.loss);
         let (points, percent) = (loss.points, 100.0 * loss.win_rate);
@@ -110,6 +117,6 @@ fn text((x, y): (f32, f32), style: Style, words: &str) -> String {
     format!(r#"<text x="{x:.1}" y="{y:.1}" {style}>{}</text>"#, escape(words))
 }
 
-fn escape(words: &str) -> String {
+pub fn escape(words: &str) -> String {
     words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -1,31 +1,39 @@
 //! The review for a terminal of 80 columns.
 
-use super::{Summary, tick_step};
+use super::diagram;
+use super::summary::{Summary, round_up};
 use crate::board::Color;
+use crate::review::{Costly, Lost, Phase, Standing};
 
 const COLUMNS: usize = 72;
-const ROWS: usize = 10;
+const ROWS: usize = 8;
 /// A cell filled from the bottom, in eighths.
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 pub fn report(summary: &Summary) -> String {
     let mut lines = vec![summary.title(), summary.terms(), String::new()];
-    lines.extend(chart(summary));
+    lines.push("Black's chance to win (B and W mark the moves listed below)".to_owned());
+    lines.extend(chart(summary, |it| it.win_rate, ["0%", "50%", "100%"].map(String::from)));
+    let range = summary.lead_range();
+    lines.extend([String::new(), "Black's lead in points".to_owned()]);
+    let labels = [format!("-{range}"), "0".into(), format!("+{range}")];
+    lines.extend(chart(summary, |it| 0.5 + it.lead / range / 2.0, labels));
     for color in Color::BOTH {
         lines.push(String::new());
-        lines.extend(mistakes(summary, color));
+        lines.extend(costliest(summary, color));
     }
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
-fn chart(summary: &Summary) -> Vec<String> {
-    let rates: Vec<f32> = summary.review.standings().map(|standing| standing.win_rate).collect();
+/// `height` goes from 0 to 1, and `labels` are for the bottom, the middle and the top.
+fn chart(summary: &Summary, height: impl Fn(Standing) -> f32, labels: [String; 3]) -> Vec<String> {
+    let rates: Vec<f32> = summary.review.standings().map(height).collect();
     let width = if rates.len() < COLUMNS { COLUMNS - COLUMNS % rates.len() } else { COLUMNS };
     let column_of = |number: usize| number * width / rates.len();
     // Where moves share a column, it shows the standing after the last of them.
     let rate_in = |column: usize| rates[((column + 1) * rates.len() - 1) / width];
 
-    let mut lines = vec!["Black's chance to win (B and W mark the mistakes below)".to_owned()];
+    let mut lines = Vec::new();
     for row in (0..ROWS).rev() {
         let is_middle = row == ROWS / 2;
         let cell = |column| {
@@ -36,9 +44,9 @@ fn chart(summary: &Summary) -> Vec<String> {
             }
         };
         let label = match row {
-            0 => "0%",
-            _ if is_middle => "50%",
-            _ if row == ROWS - 1 => "100%",
+            0 => &labels[0],
+            _ if is_middle => &labels[1],
+            _ if row == ROWS - 1 => &labels[2],
             _ => "",
         };
         lines.push(format!("{label:>4} │{}", (0..width).map(cell).collect::<String>()));
@@ -46,32 +54,46 @@ fn chart(summary: &Summary) -> Vec<String> {
 
     let mut axis = vec!['─'; width];
     for color in Color::BOTH {
-        for mistake in summary.worst_mistakes(color) {
-            let mark = &mut axis[column_of(mistake.played.number)];
+        for costly in summary.costliest(color) {
+            let mark = &mut axis[column_of(costly.verdict.played.number)];
             *mark = if *mark == '─' || *mark == color.letter() { color.letter() } else { '*' };
         }
     }
     lines.push(format!("     └{}", String::from_iter(axis)));
-    let ticks = (0..rates.len()).step_by(tick_step(rates.len(), 8));
+    let ticks = (0..rates.len()).step_by(round_up(rates.len().div_ceil(8)));
     let numbers =
         ticks.fold(String::new(), |line, number| format!("{line:0$}{number}", column_of(number)));
     lines.push(format!("move  {numbers}"));
     lines
 }
 
-fn mistakes(summary: &Summary, color: Color) -> Vec<String> {
-    let (worst, player) = (summary.worst_mistakes(color), summary.player(color));
-    let heading = match summary.review.worst_mistakes(color, usize::MAX).len() {
-        0 => return vec![format!("{player}: no clear mistakes")],
-        1 => format!("{player}: 1 mistake"),
-        all if all == worst.len() => format!("{player}: {all} mistakes"),
-        all => format!("{player}: the worst {} of {all} mistakes", worst.len()),
+fn costliest(summary: &Summary, color: Color) -> Vec<String> {
+    let mistakes = match summary.review.worst_mistakes(color, usize::MAX).len() {
+        0 => "no clear mistakes".to_owned(),
+        1 => "1 clear mistake".to_owned(),
+        count => format!("{count} clear mistakes"),
     };
-    let rows = worst.iter().map(|verdict| {
-        let (played, better, loss) = (verdict.played, verdict.best_line[0], verdict.loss);
-        let (points, percent) = (loss.points, 100.0 * loss.win_rate);
-        format!("{:6}  {:6}  {better:6}  {points:11.1}  {percent:12.0}%", played.number, played.mv)
-    });
-    let columns = "  Move  Played  Better  Points lost  Win rate lost".to_owned();
-    [heading, columns].into_iter().chain(rows).collect()
+    let mut lines = vec![format!("{}: {mistakes}", summary.player(color))];
+    lines.push(mean_losses(Phase::ALL.map(|phase| summary.review.lost_in(phase, color))));
+    for costly in summary.costliest(color) {
+        let (verdict, played) = (costly.verdict, costly.verdict.played);
+        let (points, percent) = (verdict.loss.points, 100.0 * verdict.loss.win_rate);
+        let better: Vec<_> = (1..=diagram::SHOWN).zip(&verdict.best_line).map(|(n, mv)| format!("{n} {mv}")).collect();
+        lines.push(String::new());
+        lines.push(format!("  Move {}, {} (#), lost {points:.1} points and {percent:.0}%.", played.number, played.mv));
+        lines.push(format!("  Better: {}.", better.join(", ")));
+        lines.extend(repetition(&costly).map(|note| format!("  {note}")));
+        lines.extend(diagram::lines(verdict));
+    }
+    lines
+}
+
+pub fn mean_losses(by_phase: [Lost; 3]) -> String {
+    let phases = ["opening", "middle game", "endgame"].into_iter().zip(by_phase);
+    let means: Vec<_> = phases.filter_map(|(name, lost)| Some(format!("{name} {:.1}", lost.mean()?))).collect();
+    if means.is_empty() { "  No moves".into() } else { format!("  Points lost a move: {}", means.join(", ")) }
+}
+
+pub fn repetition(&Costly { first, last, .. }: &Costly) -> Option<String> {
+    (first < last).then(|| format!("That point was left from move {first} to move {last}."))
 }

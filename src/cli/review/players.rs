@@ -1,0 +1,101 @@
+//! Each player's figures over several games.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::summary::Summary;
+use super::{json, text};
+use crate::board::{Color, Move};
+use crate::cli::printable;
+use crate::review::{Lost, Phase};
+
+pub struct Players {
+    /// By name, or by colour where a record has none.
+    all: BTreeMap<String, Player>,
+    listed: usize,
+}
+
+#[derive(Default)]
+struct Player {
+    games: usize,
+    lost: [Lost; 3],
+    /// The costliest first.
+    mistakes: Vec<Mistake>,
+}
+
+struct Mistake {
+    file: String,
+    number: usize,
+    played: Move,
+    better: Move,
+    points: f32,
+}
+
+impl Players {
+    pub fn new(listed: usize) -> Self {
+        Self { all: BTreeMap::new(), listed }
+    }
+
+    pub fn add(&mut self, file: &Path, summary: &Summary) {
+        for color in Color::BOTH {
+            let name = summary.players[color].clone().unwrap_or_else(|| summary.player(color));
+            let player = self.all.entry(name).or_default();
+            player.games += 1;
+            for (sum, phase) in player.lost.iter_mut().zip(Phase::ALL) {
+                let Lost { points, moves } = summary.review.lost_in(phase, color);
+                *sum = Lost { points: sum.points + points, moves: sum.moves + moves };
+            }
+            player.mistakes.extend(summary.costliest(color).iter().map(|it| Mistake {
+                file: file.display().to_string(),
+                number: it.verdict.played.number,
+                played: it.verdict.played.mv,
+                better: it.verdict.best_line[0],
+                points: it.verdict.loss.points,
+            }));
+            player.mistakes.sort_by(|a, b| b.points.total_cmp(&a.points).then(a.file.cmp(&b.file)));
+            player.mistakes.truncate(self.listed);
+        }
+    }
+
+    /// Whoever has most games comes first: that is likely to be the reader.
+    fn in_order(&self) -> Vec<(&String, &Player)> {
+        let mut players: Vec<_> = self.all.iter().collect();
+        players.sort_by_key(|(_, player)| std::cmp::Reverse(player.games));
+        players
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut lines = vec!["Summary".to_owned()];
+        for (name, Player { games, lost, mistakes }) in self.in_order() {
+            let plural = if *games == 1 { "" } else { "s" };
+            lines.extend([String::new(), format!("{name:.60}: {games} game{plural}"), text::mean_losses(*lost)]);
+            lines.extend(mistakes.iter().map(|Mistake { file, number, played, better, points }| {
+                format!("  {points:5.1} points: move {number}, {played} for {better}, in {file}")
+            }));
+        }
+        lines.iter().map(|line| printable::line(line) + "\n").collect()
+    }
+
+    pub fn to_json(&self) -> Value {
+        let mistake = |Mistake { file, number, played, better, points }: &Mistake| {
+            json!({
+                "file": file,
+                "number": number,
+                "move": played.to_string(),
+                "best_move": better.to_string(),
+                "points_lost": json::rounded(*points),
+            })
+        };
+        let player = |(name, player): (&String, &Player)| {
+            json!({
+                "name": name,
+                "games": player.games,
+                "mean_points_lost": json::mean_losses(player.lost),
+                "costliest_moves": player.mistakes.iter().map(mistake).collect::<Value>(),
+            })
+        };
+        json!({"format_version": json::FORMAT_VERSION, "players": self.in_order().into_iter().map(player).collect::<Value>()})
+    }
+}
