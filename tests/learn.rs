@@ -36,3 +36,30 @@ fn a_file_that_holds_no_games_is_refused_and_left_whole() {
         assert_eq!(fs::read_to_string(folder.join("notes")).unwrap(), text);
     }
 }
+
+#[test]
+fn labelling_writes_whole_records_and_repeats() {
+    let folder = common::scratch("learn-labels");
+    fs::write(folder.join("tiny.bin"), common::tiny_network::file(&common::tiny_network::KINDS[1]))
+        .unwrap();
+    fs::create_dir(folder.join("games")).unwrap();
+    // Only the first move is the small network's choice.
+    fs::write(folder.join("games/a.sgf"), "(;SZ[9];B[ed];W[aa];B[ia])").unwrap();
+    let label = || {
+        learn(&folder, "label out --teacher tiny.bin --positions 50 --size 9 --records games")
+            .unwrap();
+        let labels = fs::read(folder.join("out/9-00000.labels")).unwrap();
+        fs::remove_dir_all(folder.join("out")).unwrap();
+        labels
+    };
+    let labels = label();
+    assert_eq!(labels[..20], *b"KOSLABEL\x09\0\0\0\x40\0\0\0\x28\0\0\0");
+    assert_eq!(labels.len(), 20 + 50 * (2 * 81 + 2 * 82 + 81 + 12 + 2 * 64 + 64 * 40));
+    assert_eq!(label(), labels);
+
+    let output = common::run(
+        common::kosumi("learn agreement games --size 9 --every 1").current_dir(&folder),
+        "",
+    );
+    assert!(String::from_utf8(output.stdout).unwrap().starts_with("1 of 3 moves: 33.3%"));
+}

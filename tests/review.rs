@@ -1,8 +1,9 @@
 //! `kosumi review`, through the real binary.
 
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -40,12 +41,22 @@ fn read(folder: &TempDir, name: impl AsRef<Path>) -> String {
 #[test]
 fn every_output_is_written_and_names_stay_text() {
     let folder = folder_with(GAME);
-    let text = review(&folder, "game.sgf --output notes.sgf --chart chart.svg");
+    let text = review(&folder, "game.sgf --output notes.sgf --chart chart.svg --html page.html");
     let heading =
         "Black (<a>&b) against White\n5×5, komi 0.5, chinese rules, 3 moves, result B+R\n";
     assert!(text.starts_with(heading), "{text}");
     assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
     assert!(read(&folder, "chart.svg").contains(">Black (&lt;a&gt;&amp;b) against White<"));
+    let page = read(&folder, "page.html");
+    assert!(
+        page.contains("<h1>Black (&lt;a&gt;&amp;b) against")
+            && !page.contains("<a>")
+            && !page.contains("http")
+    );
+    assert!(
+        text.contains("Black's lead in points") && text.contains("Move 3, pass (#), lost"),
+        "{text}"
+    );
     let notes = read(&folder, "notes.sgf");
     assert!(notes.contains("C[mine\n\nkosumi review: ") && notes.contains("(;W[dd]"), "{notes}");
     assert_eq!(notes.matches("SBKV[").count(), 3);
@@ -73,6 +84,7 @@ fn the_input_is_replaced_only_when_asked() {
         ("- --output game.sgf", "--overwrite"),
         ("game.sgf --chart game.sgf --output new.sgf --overwrite", "--chart is the game's own"),
         ("game.sgf --chart new --output ./new", "the same file"),
+        ("game.sgf --html game.sgf", "--html is the game's own"),
         ("game.sgf --output missing/new.sgf", "cannot save missing/new.sgf"),
     ] {
         let game = File::open(folder.path().join("game.sgf")).unwrap();
@@ -95,4 +107,66 @@ fn a_game_that_cannot_be_reviewed_is_refused_with_the_cause() {
         let message = refusal(command(&folder_with(game), "game.sgf").output().unwrap());
         assert!(message.contains("game.sgf") && message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_folder_is_reviewed_past_a_bad_file_and_summed_up_by_player() {
+    let folder = folder_with(GAME);
+    fs::create_dir_all(folder.path().join("games/old")).unwrap();
+    for (name, record) in [
+        ("games/a.sgf", "(;SZ[7]PB[ann]PW[bo];B[dd];W[aa];B[cc])"),
+        ("games/bad.sgf", "(;SZ[7];B[dd"),
+        ("games/old/A.ngf", "game\n7\nann 1K\ncy 1K\n\n0\n0\n6\n\n\n\n2\nPMABBEEEE\nPMACWBBBB\n"),
+        ("games/notes.txt", "no game"),
+    ] {
+        fs::write(folder.path().join(name), record).unwrap();
+    }
+    let output = command(&folder, "games --json --output notes --html notes").output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        output.status.code() == Some(2)
+            && errors.lines().count() == 1
+            && errors.contains("bad.sgf"),
+        "{errors}"
+    );
+    let lines: Vec<Value> = serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
+    let [one, two, summary] = &lines[..] else { panic!("{lines:?}") };
+    assert!(one["file"].is_string() && one["file"] != two["file"]);
+    let ann = &summary["players"][0];
+    assert!(
+        ann["name"] == "ann" && ann["games"] == 2 && ann["costliest_moves"][0]["move"] == "A7",
+        "{ann}"
+    );
+    assert!(
+        ann["mean_points_lost"]["opening"].as_f64() > Some(1.0)
+            && ann["mean_points_lost"]["endgame"].is_null()
+    );
+    assert!(
+        ["a.sgf", "a.html", "A-2.sgf", "A-2.html"].iter().all(|name| folder
+            .path()
+            .join("notes")
+            .join(name)
+            .exists())
+    );
+    let own =
+        command(&folder, "games/old/A.ngf --output games/old/A.ngf --overwrite").output().unwrap();
+    assert!(refusal(own).contains("not SGF"));
+}
+
+#[test]
+fn an_edit_that_is_made_during_the_review_is_kept() {
+    // The warning comes once the file has been read, and long before the searches end.
+    let folder = folder_with("(;SZ[9]RU[club];B[cc];W[gg];B[cg];W[gc];B[ee];W[ge];B[ce];W[ec])");
+    let mut command = command(&folder, "game.sgf --output game.sgf --overwrite");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut errors = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(errors.next().unwrap().contains("RU[club]"));
+    fs::write(folder.path().join("game.sgf"), "(;C[mine])").unwrap();
+    assert!(errors.next().unwrap().contains("the review is in game.reviewed.sgf"));
+    assert_eq!(child.wait().unwrap().code(), Some(2));
+    assert_eq!(read(&folder, "game.sgf"), "(;C[mine])");
+    assert!(read(&folder, "game.reviewed.sgf").contains("kosumi review: "));
 }

@@ -13,7 +13,7 @@ use crate::rules::Rules;
 
 /// However short the timeout, an engine has this long to load.
 const START_TIME: Duration = Duration::from_secs(10);
-/// The home game for engines that know KataGo's rule fields but not its name.
+/// The default game for engines that know KataGo's rule fields but not its name.
 const SIMPLE_RULES: &str = r#"{"ko":"SIMPLE","scoring":"AREA","tax":"NONE","suicide":false,"hasButton":false,"whiteHandicapBonus":"0","friendlyPassOk":false}"#;
 
 /// Why a game cannot go on.

@@ -54,7 +54,10 @@ impl EngineFlags {
     }
 
     pub fn sets_the_effort(&self) -> bool {
-        self.level.is_some() || self.playouts.is_some() || self.move_time.is_some() || self.evaluator == Some(Evaluator::Playouts)
+        self.level.is_some()
+            || self.playouts.is_some()
+            || self.move_time.is_some()
+            || self.evaluator == Some(Evaluator::Playouts)
     }
 
     /// `base`, with what the flags set changed.

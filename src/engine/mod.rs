@@ -64,7 +64,7 @@ pub struct Decision {
 /// from its last search.
 ///
 /// ```
-/// use kosumi::{Color, Engine, Game, Level, Settings, cores};
+/// use kosumi::{Color, Engine, Game, Level, Settings};
 ///
 /// let mut engine = Engine::new(Game::default(), Settings::default());
 /// engine.settings.level = Level::Easy;
@@ -106,7 +106,7 @@ impl Engine {
     /// Chooses an action for `color` without playing it.
     ///
     /// ```
-    /// # use kosumi::{Action, Color, Engine, Game, Level, Settings, cores};
+    /// # use kosumi::{Action, Color, Engine, Game, Level, Settings};
     /// # let mut engine = Engine::new(Game::default(), Settings::default());
     /// # engine.settings.level = Level::Medium;
     /// if let Action::Play(mv) = engine.choose(Color::Black) {

@@ -12,6 +12,8 @@ mod line;
 mod output;
 mod request;
 mod session;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, ErrorKind, Read, Write};
 

@@ -28,6 +28,7 @@ use crate::board::Size;
 const SMALL: &[u8] = include_bytes!("kosumi/small.net");
 const LARGE: &[u8] = include_bytes!("kosumi/large.net");
 
+#[allow(clippy::large_enum_variant, reason = "it only ever stands behind an Arc")]
 enum Model {
     KosumiV1(kosumi::eight_bit_weights::Weights),
     KosumiV2(kosumi::sixteen_bit::Weights),

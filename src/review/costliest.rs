@@ -50,7 +50,8 @@ impl Review {
         for verdict in self.verdicts.iter().filter(|verdict| verdict.loss.points >= LEAST_POINTS) {
             let number = verdict.played.number;
             let is_the_same = |it: &&mut Costly| {
-                number <= it.last + LONGEST_GAP && are_close(it.verdict.best_line[0], verdict.best_line[0])
+                number <= it.last + LONGEST_GAP
+                    && are_close(it.verdict.best_line[0], verdict.best_line[0])
             };
             match found.iter_mut().rfind(is_the_same) {
                 Some(same) if same.verdict.loss.points >= verdict.loss.points => same.last = number,
@@ -71,8 +72,12 @@ impl Review {
             51..=150 => Phase::MiddleGame,
             _ => Phase::Endgame,
         };
-        let is_meant = |it: &&Verdict| it.played.color == color && phase_of(it.played.number) == phase;
-        let add = |sum: Lost, it: &Verdict| Lost { points: sum.points + it.loss.points, moves: sum.moves + 1 };
+        let is_meant =
+            |it: &&Verdict| it.played.color == color && phase_of(it.played.number) == phase;
+        let add = |sum: Lost, it: &Verdict| Lost {
+            points: sum.points + it.loss.points,
+            moves: sum.moves + 1,
+        };
         self.verdicts.iter().filter(is_meant).fold(Lost::default(), add)
     }
 }

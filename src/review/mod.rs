@@ -139,15 +139,19 @@ impl Review {
             verdicts.push(Verdict {
                 played,
                 before: position,
-                ownership: report.ownership.iter().map(|owner| played.color.sign() * owner).collect(),
+                ownership: report
+                    .ownership
+                    .iter()
+                    .map(|owner| played.color.sign() * owner)
+                    .collect(),
                 after,
                 best_line: best_line(&report),
                 loss,
                 is_mistake,
             });
             if progress().is_break() {
- return Ok(None);
- }
+                return Ok(None);
+            }
         }
         Ok(Some(Self { size: game.size(), start, verdicts, end: *game.position() }))
     }

@@ -49,7 +49,8 @@ impl Analyst for Script {
 fn review_with(text: &str, visits: u64, answers: &[(&'static str, f32, f32)]) -> Review {
     let line = MainLine::new(&Collection::parse(text.as_bytes()).unwrap(), Terms::default());
     let mut script = Script { answers: Vec::from(answers).into_iter(), visits };
-    let review = Review::new(&line.unwrap(), &mut script, || ControlFlow::Continue(())).unwrap().unwrap();
+    let review =
+        Review::new(&line.unwrap(), &mut script, || ControlFlow::Continue(())).unwrap().unwrap();
     assert_eq!(script.answers.len(), 0, "searches were left over");
     review
 }
@@ -145,7 +146,15 @@ fn annotating_keeps_the_original_and_twice_is_the_same_as_once() {
 fn the_costliest_moves_are_listed_however_small_and_an_ignored_point_once() {
     let mut review = review_with("(;SZ[9];W[cc])", 10_000, &BLUNDER);
     let first = review.verdicts[0].clone();
-    let turns = [("C3", 2.0), ("H8", 0.1), ("E5", 9.0), ("E6", 11.0), ("E5", 10.0), ("A1", 1.0), ("J9", 3.0)];
+    let turns = [
+        ("C3", 2.0),
+        ("H8", 0.1),
+        ("E5", 9.0),
+        ("E6", 11.0),
+        ("E5", 10.0),
+        ("A1", 1.0),
+        ("J9", 3.0),
+    ];
     let verdict = |(number, (best, points)): (usize, (&str, f32))| Verdict {
         played: RecordedMove { number, color: [White, Black][number % 2], ..first.played },
         best_line: vec![mv(best)],

@@ -33,7 +33,7 @@ pub struct Game {
 }
 
 impl Default for Game {
-    /// The home game: 9×9, komi 6.5, [`Rules::SIMPLE`].
+    /// The default game: 9×9, komi 6.5, [`Rules::SIMPLE`].
     fn default() -> Self {
         Self::new(Size::NINE, 6.5, Rules::SIMPLE)
     }

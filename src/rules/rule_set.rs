@@ -55,7 +55,7 @@ pub struct Rules {
 pub struct UnknownRules;
 
 impl Rules {
-    /// The home game: area counting, simple ko, no suicide, and every stone counts as alive.
+    /// The default game: area counting, simple ko, no suicide, and every stone counts as alive.
     pub const SIMPLE: Self = Self {
         ko: KoRule::Simple,
         counting: Counting::Area,

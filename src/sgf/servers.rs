@@ -29,9 +29,11 @@ struct Record<'a> {
     handicap: usize,
     /// As SGF names them.
     properties: Vec<(&'static str, String)>,
-    /// Each with its line, and with its column and row from the top left unless it is a pass.
-    moves: Vec<(Color, Option<(usize, usize)>, Line<'a>)>,
+    moves: Vec<(Color, Place, Line<'a>)>,
 }
+
+/// A column and a row from the top left, or `None` for a pass.
+type Place = Option<(usize, usize)>;
 
 #[derive(Clone, Copy)]
 struct Line<'a>(usize, &'a str);
@@ -161,7 +163,7 @@ fn read_gib_header(record: &mut Record, key: &str, value: &str) -> Result<(), Er
 }
 
 /// `PM`, two letters that number the move, the colour, and two letters from B on. `AA` is a pass.
-fn ngf_move(line: &str) -> Option<(Color, Option<(usize, usize)>)> {
+fn ngf_move(line: &str) -> Option<(Color, Place)> {
     let [
         b'P',
         b'M',

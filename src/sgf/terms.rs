@@ -13,7 +13,7 @@ const EXACT_RULES: &str = "KOSUMIRU";
 /// What the reader of a record brings to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Terms {
-    /// Rules that the user chose, which outrank `RU`. With neither, the rules are the home game's.
+    /// Rules that the user chose, which outrank `RU`. With neither, the rules are the default game's.
     pub chosen_rules: Option<Rules>,
     /// The komi of a record that gives none.
     pub default_komi: f64,

@@ -65,3 +65,43 @@ fn a_bad_script_is_refused_before_any_runs() {
     assert!(folder.refusal("regress @loop").contains("includes itself"));
     assert!(folder.refusal("regress good.tst --engine ./absent").contains("cannot start"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_that_cannot_be_written_is_an_error() {
+    let folder = Folder::new();
+    folder.write("a.tst", "protocol_version\n#? [2]\n");
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let output = folder.command("regress a.tst").stdout(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("cannot print the report"));
+}
+
+#[test]
+fn an_escape_code_in_a_files_name_stays_text() {
+    let (folder, name) = (Folder::new(), "a\u{1b}[2J\u{9b}b");
+    folder.write(&format!("{name}.tst"), "dance\n#? [2]\n");
+    folder.write(&format!("{name}.sgf"), "(;SZ[5];B[cc])");
+    for arguments in [
+        "review @",
+        "review @ @.sgf --playouts 5",
+        "review @.sgf --output @/x",
+        "play @",
+        "regress @",
+        "regress @.tst",
+        "regress @.tst --engine @",
+        "match @ @",
+        "match x y --openings @",
+        "match --report @",
+        "--network @",
+        "--log-file @/x",
+        "analysis -config @",
+    ] {
+        let run = folder.run(&arguments.replace('@', name));
+        let printed = run.stdout + &run.stderr;
+        assert!(
+            !printed.contains(['\u{1b}', '\u{9b}']) && printed.contains("\\u{9b}b"),
+            "{arguments}: {printed:?}"
+        );
+    }
+}

@@ -126,3 +126,47 @@ fn a_results_file_of_version_1_still_reads() {
     assert_eq!([&a["seconds_per_move"], &a["cpu_seconds_per_move"]], [0.5, 0.25]);
     assert_eq!(a["losses"]["resignation"], 1);
 }
+
+#[test]
+fn runs_that_share_games_exclude_each_other() {
+    let folder = Folder::new();
+    let mut child = stalled_match(&folder);
+    assert!(folder.refusal(&six_games("--shard 1/2")).contains("some of the same games"));
+    assert!(shell(&format!("kill -TERM {}", child.id())));
+    child.wait().unwrap();
+    assert_eq!(folder.report(&six_games("--shard 1/2"))["games"], 4);
+}
+
+#[test]
+fn of_two_different_matches_that_start_together_one_is_refused() {
+    for _ in 0..10 {
+        let folder = Folder::new();
+        let start = |flags| {
+            folder
+                .command(&six_games(flags))
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap()
+        };
+        let runs = ["--shard 1/2 --komi 5", "--shard 2/2 --komi 7"].map(start);
+        let mut statuses = runs.map(|mut run| run.wait().unwrap().code());
+        statuses.sort();
+        assert_eq!(statuses, [Some(0), Some(2)]);
+        folder.report("match --report m");
+    }
+}
+
+#[test]
+fn games_whose_results_are_gone_are_never_overwritten() {
+    let folder = Folder::new();
+    folder.report(&six_games(""));
+    let results = folder.read("m/results.jsonl");
+    folder.write("m/game-00006.sgf", "my notes");
+    std::fs::remove_file(folder.path("m/results.jsonl")).unwrap();
+    assert!(folder.refusal(&six_games("")).contains("no results for them"));
+
+    folder.write("m/results.jsonl", results.lines().take(6).collect::<Vec<_>>().join("\n"));
+    assert_eq!(folder.report(&six_games(""))["games"], 6);
+    assert_eq!(folder.read("m/game-00006.earlier.sgf"), "my notes");
+}

@@ -1,6 +1,8 @@
 //! Drives the real binary over GTP. Declare it as `pub mod common;`, so that a test crate may
 //! leave parts of it unused.
 
+pub mod tiny_network;
+
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Output, Stdio};

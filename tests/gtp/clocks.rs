@@ -1,37 +1,30 @@
-//! The engine here would think for hours, so a move at all shows that the clock was obeyed.
+//! The engine here would think for a minute or more. How long it does think under each clock is
+//! tested in `src/gtp/tests.rs`, on a time that the test supplies.
 
 use crate::common::Gtp;
 use crate::{ENDLESS, is_point};
 
-#[test]
-fn every_time_system_limits_a_move_and_outlives_a_new_board() {
-    for settings in [
-        "time_settings 1 0 0",
-        "time_settings 0 1 20",
-        "kgs-time_settings absolute 1",
-        "kgs-time_settings byoyomi 0 0.1 3",
-        "kgs-time_settings canadian 0 1 20",
-        "kata-time_settings fischer 0.5 0.05",
-        "kata-time_settings fischer-capped 0.5 0.05 1 -1",
-        "kata-time_settings fischer-capped 1000000 10 -1 0.1",
-    ] {
-        let mut gtp = Gtp::start(ENDLESS);
-        gtp.script(settings).script("boardsize 13;clear_board");
-        assert!(is_point(&gtp.ok("genmove b")), "{settings}");
-        assert!(gtp.ok("kata-genmove_analyze w").contains("\nplay "), "{settings}");
-    }
+/// Far more than a few tenths of a second make on any machine, and far fewer than a minute does.
+const MOST_VISITS: u64 = 200_000;
+
+fn assert_moves_soon(gtp: &mut Gtp, color: char) {
+    let (report, mv) =
+        crate::report_and_move(gtp, &format!("kata-genmove_analyze {color} rootInfo true"));
+    let visits: u64 = crate::values(&report, "visits").last().unwrap().parse().unwrap();
+    assert!(is_point(&mv) && visits < MOST_VISITS, "{visits} visits");
 }
 
 #[test]
 fn a_negative_time_left_means_move_now() {
     let mut gtp = Gtp::start(ENDLESS);
     gtp.script("time_settings 1000000 100000 1;time_left w -2 0;time_left black -0.5 1");
-    assert!(is_point(&gtp.ok("genmove b")) && is_point(&gtp.ok("genmove w")));
+    assert_moves_soon(&mut gtp, 'b');
+    assert_moves_soon(&mut gtp, 'w');
 }
 
 #[test]
 fn time_left_counts_even_with_no_settings() {
-    assert!(is_point(&Gtp::start(ENDLESS).script("time_left b 0.5 0").ok("genmove b")));
+    assert_moves_soon(Gtp::start(ENDLESS).script("time_left b 0.5 0"), 'b');
 }
 
 #[test]
@@ -53,7 +46,7 @@ fn a_refused_clock_command_leaves_the_clock_as_it_was() {
     ] {
         assert!(gtp.refusal(command).starts_with("syntax error"), "{command}");
     }
-    assert!(is_point(&gtp.ok("genmove b")));
+    assert_moves_soon(&mut gtp, 'b');
 }
 
 #[test]

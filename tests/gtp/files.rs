@@ -163,3 +163,17 @@ fn a_save_with_no_room_leaves_the_old_file_whole() {
     assert_eq!(fs::read_to_string(folder.join("a.sgf")).unwrap(), GAME);
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
 }
+
+#[test]
+fn rules_that_are_not_known_are_warned_of_unless_others_were_chosen() {
+    let folder = crate::common::scratch("unknown-rules");
+    std::fs::write(folder.join("g.sgf"), "(;SZ[9]RU[club\u{1b}[2J])").unwrap();
+    let log = |flags| {
+        crate::common::run(crate::common::kosumi(flags).current_dir(&folder), "loadsgf g.sgf\n")
+            .stderr
+    };
+    assert!(
+        String::from_utf8(log("")).unwrap().contains("RU[club [2J] are not known, so simple rules")
+    );
+    assert_eq!(log("--rules aga"), b"");
+}

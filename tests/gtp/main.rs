@@ -12,6 +12,7 @@ mod files;
 mod flags;
 mod framing;
 mod gogui;
+mod katago;
 mod logging;
 mod network;
 mod properties;

@@ -88,3 +88,29 @@ fn rules_that_cannot_be_played_are_refused_whole() {
         assert_eq!(gtp.ok("kata-get-rules"), before);
     }
 }
+
+#[test]
+fn a_lenient_engine_takes_a_servers_word_and_keeps_to_the_rules_itself() {
+    const KO: &str = "boardsize 9;gogui-play_sequence b B1 w C1 b A2 w D2 b B3 w C3 b C2 w B2";
+    const SUICIDE: &str = "boardsize 9;gogui-play_sequence b A1 w A2 b J9 w B2 b J8 w C1";
+    let (mut strict, mut lenient) =
+        (Gtp::start("--rules chinese-ogs"), Gtp::start("--rules chinese-ogs --lenient"));
+    for (before, mv) in [(KO, "b C2"), (SUICIDE, "b B1")] {
+        assert_eq!(strict.script(before).refusal(&format!("play {mv}")), "illegal move");
+        assert_eq!(lenient.script(before).ok(&format!("is_legal {mv}")), "0");
+        let board = lenient.ok("showboard");
+        let reply = lenient.ok(&format!("lz-genmove_analyze b allow {mv} 1"));
+        assert!(reply.ends_with("play pass"), "{reply}");
+        assert_ne!(lenient.script(&format!("undo;play {mv}")).ok("showboard"), board);
+        assert_eq!(lenient.script("undo").ok("showboard"), board);
+        assert_eq!(lenient.refusal("play b A2"), "illegal move");
+    }
+}
+
+#[test]
+fn any_finite_komi_is_taken() {
+    let mut gtp = Gtp::start("--seed 1 --playouts 50 --level max --resign 0");
+    let count = gtp.script("komi 1e39;genmove b").ok("kosumi-count");
+    assert_eq!(count.strip_prefix("W+").unwrap().parse(), Ok(1e39));
+    assert!(gtp.refusal("komi 1e999").contains("finite"));
+}

@@ -214,3 +214,17 @@ fn search(size: Size, evaluator: Evaluator, tuning: &Tuning) -> (u64, u64) {
 fn per_second(count: u64, elapsed: Duration) -> u64 {
     (count as f64 / elapsed.as_secs_f64()).round() as u64
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only a change to how the search plays may change these, and a match must show its worth.
+    #[test]
+    fn the_signatures_are_pinned() {
+        let signature =
+            |evaluator| format!("{:016x}", search(Size::NINE, evaluator, &Tuning::default()).1);
+        assert_eq!(signature(Evaluator::Playouts), "55638660e4d704c8");
+        assert_eq!(signature(Evaluator::Network), "c4fd1a31ae453ff0");
+    }
+}

@@ -16,20 +16,26 @@ use super::job::{Destinations, Job};
 use super::players::Players;
 use super::{Arguments, json, print, progress_bar, text};
 use crate::cli::{Outcome, interrupt, printable};
-use crate::files;
 use crate::engine::{Settings, cores};
+use crate::files;
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let games = with_destinations(find_games(&arguments.games)?, arguments)?;
     let (settings, interrupt) = (arguments.engine.settings(), interrupt::watch()?);
     let workers = settings.threads.unwrap_or_else(cores).min(games.len());
-    let settings = Settings { threads: Some(1), memory_mb: settings.memory_mb / workers, ..settings };
+    let settings =
+        Settings { threads: Some(1), memory_mb: settings.memory_mb / workers, ..settings };
     let (bar, next) = (progress_bar("game", games.len())?, AtomicUsize::new(0));
     let (mut players, mut failures) = (Players::new(arguments.mistakes), 0);
-    let goes_on = || if interrupt.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let goes_on =
+        || if interrupt.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     let mut fail = |path: &Path, why: String| {
         failures += 1;
-        let why = if why.contains(&path.display().to_string()) { why } else { format!("{}: {why}", path.display()) };
+        let why = if why.contains(&path.display().to_string()) {
+            why
+        } else {
+            format!("{}: {why}", path.display())
+        };
         // The exit status tells of it even if stderr is closed.
         let _ = bar.suspend(|| writeln!(io::stderr(), "kosumi: {}", printable::line(why)));
     };
@@ -39,9 +45,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
         for sender in std::iter::repeat_n(sender, workers) {
             let (games, next, settings) = (&games, &next, &settings);
             thread::Builder::new().spawn_scoped(scope, move || {
-                while let Some((path, destinations)) = games.get(next.fetch_add(1, Relaxed)).filter(|_| goes_on().is_continue()) {
+                while let Some((path, destinations)) =
+                    games.get(next.fetch_add(1, Relaxed)).filter(|_| goes_on().is_continue())
+                {
                     let job = Job::prepare(path, destinations.clone(), arguments);
-                    if let Some(done) = job.and_then(|job| job.run(settings.clone(), goes_on)).transpose() {
+                    if let Some(done) =
+                        job.and_then(|job| job.run(settings.clone(), goes_on)).transpose()
+                    {
                         let _ = sender.send((path, done));
                     }
                 }
@@ -56,7 +66,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
                     report["file"] = json!(path.to_string_lossy());
                     format!("{report}\n")
                 } else {
-                    format!("{}\n{}\n", printable::line(path.display()), text::report(&done.summary))
+                    format!(
+                        "{}\n{}\n",
+                        printable::line(path.display()),
+                        text::report(&done.summary)
+                    )
                 };
                 done.saved.and(bar.suspend(|| print(&report)))
             });
@@ -66,28 +80,43 @@ pub fn run(arguments: &Arguments) -> Outcome {
     })?;
     bar.finish_and_clear();
     print(&if arguments.json { format!("{}\n", players.to_json()) } else { players.to_text() })?;
-    Ok(if interrupt.load(Relaxed) { interrupt::exit_code() } else { ExitCode::from(if failures > 0 { 2 } else { 0 }) })
+    Ok(if interrupt.load(Relaxed) {
+        interrupt::exit_code()
+    } else {
+        ExitCode::from(if failures > 0 { 2 } else { 0 })
+    })
 }
 
 fn find_games(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
     let mut games = Vec::new();
     for path in paths {
         if path.is_dir() {
-            games.extend(files::records_in(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?);
+            games.extend(
+                files::records_in(path)
+                    .map_err(|error| format!("cannot read {}: {error}", path.display()))?,
+            );
         } else {
             games.push(path.clone());
         }
     }
     let mut seen = HashSet::new();
     games.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
-    if games.is_empty() { Err("there is no .sgf, .gib or .ngf file to review".into()) } else { Ok(games) }
+    if games.is_empty() {
+        Err("there is no .sgf, .gib or .ngf file to review".into())
+    } else {
+        Ok(games)
+    }
 }
 
 /// Each output is named after its game, with a number if several games have that name.
-fn with_destinations(games: Vec<PathBuf>, arguments: &Arguments) -> Result<Vec<(PathBuf, Destinations)>, String> {
+fn with_destinations(
+    games: Vec<PathBuf>,
+    arguments: &Arguments,
+) -> Result<Vec<(PathBuf, Destinations)>, String> {
     let folders = arguments.destinations();
     for folder in folders.iter().flatten() {
-        fs::create_dir_all(folder).map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
+        fs::create_dir_all(folder)
+            .map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
     }
     let inputs: HashSet<_> = games.iter().filter_map(|game| game.canonicalize().ok()).collect();
     // Some file systems ignore case.
@@ -95,13 +124,26 @@ fn with_destinations(games: Vec<PathBuf>, arguments: &Arguments) -> Result<Vec<(
     let name = |game: PathBuf| {
         let stem = game.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let is_another_game = |name: &str| {
-            let place = arguments.output.as_ref().and_then(|it| it.join(format!("{name}.sgf")).canonicalize().ok());
-            place.is_some_and(|place| inputs.contains(&place) && Some(place) != game.canonicalize().ok())
+            let place = arguments
+                .output
+                .as_ref()
+                .and_then(|it| it.join(format!("{name}.sgf")).canonicalize().ok());
+            place.is_some_and(|place| {
+                inputs.contains(&place) && Some(place) != game.canonicalize().ok()
+            })
         };
-        let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-        let name = names.find(|name| !is_another_game(name) && taken.insert(name.to_lowercase())).unwrap_or_default();
+        let mut names =
+            std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
+        let name = names
+            .find(|name| !is_another_game(name) && taken.insert(name.to_lowercase()))
+            .unwrap_or_default();
         let endings = ["sgf", "svg", "html"];
-        (game, std::array::from_fn(|i| Some(folders[i].as_ref()?.join(format!("{name}.{}", endings[i])))))
+        (
+            game,
+            std::array::from_fn(|i| {
+                Some(folders[i].as_ref()?.join(format!("{name}.{}", endings[i])))
+            }),
+        )
     };
     Ok(games.into_iter().map(name).collect())
 }

@@ -16,11 +16,20 @@ pub fn lines(verdict: &Verdict) -> Vec<String> {
     let (played, side) = (verdict.played.mv.point(), verdict.before.size().side());
     let focus: Vec<Point> = line[0].into_iter().chain(played).collect();
     let span = |axis: fn(Point) -> usize| -> RangeInclusive<usize> {
-        let (low, high) = (focus.iter().map(|&it| axis(it)).min(), focus.iter().map(|&it| axis(it)).max());
-        let (low, high) = (low.unwrap_or(0).saturating_sub(MARGIN + 1), high.unwrap_or(side) + MARGIN + 1);
-        (if low <= MARGIN { 0 } else { low })..=(if high + MARGIN >= side - 1 { side - 1 } else { high })
+        let (low, high) =
+            (focus.iter().map(|&it| axis(it)).min(), focus.iter().map(|&it| axis(it)).max());
+        let (low, high) =
+            (low.unwrap_or(0).saturating_sub(MARGIN + 1), high.unwrap_or(side) + MARGIN + 1);
+        (if low <= MARGIN { 0 } else { low })..=(if high + MARGIN >= side - 1 {
+            side - 1
+        } else {
+            high
+        })
     };
-    let mark = |point: Point| match (line.iter().position(|&it| it == Some(point)), verdict.before.color_at(point)) {
+    let mark = |point: Point| match (
+        line.iter().position(|&it| it == Some(point)),
+        verdict.before.color_at(point),
+    ) {
         (_, Some(Color::Black)) => 'X',
         (_, Some(Color::White)) => 'O',
         _ if played == Some(point) => '#',
@@ -31,5 +40,7 @@ pub fn lines(verdict: &Verdict) -> Vec<String> {
         span(Point::column).flat_map(|column| [' ', of_column(column)]).collect()
     };
     let row = |row| format!("{:6}{}", row + 1, row_of(&|column| mark(Point::new(column, row))));
-    std::iter::once(format!("      {}", row_of(&Point::column_letter))).chain(span(Point::row).rev().map(row)).collect()
+    std::iter::once(format!("      {}", row_of(&Point::column_letter)))
+        .chain(span(Point::row).rev().map(row))
+        .collect()
 }

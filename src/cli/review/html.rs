@@ -28,7 +28,9 @@ fn data(summary: &Summary) -> Value {
     let stones = |position: &Position| -> String {
         size.points().map(|point| position.color_at(point).map_or('.', Color::letter)).collect()
     };
-    let standing = |it: Standing| json!([(it.win_rate * 1000.0).round() as i32, (it.lead * 10.0).round() as i32]);
+    let standing = |it: Standing| {
+        json!([(it.win_rate * 1000.0).round() as i32, (it.lead * 10.0).round() as i32])
+    };
     let turn = |it: &Verdict| {
         json!({
             "color": it.played.color.letter(),
@@ -41,7 +43,8 @@ fn data(summary: &Summary) -> Value {
         })
     };
     let player = |color: Color| {
-        let costly = |it: &Costly| json!({"number": it.verdict.played.number, "note": text::repetition(it)});
+        let costly =
+            |it: &Costly| json!({"number": it.verdict.played.number, "note": text::repetition(it)});
         json!({
             "name": summary.player(color),
             "means": text::mean_losses(Phase::ALL.map(|phase| review.lost_in(phase, color))).trim(),

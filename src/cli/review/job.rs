@@ -38,18 +38,29 @@ pub struct Done {
 
 impl<'a> Job<'a> {
     /// Finds all that can be wrong before the search.
-    pub fn prepare(game: &Path, paths: Destinations, arguments: &'a Arguments) -> Result<Self, String> {
+    pub fn prepare(
+        game: &Path,
+        paths: Destinations,
+        arguments: &'a Arguments,
+    ) -> Result<Self, String> {
         // Before the game is read, so that no edit to it falls in between.
         let destinations = paths.clone().map(|path| path.map(Destination::new));
-        let (record, line) = read_game(game, arguments).map_err(|error| format!("cannot load {}: {error}", game.display()))?;
+        let (record, line) = read_game(game, arguments)
+            .map_err(|error| format!("cannot load {}: {error}", game.display()))?;
         let job = Self { arguments, record, line, destinations };
         if job.moves() == 0 {
             return Err(format!("{} has no moves to review", game.display()));
         }
-        let named: Vec<_> = FLAGS.into_iter().zip(&paths).filter_map(|(flag, path)| Some((flag, path.as_deref()?))).collect();
+        let named: Vec<_> = FLAGS
+            .into_iter()
+            .zip(&paths)
+            .filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+            .collect();
         for (number, &(flag, path)) in named.iter().enumerate() {
             files::check_saveable(path).map_err(|error| cannot_save(path, &error))?;
-            if let Some((other, _)) = named[..number].iter().find(|(_, other)| is_same_place(path, other)) {
+            if let Some((other, _)) =
+                named[..number].iter().find(|(_, other)| is_same_place(path, other))
+            {
                 return Err(format!("{other} and {flag} are the same file"));
             }
             let advice = match flag {
@@ -69,7 +80,11 @@ impl<'a> Job<'a> {
     }
 
     /// There is nothing if `after_each_move` breaks it off.
-    pub fn run(self, mut settings: Settings, after_each_move: impl FnMut() -> ControlFlow<()>) -> Result<Option<Done>, String> {
+    pub fn run(
+        self,
+        mut settings: Settings,
+        after_each_move: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<Option<Done>, String> {
         let Self { arguments, mut record, line, destinations } = self;
         let (size, flags) = (line.start.size(), &arguments.engine);
         if size > Size::NINE && !flags.sets_the_effort() {
@@ -87,8 +102,12 @@ impl<'a> Job<'a> {
             listed: arguments.mistakes,
         };
         annotate(&mut record, &summary.review);
-        let contents: [&dyn Fn() -> String; 3] = [&|| record.to_string(), &|| svg::chart(&summary), &|| html::page(&summary)];
-        let saves = destinations.iter().zip(contents).filter_map(|(to, contents)| Some(to.as_ref()?.save(contents())));
+        let contents: [&dyn Fn() -> String; 3] =
+            [&|| record.to_string(), &|| svg::chart(&summary), &|| html::page(&summary)];
+        let saves = destinations
+            .iter()
+            .zip(contents)
+            .filter_map(|(to, contents)| Some(to.as_ref()?.save(contents())));
         let problems: Vec<String> = saves.filter_map(Result::err).collect();
         let saved = if problems.is_empty() { Ok(()) } else { Err(problems.join("; ")) };
         Ok(Some(Done { summary, saved }))
@@ -110,22 +129,35 @@ impl Destination {
     fn state_of(path: &Path) -> Option<(u64, Option<SystemTime>, u32)> {
         let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
         let bytes = (metadata.len() <= 64 << 20).then(|| fs::read(path).ok()).flatten();
-        Some((metadata.len(), metadata.modified().ok(), crc32fast::hash(&bytes.unwrap_or_default())))
+        Some((
+            metadata.len(),
+            metadata.modified().ok(),
+            crc32fast::hash(&bytes.unwrap_or_default()),
+        ))
     }
 
     fn save(&self, contents: String) -> Result<(), String> {
         let now = Self::state_of(&self.path);
         if now.is_none() || now == self.before {
-            return files::save(&self.path, contents).map_err(|error| cannot_save(&self.path, &error));
+            return files::save(&self.path, contents)
+                .map_err(|error| cannot_save(&self.path, &error));
         }
         let beside = files::free_name(&self.path, "reviewed");
         files::save(&beside, contents).map_err(|error| cannot_save(&beside, &error))?;
-        Err(format!("{} changed during the review and is left as it is; the review is in {}", self.path.display(), beside.display()))
+        Err(format!(
+            "{} changed during the review and is left as it is; the review is in {}",
+            self.path.display(),
+            beside.display()
+        ))
     }
 }
 
 fn read_game(path: &Path, arguments: &Arguments) -> Result<(Collection, MainLine), sgf::Error> {
-    let record = if path == Path::new("-") { Collection::read_from(io::stdin())? } else { files::read_record(path)? };
+    let record = if path == Path::new("-") {
+        Collection::read_from(io::stdin())?
+    } else {
+        files::read_record(path)?
+    };
     // A record that names no rules is most likely of a game that left its dead stones standing.
     let rules = arguments.engine.rules.or(record.rules()).unwrap_or(Rules::CHINESE);
     if arguments.engine.rules.is_none() {

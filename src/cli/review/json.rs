@@ -10,8 +10,12 @@ pub const FORMAT_VERSION: u32 = 1;
 
 pub fn report(summary: &Summary) -> Value {
     let player = |color| {
-        let worst: Vec<_> =
-            summary.review.worst_mistakes(color, summary.listed).iter().map(|it| it.played.number).collect();
+        let worst: Vec<_> = summary
+            .review
+            .worst_mistakes(color, summary.listed)
+            .iter()
+            .map(|it| it.played.number)
+            .collect();
         json!({
             "name": summary.players[color],
             "worst_mistakes": worst,

@@ -61,7 +61,9 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     match &arguments.games[..] {
-        [game] if !game.is_dir() => review_one(Job::prepare(game, arguments.destinations(), arguments)?),
+        [game] if !game.is_dir() => {
+            review_one(Job::prepare(game, arguments.destinations(), arguments)?)
+        }
         _ => batch::run(arguments),
     }
 }
@@ -78,21 +80,30 @@ fn review_one(job: Job) -> Outcome {
     let done = job.run(settings, after_each_move)?.ok_or("the review was cut short")?;
     drop(bar);
     // One output that fails must not cost the others.
-    let printed = print(&if as_json { format!("{:#}\n", json::report(&done.summary)) } else { text::report(&done.summary) });
+    let printed = print(&if as_json {
+        format!("{:#}\n", json::report(&done.summary))
+    } else {
+        text::report(&done.summary)
+    });
     done.saved.and(printed)?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn progress_bar(unit: &str, length: usize) -> Result<ProgressBar, indicatif::style::TemplateError> {
-    let style = ProgressStyle::with_template(&format!("Reviewing {{wide_bar}} {unit} {{pos}}/{{len}}, {{eta}} left"))?;
-    let bar = ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let style = ProgressStyle::with_template(&format!(
+        "Reviewing {{wide_bar}} {unit} {{pos}}/{{len}}, {{eta}} left"
+    ))?;
+    let bar =
+        ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     bar.tick();
     Ok(bar)
 }
 
 fn print(text: &str) -> Result<(), String> {
     match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot print the review: {error}")),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(format!("cannot print the review: {error}"))
+        }
         _ => Ok(()),
     }
 }

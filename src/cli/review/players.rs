@@ -70,10 +70,18 @@ impl Players {
         let mut lines = vec!["Summary".to_owned()];
         for (name, Player { games, lost, mistakes }) in self.in_order() {
             let plural = if *games == 1 { "" } else { "s" };
-            lines.extend([String::new(), format!("{name:.60}: {games} game{plural}"), text::mean_losses(*lost)]);
-            lines.extend(mistakes.iter().map(|Mistake { file, number, played, better, points }| {
-                format!("  {points:5.1} points: move {number}, {played} for {better}, in {file}")
-            }));
+            lines.extend([
+                String::new(),
+                format!("{name:.60}: {games} game{plural}"),
+                text::mean_losses(*lost),
+            ]);
+            lines.extend(mistakes.iter().map(
+                |Mistake { file, number, played, better, points }| {
+                    format!(
+                        "  {points:5.1} points: move {number}, {played} for {better}, in {file}"
+                    )
+                },
+            ));
         }
         lines.iter().map(|line| printable::line(line) + "\n").collect()
     }

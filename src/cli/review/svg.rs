@@ -34,25 +34,36 @@ pub fn chart(summary: &Summary) -> String {
     let (range, percents) = (summary.lead_range(), ["0%", "50%", "100%"].map(String::from));
     let points = [format!("−{range}"), "0".into(), format!("+{range}")];
     parts.extend(plot(summary, TOPS[0], "Black's chance to win", percents, |it| it.win_rate));
-    parts.extend(plot(summary, TOPS[1], "Black's lead in points", points, |it| 0.5 + it.lead / range / 2.0));
+    parts.extend(plot(summary, TOPS[1], "Black's lead in points", points, |it| {
+        0.5 + it.lead / range / 2.0
+    }));
     parts.extend(list(summary, Color::Black, LEFT));
     parts.extend(list(summary, Color::White, LEFT.midpoint(RIGHT)));
     parts.join("\n") + "\n</svg>\n"
 }
 
 /// `height` goes from 0 to 1, and `labels` are for the bottom, the middle and the top.
-fn plot(summary: &Summary, top: f32, heading: &str, labels: [String; 3], height: impl Fn(Standing) -> f32) -> Vec<String> {
+fn plot(
+    summary: &Summary,
+    top: f32,
+    heading: &str,
+    labels: [String; 3],
+    height: impl Fn(Standing) -> f32,
+) -> Vec<String> {
     let moves = summary.review.verdicts.len();
     let x = |number: usize| LEFT + (RIGHT - LEFT) * number as f32 / moves as f32;
     let y = |share: f32| top + PLOT_HEIGHT * (1.0 - share.clamp(0.0, 1.0));
     let standings = summary.review.standings().enumerate();
-    let curve: String = standings.map(|(at, it)| format!("{:.1},{:.1} ", x(at), y(height(it)))).collect();
+    let curve: String =
+        standings.map(|(at, it)| format!("{:.1},{:.1} ", x(at), y(height(it)))).collect();
     let even = y(0.5);
     let mut parts = vec![
         text((LEFT, top - 14.0), Style::Heading, heading),
         format!(r##"<polygon points="{curve}{RIGHT},{even} {LEFT},{even}" fill="#dcebfa"/>"##),
     ];
-    for ((share, ink), label) in [(0.0, RULE), (0.5, FAINT_INK), (1.0, RULE)].into_iter().zip(labels) {
+    for ((share, ink), label) in
+        [(0.0, RULE), (0.5, FAINT_INK), (1.0, RULE)].into_iter().zip(labels)
+    {
         parts.push(format!(r#"<path d="M{LEFT} {}H{RIGHT}" stroke="{ink}"/>"#, y(share)));
         parts.push(text((LEFT - 12.0, y(share) + 4.0), Style::Note("end"), &label));
     }
@@ -74,7 +85,11 @@ fn list(summary: &Summary, color: Color, left: f32) -> Vec<String> {
     let mut parts = vec![text((left, LIST_TOP), Style::Heading, &summary.player(color))];
     let mistakes = summary.costliest(color);
     if mistakes.is_empty() {
-        parts.push(text((left, LIST_TOP + LINE_HEIGHT), Style::Note("start"), "No move lost half a point"));
+        parts.push(text(
+            (left, LIST_TOP + LINE_HEIGHT),
+            Style::Note("start"),
+            "No move lost half a point",
+        ));
     }
     for (row, verdict) in mistakes.iter().map(|it| it.verdict).enumerate() {
         let baseline = LIST_TOP + LINE_HEIGHT * (row + 1) as f32;

@@ -78,9 +78,15 @@ fn costliest(summary: &Summary, color: Color) -> Vec<String> {
     for costly in summary.costliest(color) {
         let (verdict, played) = (costly.verdict, costly.verdict.played);
         let (points, percent) = (verdict.loss.points, 100.0 * verdict.loss.win_rate);
-        let better: Vec<_> = (1..=diagram::SHOWN).zip(&verdict.best_line).map(|(n, mv)| format!("{n} {mv}")).collect();
+        let better: Vec<_> = (1..=diagram::SHOWN)
+            .zip(&verdict.best_line)
+            .map(|(n, mv)| format!("{n} {mv}"))
+            .collect();
         lines.push(String::new());
-        lines.push(format!("  Move {}, {} (#), lost {points:.1} points and {percent:.0}%.", played.number, played.mv));
+        lines.push(format!(
+            "  Move {}, {} (#), lost {points:.1} points and {percent:.0}%.",
+            played.number, played.mv
+        ));
         lines.push(format!("  Better: {}.", better.join(", ")));
         lines.extend(repetition(&costly).map(|note| format!("  {note}")));
         lines.extend(diagram::lines(verdict));
@@ -90,8 +96,13 @@ fn costliest(summary: &Summary, color: Color) -> Vec<String> {
 
 pub fn mean_losses(by_phase: [Lost; 3]) -> String {
     let phases = ["opening", "middle game", "endgame"].into_iter().zip(by_phase);
-    let means: Vec<_> = phases.filter_map(|(name, lost)| Some(format!("{name} {:.1}", lost.mean()?))).collect();
-    if means.is_empty() { "  No moves".into() } else { format!("  Points lost a move: {}", means.join(", ")) }
+    let means: Vec<_> =
+        phases.filter_map(|(name, lost)| Some(format!("{name} {:.1}", lost.mean()?))).collect();
+    if means.is_empty() {
+        "  No moves".into()
+    } else {
+        format!("  Points lost a move: {}", means.join(", "))
+    }
 }
 
 pub fn repetition(&Costly { first, last, .. }: &Costly) -> Option<String> {

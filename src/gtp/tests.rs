@@ -1,0 +1,59 @@
+use std::cell::Cell;
+use std::time::Duration;
+
+use super::*;
+use crate::engine::{Level, Settings};
+use crate::rules::Game;
+use crate::search::Tuning;
+
+thread_local!(static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+
+/// The seconds that Max takes over a move after `commands`, if each look at the time takes a tick.
+fn seconds_for_a_move<const TICK_MICROSECONDS: u64>(commands: &str) -> f64 {
+    let time = || NOW.replace(NOW.get() + Duration::from_micros(TICK_MICROSECONDS));
+    let tuning = Tuning { time, ..Tuning::default() };
+    let settings = Settings {
+        level: Level::Max,
+        threads: Some(1),
+        seed: Some(1),
+        tuning,
+        ..Settings::default()
+    };
+    let input = format!("{commands};boardsize 9;play b C4;genmove w\n").replace(';', "\n");
+    let (began, mut output) = (NOW.get(), Vec::new());
+    serve(
+        Engine::new(Game::default(), settings),
+        Options::default(),
+        io::Cursor::new(input),
+        &mut output,
+    )
+    .unwrap();
+    assert!(!output.contains(&b'?'), "{commands}");
+    (NOW.get() - began).as_secs_f64()
+}
+
+#[test]
+fn every_time_system_gives_a_move_its_share_and_outlives_a_new_board() {
+    for (commands, least, most) in [
+        ("time_settings 30 0 0", 0.2, 2.5),
+        ("time_settings 0 20 20", 0.3, 2.5),
+        ("time_settings 0 1 1", 0.3, 0.92),
+        ("kgs-time_settings absolute 30", 0.2, 2.5),
+        ("kgs-time_settings byoyomi 0 1 3", 0.3, 0.92),
+        ("kgs-time_settings canadian 0 20 20", 0.3, 2.5),
+        ("kata-time_settings fischer 5 0.5", 0.2, 1.7),
+        ("kata-time_settings fischer-capped 1000000 10 -1 0.5", 0.15, 0.5),
+    ] {
+        let seconds = seconds_for_a_move::<1000>(commands);
+        assert!((least..most).contains(&seconds), "{seconds} s after {commands}");
+    }
+}
+
+#[test]
+fn a_correspondence_game_takes_a_minute_a_move_unless_more_is_asked_for() {
+    let three_days = "kata-time_settings fischer-capped 259200 86400 604800 -1";
+    assert!((10.0..=60.0).contains(&seconds_for_a_move::<100_000>(three_days)));
+    let seconds =
+        seconds_for_a_move::<100_000>(&format!("{three_days};kosumi-params move_time 90"));
+    assert!((90.0..106.0).contains(&seconds), "{seconds}");
+}
