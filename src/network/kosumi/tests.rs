@@ -53,7 +53,7 @@ fn random_network(channels: usize, rng: &mut Rng) -> Network {
         (0..count).flat_map(|_| rng.random_range(-most..most).to_le_bytes()).collect()
     };
     let layer = |inputs: usize, outputs: usize, rng: &mut Rng| {
-        let filters: Vec<u8> = (0..inputs * outputs).map(|_| rng.random()).collect();
+        let filters: Vec<u8> = (0..inputs * outputs).map(|_| rng.random::<u8>()).collect();
         [filters, numbers(outputs, 0.003, rng), numbers(outputs, 30.0, rng)].concat()
     };
     bytes.extend(layer(9 * PLANES, channels, rng));

@@ -208,7 +208,7 @@ mod tests {
     #[test]
     fn every_backend_computes_what_the_portable_one_does() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let entries: Vec<u16> = (0..=TABLE_LEN).map(|_| rng.random()).collect();
+        let entries: Vec<u16> = (0..=TABLE_LEN).map(|_| rng.random::<u16>()).collect();
         let table = entries.as_slice().try_into().unwrap();
         let mut lanes = || {
             std::array::from_fn(|_| match rng.random_range(0..4) {
