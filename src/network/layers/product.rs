@@ -1,6 +1,7 @@
 //! The product of two matrices of 16-bit numbers, where a large network spends nearly all its time.
 
 use super::tensor::Cell;
+use super::winograd::unrolled;
 use crate::network::kernel::{GROUP, Line, Vector};
 
 /// A product may read and write this many rows past its last.
@@ -61,13 +62,13 @@ impl Product<'_> {
             for pair in 0..GROUP {
                 V::prefetch(*ahead);
                 *ahead = ahead.wrapping_add(pace);
-                for row in 0..rows {
+                unrolled!(row in [0 1 2 3 4 5 6 7 8 9] => if row < rows {
                     for group in 0..groups {
                         let weights = V::load(&self.weights[band][pair][(first_group + group) % 2]);
                         totals[row][group] =
                             totals[row][group].add_pair_products(inputs[row].0[pair], weights);
                     }
-                }
+                });
             }
         }
         let sums = &mut sums[first_row..][..rows];
