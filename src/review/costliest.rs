@@ -18,17 +18,6 @@ pub struct Costly<'a> {
     pub last: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    Opening,
-    MiddleGame,
-    Endgame,
-}
-
-impl Phase {
-    pub const ALL: [Self; 3] = [Self::Opening, Self::MiddleGame, Self::Endgame];
-}
-
 /// Points lost, and in how many moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lost {
@@ -65,20 +54,21 @@ impl Review {
         found
     }
 
-    /// On 19×19 the opening has 50 moves, and the endgame starts after move 150.
-    pub fn lost_in(&self, phase: Phase, color: Color) -> Lost {
-        let phase_of = |number: usize| match (number * 361).div_ceil(self.size.area()) {
-            ..=50 => Phase::Opening,
-            51..=150 => Phase::MiddleGame,
-            _ => Phase::Endgame,
-        };
-        let is_meant =
-            |it: &&Verdict| it.played.color == color && phase_of(it.played.number) == phase;
-        let add = |sum: Lost, it: &Verdict| Lost {
-            points: sum.points + it.loss.points,
-            moves: sum.moves + 1,
-        };
-        self.verdicts.iter().filter(is_meant).fold(Lost::default(), add)
+    /// In the opening, the middle game and the endgame. On 19×19 the opening has 50 moves, and the
+    /// endgame starts after move 150.
+    pub fn lost_by_phase(&self, color: Color) -> [Lost; 3] {
+        let mut phases = [Lost::default(); 3];
+        for verdict in self.verdicts.iter().filter(|it| it.played.color == color) {
+            let [opening, middle_game, endgame] = &mut phases;
+            let lost = match (verdict.played.number * 361).div_ceil(self.size.area()) {
+                ..=50 => opening,
+                51..=150 => middle_game,
+                _ => endgame,
+            };
+            lost.points += verdict.loss.points;
+            lost.moves += 1;
+        }
+        phases
     }
 }
 

@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use analyst::Analyst;
 pub use analyst::FreshSearches;
 pub use annotate::annotate;
-pub use costliest::{Costly, Lost, Phase};
+pub use costliest::{Costly, Lost};
 
 use crate::board::{Color, Move, Size, Symmetry};
 use crate::engine::Report;

@@ -169,6 +169,6 @@ fn the_costliest_moves_are_listed_however_small_and_an_ignored_point_once() {
     };
     assert_eq!(listed(Black), [(7, 7, 7), (1, 1, 1)]);
     assert_eq!(listed(White), [(4, 3, 5), (12, 12, 12), (6, 6, 6)]);
-    let lost = Phase::ALL.map(|phase| review.lost_in(phase, White).mean().map(f32::round));
+    let lost = review.lost_by_phase(White).map(|lost| lost.mean().map(f32::round));
     assert_eq!(lost, [Some(4.0), Some(4.0), None]);
 }

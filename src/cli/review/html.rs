@@ -6,7 +6,7 @@ use super::summary::Summary;
 use super::svg::escape;
 use super::text;
 use crate::board::{Color, Move};
-use crate::review::{Costly, Phase, Standing, Verdict};
+use crate::review::{Costly, Standing, Verdict};
 use crate::rules::Position;
 
 pub fn page(summary: &Summary) -> String {
@@ -47,7 +47,7 @@ fn data(summary: &Summary) -> Value {
             |it: &Costly| json!({"number": it.verdict.played.number, "note": text::repetition(it)});
         json!({
             "name": summary.player(color),
-            "means": text::mean_losses(Phase::ALL.map(|phase| review.lost_in(phase, color))).trim(),
+            "means": text::mean_losses(review.lost_by_phase(color)).trim(),
             "costliest": summary.costliest(color).iter().map(costly).collect::<Value>(),
         })
     };

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::summary::Summary;
 use crate::board::{Color, Move};
-use crate::review::{Lost, Phase, Verdict};
+use crate::review::{Lost, Verdict};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -20,7 +20,7 @@ pub fn report(summary: &Summary) -> Value {
             "name": summary.players[color],
             "worst_mistakes": worst,
             "costliest_moves": summary.costliest(color).iter().map(|it| it.verdict.played.number).collect::<Value>(),
-            "mean_points_lost": mean_losses(Phase::ALL.map(|phase| summary.review.lost_in(phase, color))),
+            "mean_points_lost": mean_losses(summary.review.lost_by_phase(color)),
         })
     };
     let start = summary.review.start;

@@ -9,7 +9,7 @@ use super::summary::Summary;
 use super::{json, text};
 use crate::board::{Color, Move};
 use crate::cli::printable;
-use crate::review::{Lost, Phase};
+use crate::review::Lost;
 
 pub struct Players {
     /// By name, or by colour where a record has none.
@@ -43,9 +43,9 @@ impl Players {
             let name = summary.players[color].clone().unwrap_or_else(|| summary.player(color));
             let player = self.all.entry(name).or_default();
             player.games += 1;
-            for (sum, phase) in player.lost.iter_mut().zip(Phase::ALL) {
-                let Lost { points, moves } = summary.review.lost_in(phase, color);
-                *sum = Lost { points: sum.points + points, moves: sum.moves + moves };
+            for (sum, lost) in player.lost.iter_mut().zip(summary.review.lost_by_phase(color)) {
+                sum.points += lost.points;
+                sum.moves += lost.moves;
             }
             player.mistakes.extend(summary.costliest(color).iter().map(|it| Mistake {
                 file: file.display().to_string(),

@@ -3,7 +3,7 @@
 use super::diagram;
 use super::summary::{Summary, round_up};
 use crate::board::Color;
-use crate::review::{Costly, Lost, Phase, Standing};
+use crate::review::{Costly, Lost, Standing};
 
 const COLUMNS: usize = 72;
 const ROWS: usize = 8;
@@ -74,7 +74,7 @@ fn costliest(summary: &Summary, color: Color) -> Vec<String> {
         count => format!("{count} clear mistakes"),
     };
     let mut lines = vec![format!("{}: {mistakes}", summary.player(color))];
-    lines.push(mean_losses(Phase::ALL.map(|phase| summary.review.lost_in(phase, color))));
+    lines.push(mean_losses(summary.review.lost_by_phase(color)));
     for costly in summary.costliest(color) {
         let (verdict, played) = (costly.verdict, costly.verdict.played);
         let (points, percent) = (verdict.loss.points, 100.0 * verdict.loss.win_rate);
