@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 
 use crate::board::Size;
 use crate::network::Network;
-use fields::{Fields, Problem};
+use fields::{Fields, Problem, must_be};
 use query::Query;
 use queue::Queue;
 
@@ -158,7 +158,7 @@ impl Server<'_> {
             }
             _ => {
                 let known = "query_version, query_models, clear_cache, terminate or terminate_all";
-                return Err(Problem::new("action", format!("Must be {known}")));
+                return Err(must_be("action", known));
             }
         }
         self.send(&reply);

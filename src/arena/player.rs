@@ -13,9 +13,6 @@ use crate::rules::Rules;
 
 /// However short the timeout, an engine has this long to load.
 const START_TIME: Duration = Duration::from_secs(10);
-/// The default game for engines that know KataGo's rule fields but not its name.
-const SIMPLE_RULES: &str = r#"{"ko":"SIMPLE","scoring":"AREA","tax":"NONE","suicide":false,"hasButton":false,"whiteHandicapBonus":"0","friendlyPassOk":false}"#;
-
 /// Why a game cannot go on.
 pub(super) enum Stop {
     Forfeit {
@@ -94,7 +91,8 @@ impl Player {
         let name = rules.name().unwrap_or_default();
         if self.knows("kata-set-rules") {
             if self.ask(&format!("kata-set-rules {name}"))?.is_none() && rules == Rules::SIMPLE {
-                self.ask(&format!("kata-set-rules {SIMPLE_RULES}"))?;
+                // An engine may know KataGo's rule fields, and not our name for these.
+                self.ask(&format!("kata-set-rules {}", Rules::SIMPLE.to_katago_json()))?;
             }
         } else if self.knows("kgs-rules") && rules.removes_dead {
             self.ask(&format!("kgs-rules {}", name.trim_end_matches("-kgs").replace('-', "_")))?;

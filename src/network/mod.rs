@@ -79,7 +79,7 @@ impl fmt::Display for Network {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
             Model::KosumiV1(it) => write!(f, "kosumi-b{}c{}", it.blocks.len(), it.channels()),
-            Model::KosumiV2(it) => write!(f, "kosumi-b{}c{}", it.blocks(), it.channels()),
+            Model::KosumiV2(it) => write!(f, "kosumi-b{}c{}", it.blocks.len(), it.channels()),
             Model::KataGo(it) => f.write_str(&it.name),
         }
     }

@@ -232,6 +232,11 @@ impl Game {
         if repeats { Err(IllegalMove::Superko(point)) } else { Ok(next) }
     }
 
+    /// Whether a stone is legal, and brings back no position of the game.
+    pub(crate) fn makes_new_position(&self, color: Color, point: Point) -> bool {
+        self.preview(color, point.into()).is_ok_and(|next| !self.has_seen(&next))
+    }
+
     /// Whether these stones have stood on the board before, or do now.
     pub(crate) fn has_seen(&self, position: &Position) -> bool {
         self.situations().any(|(seen, _)| seen.same_stones(position))

@@ -90,8 +90,7 @@ pub fn repeating_captures<const N: usize>(
 
 /// The stones that the rules refuse, or that would bring back any position of the game.
 pub fn forbidden_in_game(game: &Game, color: Color) -> Bitboard {
-    let is_new = |mv| game.preview(color, mv).is_ok_and(|next| !game.has_seen(&next));
-    game.position().empty().points().filter(|&point| !is_new(point.into())).collect()
+    game.position().empty().points().filter(|&at| !game.makes_new_position(color, at)).collect()
 }
 
 /// All but one of each set of moves that a symmetry of the position makes equal. The one kept

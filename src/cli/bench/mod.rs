@@ -167,7 +167,7 @@ fn evaluate<const N: usize>(size: Size, tuning: &Tuning) -> u64 {
     let input = Query::<N>::of(&Game::new(size, KOMI.into(), Rules::SIMPLE), Color::Black);
     let (mut runner, began) =
         (Runner::new(Network::built_in(size), size, tuning.network_backend), Instant::now());
-    let views = Symmetry::all().collect::<Vec<_>>().into_iter().cycle();
+    let views = Symmetry::all().cycle();
     let in_time = views.take_while(|_| began.elapsed() < NETWORK_TIME);
     let count = in_time.fold(0, |count, view| {
         black_box(runner.evaluate(&input, view));

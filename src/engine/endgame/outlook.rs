@@ -11,7 +11,7 @@ const FEW_OPEN_POINTS: usize = 6;
 
 /// Each point's expected owner, from -1 for White to 1 for Black.
 pub struct Ownership {
-    side: usize,
+    size: Size,
     values: Vec<f32>,
 }
 
@@ -21,7 +21,7 @@ impl Ownership {
         let area = reports[0].ownership.len();
         let sum = |i: usize| reports.iter().map(|r| r.color.sign() * r.ownership[i]).sum::<f32>();
         Self {
-            side: area.isqrt(),
+            size: Size::new(area.isqrt()).expect("a report has a whole board"),
             values: (0..area).map(|i| sum(i) / reports.len() as f32).collect(),
         }
     }
@@ -31,13 +31,12 @@ impl Ownership {
     }
 
     pub fn from_fn(size: Size, owner: impl FnMut(Point) -> f32) -> Self {
-        Self { side: size.side(), values: size.points().map(owner).collect() }
+        Self { size, values: size.points().map(owner).collect() }
     }
 
     /// How surely `color` gets these points, on average, from -1 to 1.
     pub fn of(&self, color: Color, points: Bitboard) -> f32 {
-        let at =
-            |point: Point| self.values[(self.side - 1 - point.row()) * self.side + point.column()];
+        let at = |point: Point| self.values[self.size.index(point)];
         color.sign() * points.points().map(at).sum::<f32>() / points.count().max(1) as f32
     }
 

@@ -255,10 +255,8 @@ impl Ending<'_, '_> {
 
     fn try_stones(&mut self, points: Bitboard) -> Option<Report> {
         let points = points & Start::new(self.game.position(), self.color).sensible_moves();
-        let is_new = |mv: &Move| {
-            self.game.preview(self.color, *mv).is_ok_and(|next| !self.game.has_seen(&next))
-        };
-        let moves: Vec<Move> = points.points().map(Move::Place).filter(is_new).collect();
+        let new = points.points().filter(|&point| self.game.makes_new_position(self.color, point));
+        let moves: Vec<Move> = new.map(Move::Place).collect();
         if moves.is_empty() { None } else { self.search(Some(moves)) }
     }
 

@@ -4,7 +4,7 @@
 
 use crate::board::{Bitboard, Color, Move, Symmetry};
 use crate::network::input;
-use crate::network::query::{HISTORY, Query, parity_shift};
+use crate::network::query::{Query, parity_shift};
 use crate::rules::{Counting, KoRule, Position};
 use crate::tactics::{Ladders, Reading, proven_areas};
 
@@ -100,7 +100,7 @@ fn planes<const N: usize>(query: &Query<N>, history: &[Move]) -> [Bitboard<N>; P
         }
     }
     planes[plane::KO] = position.ko(to_move) | query.repeats;
-    for (back, mv) in history.iter().enumerate().take(HISTORY) {
+    for (back, mv) in history.iter().enumerate() {
         planes[plane::HISTORY + back] = mv.point().into_iter().collect();
     }
     planes[plane::LADDERED] = ladders.stones;

@@ -29,10 +29,6 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub fn blocks(&self) -> usize {
-        self.blocks.len()
-    }
-
     pub fn channels(&self) -> usize {
         self.tip.channels
     }
