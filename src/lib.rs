@@ -45,6 +45,7 @@ mod review;
 mod rules;
 mod search;
 mod sgf;
+mod solve;
 mod tactics;
 
 pub use board::{Color, Move, ParseError, Point, Size};

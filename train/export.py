@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from samples import Samples
 from saving import save_whole
-from student import Block, Student, load_student
+from student import Block, Student
 
 MAGIC, VERSION = b"KOSUMINN", 2
 # The outputs at each point that play needs: the policy and the ownership.
@@ -72,7 +72,7 @@ def main() -> None:
     )
     arguments = parser.parse_args()
 
-    student = load_student(arguments.checkpoint).requires_grad_(False)
+    student = Student.of(torch.load(arguments.checkpoint, map_location="cpu")).requires_grad_(False)
     save_whole(arguments.output, lambda file: file.write(network_file(student)))
     if arguments.reference:
         labels, path = arguments.reference

@@ -1,6 +1,6 @@
 """The student's layers, in plain PyTorch and through `winograd.c`. Tensors have channels last."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, get_num_threads, nn
@@ -9,15 +9,41 @@ from torch.nn import functional
 import winograd
 
 
-def plain_convolution(layer: nn.Conv2d, x: Tensor) -> Tensor:
-    y: Tensor = layer(x.relu().permute(0, 3, 1, 2))
+def unpack(points: Tensor, planes: int) -> Tensor:
+    """From a word for each point to a channel for each of its bits."""
+    return (points[..., None] >> torch.arange(planes, device=points.device) & 1).float()
+
+
+class Boards(NamedTuple):
+    """Where each board of a batch lies. One may be smaller than the tensor that holds it."""
+
+    mask: Tensor
+    area: Tensor
+    side: Tensor
+
+    @staticmethod
+    def of(points: Tensor) -> "Boards":
+        mask = (points[..., None] & 1).bool()
+        area = mask.sum((1, 2, 3)).float()
+        return Boards(mask, area, area.sqrt())
+
+    def relu(self, x: Tensor) -> Tensor:
+        """It is also zero off the board."""
+        return (x * self.mask).relu()
+
+    def mean(self, x: Tensor) -> Tensor:
+        """Of each channel, which must be zero off the board."""
+        return x.float().sum((1, 2)) / self.area[:, None]
+
+
+def plain_convolution(layer: nn.Conv2d, active: Tensor) -> Tensor:
+    y: Tensor = layer(active.permute(0, 3, 1, 2))
     return y.permute(0, 2, 3, 1)
 
 
-def plain_pool(x: Tensor) -> Tensor:
-    """The mean and then the maximum of each channel, after a ReLU."""
-    active = x.relu().flatten(1, 2)
-    return torch.cat([active.mean(1), active.max(1).values], 1)
+def plain_pool(active: Tensor, boards: Boards) -> Tensor:
+    """The mean and then the maximum of each channel."""
+    return torch.cat([boards.mean(active), active.amax((1, 2)).float()], 1)
 
 
 def pointwise(layer: nn.Conv2d, x: Tensor) -> Tensor:
@@ -55,7 +81,7 @@ class FastStem(torch.autograd.Function):
 
 
 class FastPool(torch.autograd.Function):
-    """`plain_pool`."""
+    """A ReLU and `plain_pool`."""
 
     @staticmethod
     def forward(context: Any, x: Tensor) -> Any:

@@ -4,11 +4,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from layers import Boards
 from samples import Batch
-from student import Output
+from student import Imitator, Output
 
 # The parts that matter in play. Each is zero for a perfect copy.
-WEIGHTS = {"policy": 1.0, "win": 2.0, "margin": 0.6, "ownership": 8.0}
+WEIGHTS = {"policy": 1.0, "win": 3.0, "margin": 0.8, "ownership": 8.0}
 # The parts that teach the trunk faster, or that only watch the others.
 AUXILIARY_WEIGHTS = {"soft": 2.0, "features": 1.0, "error": 0.05}
 SOFT_TEMPERATURE = 3.0
@@ -16,7 +17,7 @@ SOFT_TEMPERATURE = 3.0
 FEATURE_UNIT = 52.0
 
 
-def parity_shift(komi: Tensor, area: int) -> Tensor:
+def parity_shift(komi: Tensor, area: Tensor) -> Tensor:
     """What to add to a komi to make it smooth: by area, results come two points apart."""
     above_draw = (komi - area % 2) % 2
     return ((above_draw - 0.5) % 2 - 1).abs() - 0.5
@@ -24,7 +25,7 @@ def parity_shift(komi: Tensor, area: int) -> Tensor:
 
 def divergence(logits: Tensor, chance: Tensor) -> Tensor:
     entropy = -torch.xlogy(chance, chance) - torch.xlogy(1 - chance, 1 - chance)
-    return functional.binary_cross_entropy_with_logits(logits, chance) - entropy.mean()
+    return functional.softplus(logits) - logits * chance - entropy
 
 
 def policy_divergence(logits: Tensor, wanted_logits: Tensor) -> Tensor:
@@ -34,29 +35,42 @@ def policy_divergence(logits: Tensor, wanted_logits: Tensor) -> Tensor:
 
 
 def losses(output: Output, batch: Batch) -> dict[str, Tensor]:
-    side = batch.points.shape[-1]
-    lead = output.margin + batch.komi + parity_shift(batch.komi, side * side)
+    mask, area, side = Boards.of(batch.points)
+    lead = output.margin + batch.komi + parity_shift(batch.komi, area)
+    win = divergence(lead * output.sharpness + output.lean, batch.win_rate.clamp(0, 1))
+    ownership = divergence(2 * output.ownership_logits, (batch.ownership + 1) / 2)
     return {
         "policy": policy_divergence(output.policy_logits, batch.policy_logits),
-        "win": divergence(lead * output.sharpness + output.lean, batch.win_rate.clamp(0, 1)),
-        "margin": functional.smooth_l1_loss(output.margin / side, batch.margin / side, beta=0.3),
-        "ownership": divergence(2 * output.ownership_logits, (batch.ownership + 1) / 2),
+        "win": win.mean(),
+        "margin": functional.smooth_l1_loss(output.margin / side, batch.margin / side, beta=0.15),
+        "ownership": ((ownership * mask.flatten(1)).sum(1) / area).mean(),
     }
 
 
-def auxiliary_losses(output: Output, batch: Batch, adapter: nn.Module) -> dict[str, Tensor]:
+def auxiliary_losses(output: Output, batch: Batch, adapter: nn.Module | None) -> dict[str, Tensor]:
     """`adapter` maps the student's trunk to the teacher's."""
-    boards, side, _, channels = output.trunk.shape
-    rows = batch.places + torch.arange(boards, device=batch.places.device)[:, None] * side * side
-    features = adapter(output.trunk.reshape(-1, channels).index_select(0, rows.flatten()))
-    error = (output.margin.detach() - batch.margin).abs() / side
+    error = (output.margin.detach() - batch.margin).abs() / Boards.of(batch.points).side
     soft = batch.policy_logits[:, :-1] / SOFT_TEMPERATURE
-    return {
+    parts = {
         "soft": policy_divergence(output.soft_logits, soft),
-        "features": functional.mse_loss(features, batch.features.flatten(0, 1) / FEATURE_UNIT),
         # The likelihood of a Laplace distribution.
         "error": (error * (-output.log_error).exp() + output.log_error).mean(),
     }
+    if adapter and batch.places is not None and batch.features is not None:
+        boards, side, _, channels = output.trunk.shape
+        rows = batch.places + torch.arange(boards, device=error.device)[:, None] * side * side
+        found = adapter(output.trunk.reshape(-1, channels).index_select(0, rows.flatten()))
+        parts["features"] = functional.mse_loss(found, batch.features.flatten(0, 1) / FEATURE_UNIT)
+    return parts
+
+
+def imitation(imitator: Imitator, output: Output, batch: Batch, count: int) -> Tensor:
+    """The cross-entropy of people's moves among the first `count` positions."""
+    assert batch.played is not None and batch.rank is not None
+    logits = imitator(batch.points[:count], output.trunk[:count], batch.rank[:count])
+    logits = logits.masked_fill(batch.policy_logits[:count, :-1].isinf(), -1e4).log_softmax(1)
+    is_played = torch.arange(logits.shape[1], device=logits.device) == batch.played[:count, None]
+    return -(logits * is_played).sum() / is_played.sum().clamp(min=1)
 
 
 def total(parts: dict[str, Tensor]) -> Tensor:

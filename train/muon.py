@@ -28,17 +28,20 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         [group] = self.param_groups
-        for shape in {weight.shape for weight in group["params"]}:
-            weights = [weight for weight in group["params"] if weight.shape == shape]
+        kept = 1 - group["lr"] * group["weight_decay"]
+        trained = [weight for weight in group["params"] if weight.grad is not None]
+        for shape in {weight.shape for weight in trained}:
+            weights = [weight for weight in trained if weight.shape == shape]
             moves = orthogonalise(
                 torch.stack([self.ahead(weight) for weight in weights]).flatten(2)
             )
-            for weight, move in zip(weights, moves, strict=True):
-                weight *= 1 - group["lr"] * group["weight_decay"]
-                weight.sub_(move.view(shape), alpha=group["lr"])
+            for weight, move in zip(weights, moves * group["lr"], strict=True):
+                weight.mul_(kept).sub_(move.view(shape))
 
     def ahead(self, weight: Tensor) -> Tensor:
         """The gradient with Nesterov's momentum."""
-        mean = self.state[weight].setdefault("mean", torch.zeros_like(weight))
+        if not self.state[weight]:
+            self.state[weight]["mean"] = torch.zeros_like(weight)
+        mean = self.state[weight]["mean"]
         assert weight.grad is not None
         return weight.grad.lerp(mean.lerp_(weight.grad, 1 - MOMENTUM), MOMENTUM)

@@ -25,8 +25,11 @@ class Batch(NamedTuple):
     win_rate: Tensor
     margin: Tensor
     # The teacher's last trunk layer at a few points, from 0 to 255.
-    places: Tensor
-    features: Tensor
+    places: Tensor | None = None
+    features: Tensor | None = None
+    # The point that a person played, or -1, and their rank in stones above 1 dan.
+    played: Tensor | None = None
+    rank: Tensor | None = None
 
 
 def read_labels(path: Path) -> NDArray[Any]:

@@ -1,19 +1,29 @@
 """The network that kosumi plays with. `src/network/kosumi/` computes the same."""
 
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from layers import FastBlock, FastPool, FastStem, plain_convolution, plain_pool, pointwise
+from layers import (
+    Boards,
+    FastBlock,
+    FastPool,
+    FastStem,
+    plain_convolution,
+    plain_pool,
+    pointwise,
+    unpack,
+)
 from winograd import CHANNEL_GROUP
 
 PLANES = 16
 HIDDEN = 64
 # The outputs at each point, and of the whole board. `Output` names them.
 PER_POINT, OVERALL = 3, 5
+IMITATOR_BLOCKS, IMITATOR_CHANNELS = 2, 64
+STONES_PER_UNIT = 15
 
 
 class Output(NamedTuple):
@@ -49,19 +59,43 @@ class Block(nn.Module):
         self.from_pool = nn.Linear(2 * channels, channels, bias=False) if is_pooled else None
         self.second = convolution(channels, channels, 3, gain=0.0)
 
-    def forward(self, trunk: Tensor, uses_winograd: bool) -> Tensor:
+    def forward(self, trunk: Tensor, boards: Boards, uses_winograd: bool = False) -> Tensor:
         if uses_winograd:
             from_pool = self.from_pool.weight if self.from_pool else None
             first, second = self.first.parameters(), self.second.parameters()
             return FastBlock.apply(trunk, *first, from_pool, *second)
-        middle = plain_convolution(self.first, trunk)
+        active = boards.relu(trunk)
+        middle = plain_convolution(self.first, active)
         if self.from_pool:
-            middle = middle + self.from_pool(plain_pool(trunk))[:, None, None]
-        return trunk + plain_convolution(self.second, middle)
+            middle = middle + self.from_pool(plain_pool(active, boards))[:, None, None]
+        return trunk + plain_convolution(self.second, boards.relu(middle))
+
+
+class Imitator(nn.Module):
+    """Predicts a person's move from their rank, the planes and the student's trunk."""
+
+    def __init__(self, trunk_channels: int) -> None:
+        super().__init__()
+        channels = IMITATOR_CHANNELS
+        self.stem = convolution(PLANES, channels, 3)
+        self.from_rank = nn.Linear(2, channels, bias=False)
+        self.from_trunk = convolution(trunk_channels, channels, 1, gain=0.3)
+        self.blocks = nn.ModuleList(Block(channels, n % 2 == 1) for n in range(IMITATOR_BLOCKS))
+        self.policy = convolution(channels, 1, 1, gain=0.1)
+
+    def forward(self, points: Tensor, trunk: Tensor, rank: Tensor) -> Tensor:
+        """Each point's logit. `rank` is in stones above 1 dan. It leaves the trunk untaught."""
+        boards, rank = Boards.of(points), rank / STONES_PER_UNIT
+        x = plain_convolution(self.stem, unpack(points, PLANES))
+        x = x + self.from_rank(torch.stack([rank, rank * rank], 1))[:, None, None]
+        x = x + pointwise(self.from_trunk, trunk.detach())
+        for block in self.blocks:
+            x = block(x, boards)
+        return pointwise(self.policy, x).flatten(1).float()
 
 
 class Student(nn.Module):
-    def __init__(self, blocks: int, channels: int) -> None:
+    def __init__(self, blocks: int, channels: int, imitates: bool = False) -> None:
         super().__init__()
         self.channels = channels
         self.uses_winograd = False
@@ -71,8 +105,15 @@ class Student(nn.Module):
         self.per_point = convolution(channels, PER_POINT, 1, gain=0.1)
         self.hidden = nn.Linear(3 * channels, HIDDEN)
         self.overall = nn.Linear(HIDDEN, OVERALL)
-        bits = torch.arange(1 << PLANES)[:, None] >> torch.arange(PLANES) & 1
-        self.unpacked = nn.Buffer(bits.float(), persistent=False)
+        self.imitator = Imitator(channels) if imitates else None
+
+    @classmethod
+    def of(cls, checkpoint: dict[str, Any]) -> "Student":
+        """With its weights averaged over the latest steps."""
+        blocks, channels = checkpoint["shape"]
+        student = cls(blocks, channels, "imitator.stem.weight" in checkpoint["averaged"])
+        student.load_state_dict(checkpoint["averaged"])
+        return student
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -86,8 +127,8 @@ class Student(nn.Module):
 
     def forward(self, points: Tensor) -> Output:
         """`points` has a word of planes for each board, row and column."""
-        side = points.shape[-1]
-        planes = functional.embedding(points, self.unpacked)
+        boards, planes = Boards.of(points), unpack(points, PLANES)
+        side = boards.side
         if self.uses_winograd:
             missing = CHANNEL_GROUP - PLANES
             weight = functional.pad(self.stem.weight, (0, 0, 0, 0, 0, missing))
@@ -95,13 +136,17 @@ class Student(nn.Module):
         else:
             trunk = plain_convolution(self.stem, planes)
         for block in self.blocks:
-            trunk = block(trunk, self.uses_winograd)
+            trunk = block(trunk, boards, self.uses_winograd)
         features = pointwise(self.head, trunk)
-        policy, ownership, soft = pointwise(self.per_point, features).flatten(1, 2).unbind(2)
-        pooled = FastPool.apply(features) if self.uses_winograd else plain_pool(features)
-        by_size = pooled[:, : self.channels] * ((side - 9) / 10)
+        per_point = pointwise(self.per_point, features).float() * boards.mask
+        policy, ownership, soft = per_point.flatten(1, 2).unbind(2)
+        if self.uses_winograd:
+            pooled = FastPool.apply(features)
+        else:
+            pooled = plain_pool(boards.relu(features), boards)
+        by_size = pooled[:, : self.channels] * ((side[:, None] - 9) / 10)
         hidden = self.hidden(torch.cat([pooled, by_size], 1)).relu()
-        passing, correction, certainty, lean, log_error = self.overall(hidden).unbind(1)
+        passing, correction, certainty, lean, log_error = self.overall(hidden).float().unbind(1)
         return Output(
             policy_logits=torch.cat([policy, passing[:, None]], 1),
             ownership_logits=ownership,
@@ -112,11 +157,3 @@ class Student(nn.Module):
             soft_logits=soft,
             trunk=trunk,
         )
-
-
-def load_student(path: Path) -> Student:
-    """The network of a checkpoint, with its weights averaged over the latest steps."""
-    checkpoint = torch.load(path, map_location="cpu")
-    student = Student(*checkpoint["shape"])
-    student.load_state_dict(checkpoint["averaged"])
-    return student

@@ -83,7 +83,8 @@ def main() -> None:
         side = rng.choice(list(samples), p=chances)
         batch = samples[side].draw(arguments.batch * 19**2 // side**2, rng, arguments.device)
         rate = arguments.rate + (final_rate - arguments.rate) * progress
-        trainer.step(batch, rate, arguments.auxiliary)
+        trainer.schedule(rate, len(batch.points))
+        trainer.descend(trainer.loss(batch, arguments.auxiliary))
         progress = (time.monotonic() - began) / (60 * arguments.minutes)
         if progress >= 1 or time.monotonic() > saved_at + CHECKPOINT_SECONDS:
             trainer.seconds = earlier_seconds + time.process_time()

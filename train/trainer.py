@@ -7,35 +7,38 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from loss import auxiliary_losses, losses, total
+from loss import auxiliary_losses, imitation, losses, total
 from muon import Muon
 from samples import Batch
 from saving import save_whole
-from student import Student
+from student import PER_POINT, Student
 
 # The steps over which the weights are averaged. The average plays better than the latest weights.
 AVERAGED_STEPS = 400
 # The steps over which the rate rises while the optimisers have no momentum yet.
 WARM_UP_STEPS = 100
+# The imitator sees one position in this many, which is about as many as have a person's move.
+IMITATED = 6
+# Its gradient is kept small, since it is clipped along with the student's.
+IMITATION_WEIGHT = 0.2
 
 
 class Trainer:
     """Muon, which learns much more from each sample than Adam, moves the trunk's filters."""
 
-    def __init__(self, student: Student, teacher_channels: int) -> None:
+    def __init__(self, student: Student, teacher_channels: int | None) -> None:
         self.student, self.averaged = student, copy.deepcopy(student)
-        self.adapter = nn.Linear(student.channels, teacher_channels)
-        # The positions trained on, and the processor time that took, over all runs.
+        self.adapter = nn.Linear(student.channels, teacher_channels) if teacher_channels else None
+        # The positions trained on, and the time that took, over all runs.
         self.positions, self.seconds = 0, 0.0
         self.steps = 0
         self.optimisers: list[torch.optim.Optimizer] = []
 
     @classmethod
-    def load(cls, state: dict[str, Any], teacher_channels: int) -> "Trainer":
-        trainer = cls(Student(*state["shape"]), teacher_channels)
-        trainer.averaged.load_state_dict(state["averaged"])
+    def load(cls, state: dict[str, Any], teacher_channels: int | None) -> "Trainer":
+        trainer = cls(Student.of(state), teacher_channels)
         trainer.student.load_state_dict(state.get("weights", state["averaged"]))
-        if len(state.get("adapter", {}).get("bias", [])) == teacher_channels:
+        if trainer.adapter and len(state.get("adapter", {}).get("bias", [])) == teacher_channels:
             trainer.adapter.load_state_dict(state["adapter"])
         trainer.positions, trainer.seconds = state["positions"], state["seconds"]
         return trainer
@@ -45,7 +48,7 @@ class Trainer:
             "shape": self.student.shape,
             "weights": self.student.state_dict(),
             "averaged": self.averaged.state_dict(),
-            "adapter": self.adapter.state_dict(),
+            "adapter": self.adapter.state_dict() if self.adapter else {},
             "positions": self.positions,
             "seconds": self.seconds,
             "drawn": drawn,
@@ -58,35 +61,50 @@ class Trainer:
 
     def start(self, device: torch.device, uses_winograd: bool) -> None:
         student = self.student
-        for module in (student, self.averaged, self.adapter):
-            module.to(device)
         student.uses_winograd = self.averaged.uses_winograd = uses_winograd
-        filters: list[Tensor] = [p for p in student.blocks.parameters() if p.dim() == 4]
-        filters += [student.stem.weight, student.head.weight]
-        others = [p for p in student.parameters() if all(p is not other for other in filters)]
-        others += self.adapter.parameters()
+        self.averaged.to(device)
+        trained = nn.ModuleList(filter(None, (student, self.adapter))).to(device)
+        weights = list(trained.parameters())
+        filters: list[Tensor] = [p for p in weights if p.dim() == 4 and len(p) > PER_POINT]
+        others = [p for p in weights if all(p is not other for other in filters)]
+        is_gpu = device.type == "cuda"
         self.optimisers = [
             Muon(filters, weight_decay=0.02),
-            torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.01, fused=True),
+            torch.optim.AdamW(
+                others, betas=(0.9, 0.99), weight_decay=0.01, fused=True, capturable=is_gpu
+            ),
         ]
+        # These are tensors so that a recorded graph of `descend` follows them.
+        self.pull = torch.zeros((), device=device)
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = torch.zeros((), device=device)
 
-    def step(self, batch: Batch, rate: float, auxiliary_share: float) -> None:
-        output = self.student(batch.points)
-        auxiliary = total(auxiliary_losses(output, batch, self.adapter))
-        torch.autograd.backward(total(losses(output, batch)) + auxiliary_share * auxiliary)
-        nn.utils.clip_grad_norm_(self.student.parameters(), 5.0)
+    def schedule(self, rate: float, positions: int) -> None:
+        """Prepares for a step on this many positions."""
         self.steps += 1
-        self.positions += len(batch.points)
+        self.positions += positions
         for optimiser, share in zip(self.optimisers, (1.0, 0.2), strict=True):
-            optimiser.param_groups[0]["lr"] = rate * share * min(self.steps / WARM_UP_STEPS, 1)
+            optimiser.param_groups[0]["lr"].fill_(rate * share * min(self.steps / WARM_UP_STEPS, 1))
+        self.pull.fill_(1 / min(AVERAGED_STEPS, 1 + self.positions / positions / 8))
+
+    def loss(self, batch: Batch, auxiliary_share: float) -> Tensor:
+        output, imitator = self.student(batch.points), self.student.imitator
+        loss = total(losses(output, batch))
+        if imitator and batch.played is not None:
+            count = len(batch.points) // IMITATED
+            loss = loss + IMITATION_WEIGHT * imitation(imitator, output, batch, count)
+        return loss + auxiliary_share * total(auxiliary_losses(output, batch, self.adapter))
+
+    def descend(self, loss: Tensor) -> None:
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(self.student.parameters(), 5.0)
+        for optimiser in self.optimisers:
             optimiser.step()
             optimiser.zero_grad()
         with torch.no_grad():
-            pull = 1 / min(AVERAGED_STEPS, 1 + self.positions / len(batch.points) / 8)
-            for mean, weight in zip(
-                self.averaged.parameters(), self.student.parameters(), strict=True
-            ):
-                mean.lerp_(weight, pull)
+            pairs = zip(self.averaged.parameters(), self.student.parameters(), strict=True)
+            for mean, weight in pairs:
+                mean.lerp_(weight, self.pull)
 
     @torch.inference_mode()
     def score(self, batches: list[Batch]) -> dict[str, float]:
@@ -103,6 +121,8 @@ class Trainer:
                 "points_off": (output.margin - batch.margin).abs().mean(),
                 "same_move": (legal.argmax(1) == batch.policy_logits.argmax(1)).float().mean(),
             }
+            if self.averaged.imitator and batch.played is not None:
+                figures["imitation"] = imitation(self.averaged.imitator, output, batch, len(legal))
             for name, figure in figures.items():
                 sums[name] = sums.get(name, 0) + figure.item() / len(batches)
         return {name: round(mean, 4) for name, mean in sums.items()}

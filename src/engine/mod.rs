@@ -3,6 +3,7 @@
 mod endgame;
 mod handicap;
 mod profile;
+mod rank;
 mod request;
 mod resigning;
 mod settings;
@@ -12,6 +13,7 @@ mod thinking;
 
 use std::time::Duration;
 
+pub use rank::Rank;
 pub use request::{Kind, Request};
 pub use settings::{Evaluator, Level, Settings, cores};
 

@@ -10,8 +10,7 @@ use tempfile::NamedTempFile;
 pub use text::read_text;
 use walkdir::WalkDir;
 
-use crate::board::Size;
-use crate::sgf::{self, Collection, MainLine, Terms};
+use crate::sgf::{self, Collection};
 
 /// As many links in a row as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -37,12 +36,6 @@ pub fn records_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
         }
     }
     Ok(paths)
-}
-
-/// Their games of this size. Any collection has a few that cannot be read, which are left out.
-pub fn games_in(folder: &Path, size: Size) -> io::Result<Vec<MainLine>> {
-    let read = |path: &PathBuf| MainLine::new(&read_record(path).ok()?, Terms::default()).ok();
-    Ok(records_in(folder)?.iter().filter_map(read).filter(|it| it.start.size() == size).collect())
 }
 
 /// Writes a whole file or changes nothing: the contents go to a new file beside `path`, which

@@ -1,22 +1,44 @@
 //! Varied positions for a teacher to label.
 //!
-//! They come from real games, from the short lines that a search would try there, and from games
-//! that the student plays. Labels a few moves apart teach more than neighbours do, so the moves in
+//! They come from real games, from the short lines that a search would try there, from self-play
+//! and from life-and-death problems. Labels a few moves apart teach more than neighbours do, so the moves in
 //! between are skipped.
 
 use rand::Rng as _;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use crate::board::{Move, Point, Size, Symmetry};
+use crate::board::{ByColor, Move, Point, Size, Symmetry};
+use crate::engine::Rank;
 use crate::network::{Query, Runner};
 use crate::playout::Rng;
 use crate::rules::{Game, Rules, fixed_handicap};
-use crate::sgf::MainLine;
+use crate::sgf::{Collection, MainLine, Step, Terms};
+use crate::solve::{Frame, outer_side};
 
 const FAIR_KOMI: f32 = 7.0;
-/// The share of the games that follow a record, where there are records.
-const FROM_RECORDS: f64 = 0.65;
 const WITH_HANDICAP: f64 = 0.2;
+
+/// A game that people played.
+pub struct Recorded {
+    pub line: MainLine,
+    ranks: ByColor<Option<Rank>>,
+}
+
+impl Recorded {
+    pub fn new(record: &Collection) -> Option<Self> {
+        let terms = Terms { chosen_rules: Some(Rules::SIMPLE), ..Terms::default() };
+        let ranks = ByColor(["BR", "WR"].map(|name| record.game_info(name)?.parse().ok()));
+        Some(Self { line: MainLine::new(record, terms).ok()?, ranks })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// The records must be of this size. This share of the games follows one.
+    Games { size: Size, records: &'a [Recorded], from_records: f64 },
+    /// There must be at least one.
+    Problems(&'a [MainLine]),
+}
 
 /// How loosely one line of play follows the policy.
 #[derive(Clone, Copy)]
@@ -44,15 +66,14 @@ impl Style {
 /// Where the next position comes from.
 enum Course<'a> {
     /// This many more moves off the record, and then back to it, past `reached`.
-    Record { line: &'a MainLine, reached: usize, off_record: usize },
+    Record { record: &'a Recorded, reached: usize, off_record: usize },
     /// At most this many more labels.
     SelfPlay(usize),
 }
 
 /// An endless series of games.
 pub struct Explorer<'a> {
-    size: Size,
-    records: &'a [MainLine],
+    source: Source<'a>,
     game: Game,
     course: Course<'a>,
     style: Style,
@@ -61,15 +82,20 @@ pub struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
-    /// The records must be of this size.
-    pub fn new(size: Size, records: &'a [MainLine], rng: &mut Rng) -> Self {
+    pub fn new(source: Source<'a>, rng: &mut Rng) -> Self {
+        let (size, records, from_records) = match source {
+            Source::Games { size, records, from_records } => (size, records, from_records),
+            Source::Problems(problems) => {
+                return Self::at_problem(source, &problems[rng.random_range(..problems.len())], rng);
+            }
+        };
         let (mut game, style) =
             (Game::new(size, FAIR_KOMI.into(), Rules::SIMPLE), Style::draw(rng));
         let mut course = Course::SelfPlay(usize::MAX);
-        if let Some(line) = records.choose(rng).filter(|_| rng.random_bool(FROM_RECORDS)) {
+        if let Some(record) = records.choose(rng).filter(|_| rng.random_bool(from_records)) {
             let reached = rng.random_range(..12usize);
-            game = line.replay(Some(reached)).map_or(game, |loaded| loaded.game);
-            course = Course::Record { line, reached, off_record: 0 };
+            game = record.line.replay(Some(reached)).map_or(game, |loaded| loaded.game);
+            course = Course::Record { record, reached, off_record: 0 };
         } else {
             let stones = rng.random_range(2..=size.side().max(4) / 2);
             let handicap = fixed_handicap(size, stones).unwrap_or_default();
@@ -84,13 +110,42 @@ impl<'a> Explorer<'a> {
             }
         }
         let margin = FAIR_KOMI * (2 * game.handicap()).saturating_sub(1).max(1) as f32;
-        Self { size, records, game, course, style, margin }
+        Self { source, game, course, style, margin }
+    }
+
+    fn at_problem(source: Source<'a>, problem: &MainLine, rng: &mut Rng) -> Self {
+        let (position, first) = (problem.start.position(), problem.start.to_move());
+        let attacker = outer_side(position);
+        let frame = Frame::around(position, attacker, rng.random_range(1..=3));
+        let mut game = Game::new(frame.position.size(), 0.0, Rules::SIMPLE);
+        game.set_up(frame.position, if rng.random_bool(0.8) { first } else { !first });
+        // A search spends most of its visits on wrong moves.
+        let temperature = rng.random_range(1.0..2.0);
+        let style = Style { temperature, blunders: 0.0, plays_to_the_end: true };
+        let course = Course::SelfPlay(rng.random_range(3..16));
+        Self { source, game, course, style, margin: attacker.sign() * frame.lead }
+    }
+
+    pub fn size(&self) -> Size {
+        self.game.size()
+    }
+
+    /// The stone that was played in the current position, if that was by a person of known rank.
+    pub fn recorded_move(&self) -> Option<(Point, Rank)> {
+        let Course::Record { record, reached, .. } = self.course else { return None };
+        let number = self.game.turns().len() + 1;
+        match record.line.steps.get(number - 1)? {
+            Step::Move(next) if number == reached.max(1) && next.color == self.game.to_move() => {
+                next.mv.point().zip(record.ranks[next.color])
+            }
+            _ => None,
+        }
     }
 
     /// The current position. A komi that keeps it close gets the most out of the teacher.
     pub fn question(&self, rng: &mut Rng) -> Query {
         // The teacher has seen little komi beyond this.
-        let most = (self.size.area() as f32 / 4.0).max(50.0);
+        let most = (self.size().area() as f32 / 4.0).max(50.0);
         let komi = (self.margin + rng.random_range(-5.0..5.0)).clamp(-most, most).floor() + 0.5;
         let mut query = Query::of(&self.game, self.game.to_move());
         // With dead stones coming off, the teacher never counts on ending the game. The search does.
@@ -119,25 +174,25 @@ impl<'a> Explorer<'a> {
             Course::SelfPlay(0) => false,
             Course::SelfPlay(left) => {
                 *left -= 1;
-                let is_decided = (self.margin - FAIR_KOMI).abs() > self.size.area() as f32 / 4.0;
+                let is_decided = (self.margin - FAIR_KOMI).abs() > self.size().area() as f32 / 4.0;
                 !(is_decided && !self.style.plays_to_the_end && rng.random_bool(0.1))
                     && self.play(self.style.choose(policy, rng))
                     && student.is_none_or(|student| self.skip(student, rng))
             }
         };
         if !goes_on {
-            *self = Self::new(self.size, self.records, rng);
+            *self = Self::new(self.source, rng);
         }
     }
 
     fn play(&mut self, mv: Move) -> bool {
-        self.game.turns().len() < 2 * self.size.area()
+        self.game.turns().len() < 2 * self.size().area()
             && self.game.play(self.game.to_move(), mv).is_ok()
             && !self.game.is_over()
     }
 
     fn skip(&mut self, student: &mut Runner, rng: &mut Rng) -> bool {
-        for _ in 0..rng.random_range(..=self.size.side() / 2) {
+        for _ in 0..rng.random_range(..=self.size().side() / 2) {
             let query: Query = Query::of(&self.game, self.game.to_move());
             let view = Symmetry::all().choose(rng).unwrap_or(Symmetry::IDENTITY);
             let mv = self.style.choose(&student.evaluate(&query, view).policy(), rng);
@@ -154,15 +209,16 @@ impl<'a> Explorer<'a> {
 
     /// Goes back to the record, some moves on. Past its end, the student finishes the game.
     fn jump_ahead(&mut self, rng: &mut Rng) -> bool {
-        let Course::Record { line, reached, .. } = self.course else { return false };
-        let reached = reached + rng.random_range(3..=self.size.side().max(3));
+        let Course::Record { record, reached, .. } = self.course else { return false };
+        let line = &record.line;
+        let reached = reached + rng.random_range(3..=self.size().side().max(3));
         let Ok(loaded) = line.replay(Some(reached)) else { return false };
         self.game = loaded.game;
         self.course = if reached > line.steps.len() {
-            Course::SelfPlay(rng.random_range(1..10))
+            Course::SelfPlay(rng.random_range(1..20))
         } else {
             let off_record = rng.random_range(0..6usize).saturating_sub(2);
-            Course::Record { line, reached, off_record }
+            Course::Record { record, reached, off_record }
         };
         true
     }

@@ -52,7 +52,7 @@ pub fn label(
 }
 
 /// For each point in reading order, a bit for each plane.
-fn words(size: Size, planes: &[Bitboard]) -> Vec<u32> {
+pub(super) fn words(size: Size, planes: &[Bitboard]) -> Vec<u32> {
     let bits =
         |point| planes.iter().rev().fold(0, |bits, set| bits << 1 | u32::from(set.contains(point)));
     size.points().map(bits).collect()

@@ -7,11 +7,12 @@ mod explorer;
 mod labels;
 mod optimiser;
 mod priors;
+pub mod questions;
 mod self_play;
 
 pub use agreement::agreement;
 pub use balance::Balancer;
-pub use explorer::Explorer;
+pub use explorer::{Explorer, Recorded, Source};
 pub use labels::{describe, label};
 pub use priors::PriorFitter;
 pub use self_play::{Example, Record, play_game};

@@ -23,10 +23,15 @@ pub use kosumi::planes as kosumi_planes;
 pub use query::Query;
 pub use runner::Runner;
 
-use crate::board::Size;
+use crate::board::{Size, Symmetry};
 
 const SMALL: &[u8] = include_bytes!("kosumi/small.net");
 const LARGE: &[u8] = include_bytes!("kosumi/large.net");
+
+/// What a KataGo network is shown, for one that runs in another program.
+pub fn katago_input(query: &Query) -> katago::Input {
+    katago::Input::new(query, Symmetry::IDENTITY)
+}
 
 #[allow(clippy::large_enum_variant, reason = "it only ever stands behind an Arc")]
 enum Model {

@@ -13,7 +13,6 @@ use super::peer::{Contestant, compare_raw_outputs};
 use crate::board::{Color, Size, Symmetry};
 use crate::cli::flags::{load_network, up_to};
 use crate::cli::interrupt;
-use crate::files;
 use crate::gtp::controller::EngineCommand;
 use crate::network::{Network, Query, Runner};
 use crate::playout::Rng;
@@ -105,11 +104,11 @@ fn positions(
     tuning: &Tuning,
 ) -> Result<Vec<Game>, String> {
     let rng = &mut Rng::seed_from_u64(1);
-    let read = |folder: &Path| match files::games_in(folder, size) {
+    let read = |folder: &Path| match crate::cli::learn::games_in(folder, size) {
         Ok(lines) if lines.is_empty() => {
             Err(format!("{}: it has no games of this size", folder.display()))
         }
-        found => found.map_err(|error| format!("{}: {error}", folder.display())),
+        found => found,
     };
     let lines = records.map(read).transpose()?.unwrap_or_default();
     let mut runner = Runner::new(Network::built_in(size), size, tuning.network_backend);

@@ -2,6 +2,7 @@
 
 mod network;
 mod positions;
+mod questions;
 
 use std::error::Error;
 use std::fs::File;
@@ -10,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use rand::SeedableRng;
+
+pub use network::games_in;
 
 use super::Outcome;
 use crate::board::Size;
@@ -60,6 +63,8 @@ pub enum Command {
     Agreement(network::Agreement),
     /// Serve positions to a teacher in another program
     Positions(positions::Arguments),
+    /// Serve positions of all sizes, from records and problems too, to train/distil.py
+    Questions(questions::Arguments),
 }
 
 pub fn run(command: Command) -> Outcome {
@@ -79,6 +84,7 @@ pub fn run(command: Command) -> Outcome {
         Command::Label(arguments) => return network::label(arguments),
         Command::Agreement(arguments) => return network::agreement(arguments),
         Command::Positions(arguments) => return positions::run(arguments),
+        Command::Questions(arguments) => return questions::run(arguments),
         Command::Fit { files, output, from, batches } => {
             fit(&files, &output, from.as_deref(), batches)?
         }

@@ -1,7 +1,7 @@
 //! `kosumi learn label` and `kosumi learn agreement`: what training a network needs of the engine.
 
 use std::io::{Write, stderr, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -13,11 +13,13 @@ use crate::board::Size;
 use crate::cli::Outcome;
 use crate::cli::flags::{network_file, up_to};
 use crate::files;
-use crate::learn::{self, Explorer};
+use crate::learn::{self, Explorer, Recorded, Source};
 use crate::network::{Backend, Network, Runner};
 use crate::playout::Rng;
+use crate::sgf::MainLine;
 
 const LABELS_PER_FILE: usize = 4000;
+const FROM_RECORDS: f64 = 0.65;
 
 #[derive(clap::Args)]
 pub struct Label {
@@ -52,16 +54,34 @@ pub struct Agreement {
     every: usize,
 }
 
+/// One file in `every` of these folders. Any collection has a few that cannot be read, which are
+/// left out.
+pub fn read_records(
+    folders: &[PathBuf],
+    (first, every): (usize, usize),
+) -> Result<Vec<Recorded>, String> {
+    let mut records = Vec::new();
+    for folder in folders {
+        let paths = files::records_in(folder).map_err(at(folder))?;
+        let read = |path: PathBuf| Recorded::new(&files::read_record(&path).ok()?);
+        records.extend(paths.into_iter().skip(first).step_by(every).filter_map(read));
+    }
+    Ok(records)
+}
+
+pub fn games_in(folder: &Path, size: Size) -> Result<Vec<MainLine>, String> {
+    let games = read_records(&[folder.to_owned()], (0, 1))?.into_iter().map(|it| it.line);
+    Ok(games.filter(|it| it.start.size() == size).collect())
+}
+
 pub fn label(arguments: Label) -> Outcome {
     let Label { folder, teacher, positions, size, student, records } = arguments;
     if !teacher.knows_the_rules() {
         return Err("the teacher must be one of KataGo's networks".into());
     }
-    let games: Vec<_> = records
-        .iter()
-        .map(|it| files::games_in(it, size).map_err(at(it)))
-        .collect::<Result<_, _>>()?;
-    let games = games.concat();
+    let mut games = read_records(&records, (0, 1))?;
+    games.retain(|it| it.line.start.size() == size);
+    let source = Source::Games { size, records: &games, from_records: FROM_RECORDS };
     let student = student.as_ref().unwrap_or_else(|| Network::built_in(size));
     let mut runners = [&teacher, student].map(|it| Runner::new(it, size, Backend::fastest()));
     std::fs::create_dir_all(&folder).map_err(at(&folder))?;
@@ -76,7 +96,7 @@ pub fn label(arguments: Label) -> Outcome {
         let rng = &mut Rng::seed_from_u64(xxh3_64(seed.as_bytes()));
         let count = LABELS_PER_FILE.min(positions - number * LABELS_PER_FILE);
         let labels =
-            learn::label(&mut Explorer::new(size, &games, rng), count, runners.each_mut(), rng);
+            learn::label(&mut Explorer::new(source, rng), count, runners.each_mut(), rng);
         files::save(&path, labels.ok_or("the teacher gave no labels")?).map_err(at(&path))?;
         let speed = count as f64 / began.elapsed().as_secs_f64();
         writeln!(stderr(), "{name}: {count} positions, {speed:.0} a second")?;
@@ -87,8 +107,7 @@ pub fn label(arguments: Label) -> Outcome {
 pub fn agreement(Agreement { records, network, size, every }: Agreement) -> Outcome {
     let network = network.as_ref().unwrap_or_else(|| Network::built_in(size));
     let runner = &mut Runner::new(network, size, Backend::fastest());
-    let (found, asked) =
-        learn::agreement(&files::games_in(&records, size).map_err(at(&records))?, every, runner);
+    let (found, asked) = learn::agreement(&games_in(&records, size)?, every, runner);
     let share = found as f64 / asked.max(1) as f64;
     let error = 1.96 * (share * (1.0 - share) / asked.max(1) as f64).sqrt();
     writeln!(stdout(), "{found} of {asked} moves: {:.1}% ± {:.1}", 100.0 * share, 100.0 * error)?;

@@ -11,7 +11,7 @@ use rand::SeedableRng;
 
 use crate::board::{Move, Size};
 use crate::cli::flags::up_to;
-use crate::learn::{Explorer, describe};
+use crate::learn::{Explorer, Source, describe};
 use crate::playout::Rng;
 
 #[derive(clap::Args)]
@@ -27,7 +27,8 @@ pub struct Arguments {
 
 pub fn run(Arguments { size, games, seed }: Arguments) -> crate::cli::Outcome {
     let rng = &mut Rng::seed_from_u64(seed);
-    let mut explorers: Vec<Explorer> = (0..games).map(|_| Explorer::new(size, &[], rng)).collect();
+    let source = Source::Games { size, records: &[], from_records: 0.0 };
+    let mut explorers: Vec<Explorer> = (0..games).map(|_| Explorer::new(source, rng)).collect();
     let (mut input, mut out) = (stdin().lock(), BufWriter::new(stdout().lock()));
     let mut answer = vec![[0; 4]; size.area() + 2];
     loop {

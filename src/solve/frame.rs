@@ -1,0 +1,165 @@
+//! Walling a problem in, so that nothing else on the board is worth a move.
+//!
+//! The attacker gets a living wall around the problem, and the defender enough of the rest to make
+//! the game close, as networks know it. The board shrinks as far as that allows, which is faster.
+
+use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
+use crate::rules::Position;
+use crate::tactics::unconditional_area;
+
+/// Stones with at most this many lines between them and an edge have that edge in their problem.
+const LINES_TO_AN_EDGE: usize = 3;
+/// The largest lead that a smaller board may give the attacker.
+const MOST_LEAD: usize = 40;
+
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub position: Position,
+    /// The points within the wall.
+    pub arena: Bitboard,
+    /// About what the attacker leads by while the problem is open.
+    pub lead: f32,
+    /// For columns and for rows.
+    axes: [Axis; 2],
+}
+
+/// The lines of the first board that the arena takes, and where they lie on the framed one.
+#[derive(Clone, Copy, Debug)]
+struct Axis {
+    first: usize,
+    count: usize,
+    /// The lines of the first board before and after those.
+    outside: [usize; 2],
+    start: usize,
+}
+
+impl Axis {
+    fn around(lines: impl Iterator<Item = usize> + Clone, margin: usize, side: usize) -> Self {
+        let gaps = [lines.clone().min().unwrap_or(0), side - 1 - lines.max().unwrap_or(side - 1)];
+        let left_out = |gap: usize| if gap <= LINES_TO_AN_EDGE { 0 } else { gap - margin };
+        let outside = gaps.map(left_out);
+        Self { first: outside[0], count: side - outside[0] - outside[1], outside, start: outside[0] }
+    }
+
+    /// On a board of another size, with the same edges in reach.
+    fn on(self, side: usize) -> Option<Self> {
+        let spare = side.checked_sub(self.count)?;
+        let walls = self.outside.iter().filter(|&&lines| lines > 0).count();
+        let start = if self.outside[1] == 0 { spare } else { self.outside[0].min(1) };
+        (spare >= walls && (walls > 0 || spare == 0)).then_some(Self { start, ..self })
+    }
+
+    fn inward(self, line: usize) -> Option<usize> {
+        line.checked_sub(self.first).filter(|&it| it < self.count).map(|it| it + self.start)
+    }
+
+    fn outward(self, line: usize) -> Option<usize> {
+        line.checked_sub(self.start).filter(|&it| it < self.count).map(|it| it + self.first)
+    }
+}
+
+impl Frame {
+    /// The wall stands `margin` lines, at most three, from the stones. Without room for a living
+    /// one, the arena is the whole board.
+    pub fn around(position: &Position, attacker: Color, margin: usize) -> Self {
+        let side = position.size().side();
+        let stones: Vec<Point> = position.occupied().points().collect();
+        let axes = [Point::column, Point::row]
+            .map(|line| Axis::around(stones.iter().copied().map(line), margin, side));
+        let mut frames = (1..=Size::MAX.side()).filter_map(|side| {
+            let axes = [axes[0].on(side)?, axes[1].on(side)?];
+            Self::build(position, attacker, axes, Size::new(side)?)
+        });
+        let mut largest = None;
+        let close = frames.find(|frame| largest.insert(frame.clone()).lead <= MOST_LEAD as f32);
+        close.or(largest).unwrap_or_else(|| Self::whole(position))
+    }
+
+    /// The board as it is.
+    pub fn whole(position: &Position) -> Self {
+        let axis = Axis { first: 0, count: position.size().side(), outside: [0; 2], start: 0 };
+        Self { position: *position, arena: position.whole(), lead: 0.0, axes: [axis; 2] }
+    }
+
+    /// The closest game that any division of the outside by a straight line gives.
+    fn build(problem: &Position, attacker: Color, axes: [Axis; 2], size: Size) -> Option<Self> {
+        let mut frame = Self { axes, ..Self::whole(&Position::new(size)) };
+        let whole = frame.arena;
+        frame.arena = frame.inward(problem.whole());
+        let wall = (surroundings(frame.arena, whole) - frame.arena) & whole;
+        let stones = ByColor::from_fn(|color| frame.inward(problem.stones(color)));
+        let rest = whole - frame.arena - wall;
+        let before = |line: fn(Point) -> usize, cut: usize| -> Bitboard {
+            rest.points().filter(|&point| line(point) < cut).collect()
+        };
+        let cuts = (0..=size.side()).flat_map(|cut| [Point::row, Point::column].map(|it| before(it, cut)));
+        let divisions = cuts.flat_map(|part| [part, rest - part]).filter_map(|of_defender| {
+            let lives = |part: &Bitboard| eyes_in(*part, whole).count() >= 2;
+            let of_defender = of_defender.components().filter(lives).fold(Bitboard::none(), |a, b| a | b);
+            let of_attacker = whole - frame.arena - of_defender;
+            let lead = (whole - of_defender - stones[!attacker]).count() as f32
+                - (of_defender | stones[!attacker]).count() as f32;
+            of_attacker.components().all(|it| lives(&it)).then_some((lead, of_attacker, of_defender))
+        });
+        let (lead, of_attacker, of_defender) =
+            divisions.min_by(|a, b| a.0.abs().total_cmp(&b.0.abs())).filter(|_| wall.any())?;
+        let filled = ByColor::from_fn(|color| {
+            let part = if color == attacker { of_attacker } else { of_defender };
+            stones[color] | (part - eyes_in(part, whole))
+        });
+        let position = Position::with_stones(size, filled[Color::Black], filled[Color::White]);
+        let stands = !(wall - unconditional_area(&position, attacker)).any();
+        stands.then_some(Self { position, lead, ..frame })
+    }
+
+    /// Those of these points of the first board that are in the arena.
+    pub fn inward(&self, points: Bitboard) -> Bitboard {
+        let [columns, rows] = self.axes;
+        let moved = |at: Point| Some(Point::new(columns.inward(at.column())?, rows.inward(at.row())?));
+        points.points().filter_map(moved).collect()
+    }
+
+    /// The same move on the first board. One outside the arena is as good as a pass.
+    pub fn outward(&self, mv: Move) -> Move {
+        let [columns, rows] = self.axes;
+        let moved =
+            |at: Point| Some(Point::new(columns.outward(at.column())?, rows.outward(at.row())?));
+        mv.point().and_then(moved).map_or(Move::Pass, Move::Place)
+    }
+}
+
+/// These points and those that touch them, also at a corner.
+pub fn surroundings(points: Bitboard, whole: Bitboard) -> Bitboard {
+    let rows = (points | points.east() | points.west()) & whole;
+    (rows | rows.north() | rows.south()) & whole
+}
+
+/// Points of a solid group that can all be left empty, as real eyes.
+fn eyes_in(group: Bitboard, whole: Bitboard) -> Bitboard {
+    let mut inner = group - surroundings(whole - group, whole);
+    let mut eyes = Bitboard::none();
+    while let Some(eye) = inner.first().map(Bitboard::single) {
+        (eyes, inner) = (eyes | eye, inner - surroundings(eye, whole));
+    }
+    eyes
+}
+
+/// The side whose stones face the open board.
+pub fn outer_side(position: &Position) -> Color {
+    let side = position.size().side();
+    let mut exposure = ByColor([0; 2]);
+    for line in 0..side {
+        for at in [Point::new, |row, column| Point::new(column, row)] {
+            for from_far_end in [false, true] {
+                let mut steps = (0..side).map(|step| {
+                    let offset = if from_far_end { side - 1 - step } else { step };
+                    position.color_at(at(line, offset)).map(|color| (color, step))
+                });
+                if let Some((color, gap)) = steps.find_map(|found| found) {
+                    exposure[color] += gap.saturating_sub(LINES_TO_AN_EDGE).min(LINES_TO_AN_EDGE);
+                }
+            }
+        }
+    }
+    if exposure[Color::White] > exposure[Color::Black] { Color::White } else { Color::Black }
+}
