@@ -14,10 +14,11 @@ from samples import Samples
 from saving import save_whole
 from student import Block, Student
 
-MAGIC, VERSION = b"KOSUMINN", 2
+MAGIC = b"KOSUMINN"
 # The outputs at each point that play needs: the policy and the ownership.
 PLAYED_OUTPUTS = 2
 REFERENCE_POSITIONS = 3
+REFERENCE_RANK = -12.0
 
 
 def numbers(layer: nn.Conv2d | nn.Linear, outputs: int | None = None) -> Iterator[Tensor]:
@@ -27,15 +28,22 @@ def numbers(layer: nn.Conv2d | nn.Linear, outputs: int | None = None) -> Iterato
     yield torch.zeros(len(weight)) if layer.bias is None else layer.bias[:outputs]
 
 
-def network_file(student: Student) -> bytes:
-    parts = [*numbers(student.stem)]
-    for block in student.blocks:
+def numbers_of_blocks(blocks: nn.ModuleList) -> Iterator[Tensor]:
+    for block in blocks:
         assert isinstance(block, Block)
-        for layer in (block.first, block.from_pool, block.second):
-            parts += numbers(layer) if layer else ()
+        for layer in filter(None, (block.first, block.from_pool, block.second)):
+            yield from numbers(layer)
+
+
+def network_file(student: Student) -> bytes:
+    parts = [*numbers(student.stem), *numbers_of_blocks(student.blocks)]
     parts += [*numbers(student.head), *numbers(student.per_point, PLAYED_OUTPUTS)]
     parts += [*numbers(student.hidden), *numbers(student.overall)]
-    data = MAGIC + struct.pack("<3I", VERSION, *student.shape)
+    if imitator := student.imitator:
+        parts += [*numbers(imitator.stem), *numbers(imitator.from_rank)]
+        parts += [*numbers(imitator.from_trunk), *numbers_of_blocks(imitator.blocks)]
+        parts += numbers(imitator.policy)
+    data = MAGIC + struct.pack("<3I", 3 if imitator else 2, *student.shape)
     data += b"".join(part.numpy().astype("<f2").tobytes() for part in parts)
     return data + struct.pack("<I", zlib.crc32(data))
 
@@ -54,6 +62,9 @@ def reference(student: Student, labels: Path) -> bytes:
                 "sharpness": round(output.sharpness.item(), 3),
                 "lean": round(output.lean.item(), 3),
             }
+            if student.imitator:
+                logits = student.imitator(batch.points, output.trunk, torch.tensor([REFERENCE_RANK]))
+                case["imitated"] = (logits - logits.max())[0].double().round(decimals=2).tolist()
             lines.append(json.dumps(case, separators=(",", ":")) + "\n")
     return "".join(lines).encode()
 

@@ -64,13 +64,18 @@ def auxiliary_losses(output: Output, batch: Batch, adapter: nn.Module | None) ->
     return parts
 
 
-def imitation(imitator: Imitator, output: Output, batch: Batch, count: int) -> Tensor:
-    """The cross-entropy of people's moves among the first `count` positions."""
+def imitation(logits: Tensor, is_illegal: Tensor, played: Tensor) -> Tensor:
+    """The cross-entropy of people's moves. Where none was played, `played` is -1."""
+    is_played = torch.arange(logits.shape[1], device=logits.device) == played[:, None]
+    logits = logits.masked_fill(is_illegal, -1e4).log_softmax(1)
+    return -(logits * is_played).sum() / is_played.sum().clamp(min=1)
+
+
+def imitation_in(batch: Batch, output: Output, imitator: Imitator, count: int) -> Tensor:
+    """That of the first `count` positions."""
     assert batch.played is not None and batch.rank is not None
     logits = imitator(batch.points[:count], output.trunk[:count], batch.rank[:count])
-    logits = logits.masked_fill(batch.policy_logits[:count, :-1].isinf(), -1e4).log_softmax(1)
-    is_played = torch.arange(logits.shape[1], device=logits.device) == batch.played[:count, None]
-    return -(logits * is_played).sum() / is_played.sum().clamp(min=1)
+    return imitation(logits, batch.policy_logits[:count, :-1].isinf(), batch.played[:count])
 
 
 def total(parts: dict[str, Tensor]) -> Tensor:

@@ -83,14 +83,14 @@ class Imitator(nn.Module):
         self.blocks = nn.ModuleList(Block(channels, n % 2 == 1) for n in range(IMITATOR_BLOCKS))
         self.policy = convolution(channels, 1, 1, gain=0.1)
 
-    def forward(self, points: Tensor, trunk: Tensor, rank: Tensor) -> Tensor:
+    def forward(self, points: Tensor, trunk: Tensor, rank: Tensor, uses_winograd: bool = False) -> Tensor:
         """Each point's logit. `rank` is in stones above 1 dan. It leaves the trunk untaught."""
         boards, rank = Boards.of(points), rank / STONES_PER_UNIT
         x = plain_convolution(self.stem, unpack(points, PLANES))
         x = x + self.from_rank(torch.stack([rank, rank * rank], 1))[:, None, None]
         x = x + pointwise(self.from_trunk, trunk.detach())
         for block in self.blocks:
-            x = block(x, boards)
+            x = block(x, boards, uses_winograd)
         return pointwise(self.policy, x).flatten(1).float()
 
 
@@ -125,10 +125,8 @@ class Student(nn.Module):
         for is_pooled in (True, False):
             self.blocks.insert(middle, Block(self.channels, is_pooled))
 
-    def forward(self, points: Tensor) -> Output:
-        """`points` has a word of planes for each board, row and column."""
+    def trunk(self, points: Tensor) -> Tensor:
         boards, planes = Boards.of(points), unpack(points, PLANES)
-        side = boards.side
         if self.uses_winograd:
             missing = CHANNEL_GROUP - PLANES
             weight = functional.pad(self.stem.weight, (0, 0, 0, 0, 0, missing))
@@ -137,6 +135,12 @@ class Student(nn.Module):
             trunk = plain_convolution(self.stem, planes)
         for block in self.blocks:
             trunk = block(trunk, boards, self.uses_winograd)
+        return trunk
+
+    def forward(self, points: Tensor) -> Output:
+        """`points` has a word of planes for each board, row and column."""
+        boards, trunk = Boards.of(points), self.trunk(points)
+        side = boards.side
         features = pointwise(self.head, trunk)
         per_point = pointwise(self.per_point, features).float() * boards.mask
         policy, ownership, soft = per_point.flatten(1, 2).unbind(2)

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from loss import auxiliary_losses, imitation, losses, total
+from loss import auxiliary_losses, imitation_in, losses, total
 from muon import Muon
 from samples import Batch
 from saving import save_whole
@@ -29,6 +29,7 @@ class Trainer:
     def __init__(self, student: Student, teacher_channels: int | None) -> None:
         self.student, self.averaged = student, copy.deepcopy(student)
         self.adapter = nn.Linear(student.channels, teacher_channels) if teacher_channels else None
+        self.unused_adapter: dict[str, Tensor] = {}
         # The positions trained on, and the time that took, over all runs.
         self.positions, self.seconds = 0, 0.0
         self.steps = 0
@@ -40,6 +41,7 @@ class Trainer:
         trainer.student.load_state_dict(state.get("weights", state["averaged"]))
         if trainer.adapter and len(state.get("adapter", {}).get("bias", [])) == teacher_channels:
             trainer.adapter.load_state_dict(state["adapter"])
+        trainer.unused_adapter = state.get("adapter", {})
         trainer.positions, trainer.seconds = state["positions"], state["seconds"]
         return trainer
 
@@ -48,7 +50,7 @@ class Trainer:
             "shape": self.student.shape,
             "weights": self.student.state_dict(),
             "averaged": self.averaged.state_dict(),
-            "adapter": self.adapter.state_dict() if self.adapter else {},
+            "adapter": self.adapter.state_dict() if self.adapter else self.unused_adapter,
             "positions": self.positions,
             "seconds": self.seconds,
             "drawn": drawn,
@@ -80,19 +82,19 @@ class Trainer:
             optimiser.param_groups[0]["lr"] = torch.zeros((), device=device)
 
     def schedule(self, rate: float, positions: int) -> None:
-        """Prepares for a step on this many positions."""
+        """Prepares for a step that teaches the student this many positions."""
         self.steps += 1
         self.positions += positions
         for optimiser, share in zip(self.optimisers, (1.0, 0.2), strict=True):
             optimiser.param_groups[0]["lr"].fill_(rate * share * min(self.steps / WARM_UP_STEPS, 1))
-        self.pull.fill_(1 / min(AVERAGED_STEPS, 1 + self.positions / positions / 8))
+        self.pull.fill_(1 / min(AVERAGED_STEPS, 1 + self.steps / 8))
 
     def loss(self, batch: Batch, auxiliary_share: float) -> Tensor:
         output, imitator = self.student(batch.points), self.student.imitator
         loss = total(losses(output, batch))
         if imitator and batch.played is not None:
             count = len(batch.points) // IMITATED
-            loss = loss + IMITATION_WEIGHT * imitation(imitator, output, batch, count)
+            loss = loss + IMITATION_WEIGHT * imitation_in(batch, output, imitator, count)
         return loss + auxiliary_share * total(auxiliary_losses(output, batch, self.adapter))
 
     def descend(self, loss: Tensor) -> None:
@@ -122,7 +124,7 @@ class Trainer:
                 "same_move": (legal.argmax(1) == batch.policy_logits.argmax(1)).float().mean(),
             }
             if self.averaged.imitator and batch.played is not None:
-                figures["imitation"] = imitation(self.averaged.imitator, output, batch, len(legal))
+                figures["imitation"] = imitation_in(batch, output, self.averaged.imitator, len(legal))
             for name, figure in figures.items():
                 sums[name] = sums.get(name, 0) + figure.item() / len(batches)
         return {name: round(mean, 4) for name, mean in sums.items()}

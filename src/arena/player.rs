@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::game_clock::{GameClock, rounded_seconds};
 use super::record::{Effort, Ending};
+use super::terms::spell;
 use super::{Error, Side, Terms, TimeSpec};
 use crate::board::{Bitboard, Color, Move, Point};
 use crate::clock::TimeControl;
@@ -78,6 +79,10 @@ impl Player {
         self.tell("clear_board")?;
         self.offer_rules(terms.start.rules())?;
         self.tell(&format!("komi {}", terms.start.komi()))?;
+        let stones = terms.start.position().occupied();
+        if stones.any() {
+            self.tell(&format!("set_free_handicap {}", spell(stones.points().map(Move::Place))))?;
+        }
         self.clock = terms.time.map(GameClock::new);
         if let Some(command) = terms.time.and_then(|time| self.time_settings(time)) {
             self.tell(&command)?;

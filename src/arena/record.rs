@@ -90,7 +90,7 @@ pub struct Record {
     pub reason: Option<String>,
     pub a: Effort,
     pub b: Effort,
-    /// Every move, the opening's too, with Black's first.
+    /// Every move, the opening's too, with Black's first unless there is a handicap.
     pub moves: String,
 }
 

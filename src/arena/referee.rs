@@ -78,7 +78,7 @@ impl<'a> Referee<'a> {
         if self.interrupt.load(Ordering::Relaxed) {
             return Err(Error::Interrupted);
         }
-        let black = Side::playing(Color::Black, number);
+        let black = self.terms.playing(Color::Black, number);
         let mut game = self.terms.start.clone();
         // Both are prepared even if one fails, so that neither carries its last game's times.
         let [a, b] = Side::BOTH.map(|side| self.prepare(side));
@@ -105,7 +105,7 @@ impl<'a> Referee<'a> {
             effort
         });
         let Verdict { winner, result, ending, reason } = verdict;
-        let winner = winner.map(|color| Side::playing(color, number));
+        let winner = winner.map(|color| self.terms.playing(color, number));
         let moves = spell(game.turns().iter().map(|turn| turn.mv));
         Ok((Record { game: number, black, winner, result, ending, reason, a, b, moves }, game))
     }

@@ -18,6 +18,8 @@ pub struct Report {
     version: u32,
     size: usize,
     komi: f64,
+    #[serde(skip_serializing_if = "super::terms::is_zero")]
+    handicap: usize,
     rules: String,
     time: Option<String>,
     openings: usize,
@@ -135,6 +137,7 @@ impl Report {
             version: 1,
             size: terms.size,
             komi: terms.komi,
+            handicap: terms.handicap,
             rules: terms.rules.clone(),
             time: terms.time.clone(),
             openings: terms.openings.len(),
@@ -229,6 +232,9 @@ impl fmt::Display for Report {
         let Self { size, komi, rules, games, draws, .. } = self;
         writeln!(f, "A: {}\nB: {}", self.a.command, self.b.command)?;
         write!(f, "{size}x{size}, komi {komi}, {rules} rules")?;
+        if self.handicap > 0 {
+            write!(f, ", B takes {} stones", self.handicap)?;
+        }
         self.time.iter().try_for_each(|time| write!(f, ", time {time}"))?;
         writeln!(f, "; games {games}, draws {draws}\n")?;
         self.write_table(f)?;

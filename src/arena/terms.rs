@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Side, TimeSpec};
-use crate::board::Move;
+use crate::board::{Color, Move};
 use crate::gtp::controller::EngineCommand;
 use crate::rules::Game;
 
@@ -11,7 +11,7 @@ use crate::rules::Game;
 #[derive(Clone, Debug)]
 pub struct Terms {
     pub engines: [EngineCommand; 2],
-    /// The empty board, with its komi and rules.
+    /// The board before the first move, with its komi and rules. With a handicap, B has Black.
     pub start: Game,
     pub time: Option<TimeSpec>,
     pub max_moves: usize,
@@ -22,6 +22,10 @@ pub struct Terms {
 impl Terms {
     pub(super) fn engine(&self, side: Side) -> &EngineCommand {
         &self.engines[side as usize]
+    }
+
+    pub(super) fn playing(&self, color: Color, game: u32) -> Side {
+        Side::playing(color, if self.start.handicap() > 0 { 2 } else { game })
     }
 
     /// Both games of a pair share an opening, and the list starts again when it runs out.
@@ -36,6 +40,7 @@ impl Terms {
             b: self.engine(Side::B).to_string(),
             size: self.start.size().side(),
             komi: self.start.komi(),
+            handicap: self.start.handicap(),
             rules: self.start.rules().name().unwrap_or_default().to_owned(),
             time: self.time.map(|time| time.to_string()),
             max_moves: self.max_moves,
@@ -60,10 +65,16 @@ pub struct StoredTerms {
     pub b: String,
     pub size: usize,
     pub komi: f64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub handicap: usize,
     pub rules: String,
     pub time: Option<String>,
     pub max_moves: usize,
     pub openings: Vec<String>,
+}
+
+pub(super) fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl StoredTerms {
@@ -74,6 +85,7 @@ impl StoredTerms {
                 ("engine A", terms.a.clone()),
                 ("engine B", terms.b.clone()),
                 ("--size", terms.size.to_string()),
+                ("--handicap", terms.handicap.to_string()),
                 ("--komi", terms.komi.to_string()),
                 ("--rules", terms.rules.clone()),
                 ("--time", terms.time.clone().unwrap_or_else(|| "none".to_owned())),

@@ -45,6 +45,14 @@ impl Color {
             Self::White => 'W',
         }
     }
+
+    /// As a sentence spells the player.
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Black => "Black",
+            Self::White => "White",
+        }
+    }
 }
 
 impl Not for Color {

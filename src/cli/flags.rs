@@ -5,10 +5,21 @@ use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
-use crate::engine::{Evaluator, Level, Settings};
+use crate::board::Size;
+use crate::engine::{Evaluator, Level, Rank, Settings};
 use crate::files;
 use crate::network::{BadNetwork, Network};
-use crate::rules::Rules;
+use crate::rules::{Game, Rules, fixed_handicap};
+
+const HANDICAP_KOMI: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RankChoice {
+    Fixed(Rank),
+    /// It follows the player's results, in `kosumi play`.
+    #[cfg(feature = "play")]
+    Auto,
+}
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Engine")]
@@ -16,6 +27,9 @@ pub struct EngineFlags {
     /// A preset of the flags below, which override it [default: hard]
     #[arg(long, value_enum, ignore_case = true)]
     pub level: Option<Level>,
+    /// Play as a person of this rank would, such as 12k or 2d
+    #[arg(long, value_parser = fixed_rank, conflicts_with = "level")]
+    pub rank: Option<RankChoice>,
     /// Exactly this many new simulations for each move, unless time runs out first
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_PLAYOUTS))]
     playouts: Option<u64>,
@@ -66,6 +80,8 @@ impl EngineFlags {
             (self.network.is_some() && self.level.is_none()).then_some(Evaluator::Network);
         Settings {
             level: self.level.unwrap_or(base.level),
+            rank: self.rank.and_then(RankChoice::fixed).or(base.rank),
+            ladder: super::tuning::ladder_from_environment(),
             playouts: self.playouts.or(base.playouts),
             move_time: self.move_time.or(base.move_time),
             threads: self.threads.or(base.threads),
@@ -79,6 +95,37 @@ impl EngineFlags {
             ..base
         }
     }
+}
+
+impl RankChoice {
+    pub fn fixed(self) -> Option<Rank> {
+        match self {
+            Self::Fixed(rank) => Some(rank),
+            #[cfg(feature = "play")]
+            Self::Auto => None,
+        }
+    }
+}
+
+pub fn fixed_rank(text: &str) -> Result<RankChoice, String> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Err("only kosumi play keeps results to follow".into());
+    }
+    Rank::to_play(text).map(RankChoice::Fixed).map_err(|error| error.to_string())
+}
+
+/// A handicap of one stone only lowers the komi.
+pub fn new_game(size: Size, komi: Option<f64>, handicap: Option<u8>, rules: Rules) -> Result<Game, String> {
+    let stones = usize::from(handicap.unwrap_or(0));
+    let usual_komi = if stones == 0 { Game::default().komi() } else { HANDICAP_KOMI };
+    let mut game = Game::new(size, komi.unwrap_or(usual_komi), rules);
+    if stones >= 2 {
+        fixed_handicap(size, stones).and_then(|points| game.place_handicap(&points)).map_err(|_| {
+            let most = (2..stones).rfind(|&fewer| fixed_handicap(size, fewer).is_ok());
+            format!("a {size}×{size} board takes a handicap of at most {}", most.unwrap_or(1))
+        })?;
+    }
+    Ok(game)
 }
 
 pub fn network_file() -> impl TypedValueParser<Value = Network> {

@@ -58,9 +58,12 @@ struct PlayFlags {
     /// The board's side
     #[arg(long, value_name = "N", default_value = "9")]
     size: Size,
-    /// What White adds to the count
-    #[arg(long, value_name = "POINTS", default_value = "6.5", allow_negative_numbers = true, value_parser = flags::komi)]
-    komi: f64,
+    /// What White adds to the count [default: 6.5; 0.5 with a handicap]
+    #[arg(long, value_name = "POINTS", allow_negative_numbers = true, value_parser = flags::komi)]
+    komi: Option<f64>,
+    /// A has White in every game, and gives B this many stones
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=9))]
+    handicap: Option<u8>,
     /// simple, chinese, japanese, tromp-taylor, aga or new-zealand
     #[arg(long, value_name = "NAME", default_value = "simple")]
     rules: Rules,
@@ -96,7 +99,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         print(&Report::new(&Results::merge(&report)?, sprt, false), json)?;
         return Ok(ExitCode::SUCCESS);
     };
-    let start = Game::new(play.size, play.komi, play.rules);
+    let start = flags::new_game(play.size, play.komi, play.handicap, play.rules)?;
     let openings = play.openings.map(|path| openings::read(&path, &start)).transpose()?;
     let plan = Match {
         terms: Terms {

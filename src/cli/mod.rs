@@ -3,7 +3,9 @@
 mod as_katago;
 mod bench;
 mod choices;
+mod diagram;
 mod flags;
+mod inputs;
 mod interrupt;
 mod learn;
 mod logging;
@@ -14,6 +16,7 @@ mod printable;
 mod regress;
 mod review;
 mod serve;
+mod solve;
 mod tuning;
 
 use std::error::Error;
@@ -47,6 +50,8 @@ enum Command {
     Regress(regress::Arguments),
     /// Judge every move of some games, and show the costliest
     Review(review::Arguments),
+    /// Solve life-and-death problems
+    Solve(solve::Arguments),
     /// Play a game in the terminal, against the computer or a friend
     #[cfg(feature = "play")]
     Play(play::Arguments),
@@ -99,6 +104,7 @@ fn dispatch(arguments: Arguments) -> Outcome {
         None => serve::run(&arguments.engine, arguments.gtp),
         Some(Command::Gtp(arguments)) => as_katago::gtp(arguments),
         Some(Command::Analysis(arguments)) => as_katago::analysis(arguments),
+        Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Review(arguments)) => review::run(&arguments),
     }
 }

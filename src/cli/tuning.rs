@@ -3,8 +3,16 @@
 use std::error::Error;
 use std::sync::Arc;
 
+use crate::engine::Ladder;
 use crate::search::{RaveWeights, Tuning};
 use crate::{network, playout};
+
+/// The ranks in the file that `KOSUMI_LADDER` names.
+pub fn ladder_from_environment() -> Option<Ladder> {
+    let text = std::fs::read_to_string(std::env::var_os("KOSUMI_LADDER")?);
+    let ladder = text.map_err(|error| error.to_string()).and_then(|text| Ladder::parse(&text));
+    ladder.inspect_err(|error| log::warn!("KOSUMI_LADDER: {error}")).ok()
+}
 
 /// The defaults, changed by `KOSUMI_TUNE`, `KOSUMI_WEIGHTS` and `KOSUMI_SIMD`. What cannot be used
 /// gets a warning.

@@ -2,6 +2,7 @@
 
 mod endgame;
 mod handicap;
+mod life;
 mod profile;
 mod rank;
 mod request;
@@ -13,14 +14,16 @@ mod thinking;
 
 use std::time::Duration;
 
-pub use rank::Rank;
+pub use life::{GroupStatus, Solution};
+pub use rank::{Ladder, Rank};
 pub use request::{Kind, Request};
 pub use settings::{Evaluator, Level, Settings, cores};
 
-use crate::board::{ByColor, Color, Move, Point, Symmetry};
+use crate::board::{ByColor, Color, Move, Point, Size, Symmetry};
 use crate::clock::Clock;
-use crate::network::{Evaluation, Query, Runner};
+use crate::network::{Evaluation, Network, Query, Runner};
 use crate::rules::{Game, HandicapError, Position, Score, Status};
+pub use crate::search::life::Fate;
 pub use crate::search::{Candidate, Report, Restriction, Watcher};
 use crate::search::{Limits, Search, Task};
 use profile::{MAIN_SHARE, Profile};
@@ -180,10 +183,16 @@ impl Engine {
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let task = Task { restrictions, keep_tree: !profile.is_held_back, ..task };
         let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
-        let report = recommend(&mut self.search, task, &profile, must_capture, watcher);
+        let imitated = profile.rank.and_then(|rank| {
+            let ladder = self.settings.ladder.as_ref().unwrap_or(Ladder::built_in());
+            let task = Task { network: Some(Network::built_in(Size::MAX)), ..task };
+            rank::imitate(&task, ladder.manner(rank), must_capture)
+        });
+        let report = imitated
+            .unwrap_or_else(|| recommend(&mut self.search, task, &profile, must_capture, watcher));
         self.seed = self.seed.wrapping_add(1 << 32);
         let resigns = purpose == Purpose::Turn
-            && self.despair.should_resign(&self.game, &report, profile.resign_below);
+            && self.despair.should_resign(&self.game, &report, &profile);
         let action = if resigns { Action::Resign } else { Action::Play(report.candidates[0].mv) };
         Decision { action, report }
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Rank;
 use super::settings::{Evaluator, Level, Settings, cores};
 use crate::board::Size;
 use crate::clock::Allowance;
@@ -14,9 +15,15 @@ const LONGEST_ON_A_CLOCK: Duration = Duration::from_secs(60);
 /// A short search is at most this many times as long as a main search of a set length.
 const MOST_FOR_CHECKS: u64 = 50;
 
+/// What Easy and Medium are above 9×9, where a few playouts make no game of Go.
+const EASY_RANK: Rank = Rank::kyu(20);
+const MEDIUM_RANK: Rank = Rank::kyu(10);
+
 /// How the engine thinks about one move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Profile {
+    /// With one, it imitates such a player and does not search.
+    pub rank: Option<Rank>,
     pub evaluator: Evaluator,
     pub limits: Limits,
     /// Whether a clock replaces the limit on time. If not, it can only shorten it.
@@ -47,6 +54,7 @@ impl Profile {
             (false, _) => 3_200_000 / area,
         };
         let hard = Self {
+            rank: None,
             evaluator,
             limits: Limits { most_time: Some(Duration::from_millis(1500)), ..up_to(hard_playouts) },
             follows_the_clock: false,
@@ -87,7 +95,18 @@ impl Profile {
             Level::Hard if size > Size::NINE && settings.playouts.is_none() => Evaluator::Network,
             _ => Evaluator::Playouts,
         };
-        Self::of(settings.level, settings.evaluator.unwrap_or(by_level), size).with(settings)
+        let profile = Self::of(settings.level, settings.evaluator.unwrap_or(by_level), size);
+        let is_plain = settings.playouts.is_none() && settings.move_time.is_none() && settings.evaluator.is_none();
+        let rank = settings.rank.or(match settings.level {
+            Level::Easy if is_plain && size > Size::NINE => Some(EASY_RANK),
+            Level::Medium if is_plain && size > Size::NINE => Some(MEDIUM_RANK),
+            _ => None,
+        });
+        let profile = profile.with(settings);
+        if rank.is_none() {
+            return profile;
+        }
+        Self { rank, limits: Limits::playouts(1), is_held_back: true, ..profile }
     }
 
     /// For hints, analysis and reviews: at least as strong as Hard.

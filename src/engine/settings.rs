@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use super::rank::{Ladder, Rank};
 use crate::board::Size;
 use crate::network::Network;
 use crate::search::Tuning;
@@ -74,6 +75,10 @@ pub struct Settings {
     pub ponder: bool,
     /// The cap on the tree and caches, in mebibytes.
     pub memory_mb: usize,
+    /// With one, it plays its own turns as a person of that rank would, whatever the level.
+    pub(crate) rank: Option<Rank>,
+    /// `None` is the built-in one.
+    pub(crate) ladder: Option<Ladder>,
     pub(crate) evaluator: Option<Evaluator>,
     /// `None` is the built-in one.
     pub(crate) network: Option<Network>,
@@ -104,6 +109,8 @@ impl Default for Settings {
             resign: None,
             ponder: false,
             memory_mb: 512,
+            rank: None,
+            ladder: None,
             evaluator: None,
             network: None,
             root_temperature: 1.0,

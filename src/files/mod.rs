@@ -79,6 +79,12 @@ pub fn free_name(path: &Path, label: &str) -> PathBuf {
     names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
+/// Names with no ending for what is made from `path`: for `game.sgf`, `game`, `game-2` and so on.
+pub fn names_like(path: &Path) -> impl Iterator<Item = String> + use<> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    std::iter::once(stem.clone()).chain((2..).map(move |number| format!("{stem}-{number}")))
+}
+
 /// Finds out before long work whether [`save`] is likely to succeed. It changes nothing.
 pub fn check_saveable(path: &Path) -> io::Result<()> {
     start_draft(path).map(drop)

@@ -13,7 +13,7 @@ use crate::network::{Query, Runner};
 use crate::playout::Rng;
 use crate::rules::{Game, Rules, fixed_handicap};
 use crate::sgf::{Collection, MainLine, Step, Terms};
-use crate::solve::{Frame, outer_side};
+use crate::tactics::{Frame, outer_side};
 
 const FAIR_KOMI: f32 = 7.0;
 const WITH_HANDICAP: f64 = 0.2;
@@ -36,6 +36,8 @@ impl Recorded {
 pub enum Source<'a> {
     /// The records must be of this size. This share of the games follows one.
     Games { size: Size, records: &'a [Recorded], from_records: f64 },
+    /// Positions drawn one by one, for the moves that people played. There must be a record.
+    People(&'a [Recorded]),
     /// There must be at least one.
     Problems(&'a [MainLine]),
 }
@@ -85,6 +87,13 @@ impl<'a> Explorer<'a> {
     pub fn new(source: Source<'a>, rng: &mut Rng) -> Self {
         let (size, records, from_records) = match source {
             Source::Games { size, records, from_records } => (size, records, from_records),
+            Source::People(records) => {
+                let record = &records[rng.random_range(..records.len())];
+                let reached = rng.random_range(1..=record.line.steps.len().max(1));
+                let game = record.line.replay(Some(reached)).map(|loaded| loaded.game);
+                let (course, style) = (Course::Record { record, reached, off_record: 0 }, Style::draw(rng));
+                return Self { source, game: game.unwrap_or_default(), course, style, margin: 0.0 };
+            }
             Source::Problems(problems) => {
                 return Self::at_problem(source, &problems[rng.random_range(..problems.len())], rng);
             }
@@ -166,6 +175,7 @@ impl<'a> Explorer<'a> {
     ) {
         self.margin = self.game.to_move().sign() * margin;
         let goes_on = match &mut self.course {
+            _ if matches!(self.source, Source::People(_)) => false,
             Course::Record { off_record: 0, .. } => self.jump_ahead(rng),
             Course::Record { off_record, .. } => {
                 *off_record -= 1;

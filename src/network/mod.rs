@@ -63,7 +63,7 @@ impl Network {
     pub fn version(&self) -> usize {
         match &*self.0 {
             Model::KosumiV1(_) => 1,
-            Model::KosumiV2(_) => 2,
+            Model::KosumiV2(weights) => 2 + usize::from(weights.imitator.is_some()),
             Model::KataGo(weights) => weights.version,
         }
     }

@@ -6,7 +6,7 @@ use super::kosumi::eight_bit::ForwardPass;
 use super::layers::Workspace;
 use super::query::Query;
 use super::{Model, Network, katago, kosumi};
-use crate::board::{Size, Symmetry};
+use crate::board::{Move, Size, Symmetry};
 
 /// Asked between the blocks of a forward pass, which is given up once it answers true.
 pub type Interrupt<'a> = &'a mut dyn FnMut() -> bool;
@@ -71,6 +71,18 @@ impl<'a> Runner<'a> {
             }
         };
         evaluations.into_iter().map(Evaluation::made_finite).collect()
+    }
+
+    /// An evaluation, and the logits of its moves for a person this many stones above 1 dan. Only
+    /// our networks of version 3 know those.
+    pub fn imitate(
+        &mut self,
+        query: &Query,
+        view: Symmetry,
+        stones: f32,
+    ) -> Option<(Evaluation, Vec<(Move, f32)>)> {
+        let Buffers::KosumiV2(weights, workspace) = &mut self.0 else { return None };
+        weights.imitate(&kosumi::input(query, view), stones, workspace)
     }
 
     /// A KataGo network's evaluation, and its last trunk layer at some points, which are numbered

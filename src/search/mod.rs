@@ -4,6 +4,7 @@
 //! what `rave` and `puct` each bring to it.
 
 mod evaluator;
+pub mod life;
 mod limits;
 mod moves;
 mod params;

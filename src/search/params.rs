@@ -78,6 +78,20 @@ parameters! {
     policy_sharpness = 1.0;
     /// The score's share of the utility. A network's score is steady enough to count in every game.
     network_score_share = 0.2;
+
+    // Reading a group's life.
+
+    /// As above.
+    life_cpuct = 1.0;
+    life_fpu_reduction = 0.1;
+    life_policy_sharpness = 0.6;
+    /// A move whose value is below the best by one over this weighs half of its visits.
+    life_weighting = 5.0;
+    /// The share of the utility that is for the points around the group.
+    life_points_share = 0.5;
+    /// A move is chosen by its value, less this over the root of its visits.
+    life_doubt = 0.7;
+    life_frames = 1.0;
 }
 
 /// The time since some fixed moment.

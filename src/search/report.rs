@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::board::{Color, Move};
+use crate::network::{Evaluation, Query};
 
 /// A move that the search looked at. Every figure is from the mover's side.
 ///
@@ -68,6 +69,23 @@ pub struct Report {
 }
 
 impl Report {
+    /// What a network says with no search. The caller must give it a candidate.
+    pub(crate) fn of_evaluation(evaluation: &Evaluation, query: &Query) -> Self {
+        let (outcome, area) = (evaluation.outcome, evaluation.ownership.len());
+        Self {
+            color: query.to_move,
+            visits: 1,
+            playouts: 1,
+            elapsed: Duration::ZERO,
+            win_rate: outcome.win_rate(query.smooth_komi()),
+            score_lead: outcome.lead(query),
+            score_deviation: outcome.deviation(area),
+            candidates: Vec::new(),
+            ownership: evaluation.ownership.clone(),
+            ownership_deviation: vec![0.0; area],
+        }
+    }
+
     /// Stands for a move that was chosen by rule, such as a final pass, with the position's figures.
     pub(crate) fn unsearched(&self, mv: Move) -> Candidate {
         Candidate {

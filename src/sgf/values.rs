@@ -55,7 +55,7 @@ impl Node {
     }
 
     /// The points that a property lists, singly or as rectangles such as `aa:cc`.
-    pub(super) fn points(&self, name: &str, size: Size) -> Result<Bitboard, Error> {
+    pub fn points(&self, name: &str, size: Size) -> Result<Bitboard, Error> {
         let mut points = Bitboard::none();
         for value in self.values(name).filter(|value| !value.trim().is_empty()) {
             let (first, second) = value.split_once(':').unwrap_or((value, value));

@@ -8,9 +8,10 @@ use std::process::ExitCode;
 use rand::SeedableRng;
 
 use super::network::read_records;
+use crate::board::Size;
 use crate::cli::Outcome;
 use crate::cli::flags::up_to;
-use crate::learn::{Explorer, questions};
+use crate::learn::{Explorer, Source, questions};
 use crate::playout::Rng;
 
 #[derive(clap::Args)]
@@ -24,6 +25,9 @@ pub struct Arguments {
     /// The same for life-and-death problems
     #[arg(long, value_name = "FOLDER")]
     problems: Vec<PathBuf>,
+    /// Ask only about moves of the 19x19 records, and ignore the answers
+    #[arg(long, requires = "records")]
+    people: bool,
     /// Read one file in this many, and the seed says which
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to(1000))]
     every: usize,
@@ -31,13 +35,19 @@ pub struct Arguments {
     seed: u64,
 }
 
-pub fn run(Arguments { games, records, problems, every, seed }: Arguments) -> Outcome {
+pub fn run(Arguments { games, records, problems, people, every, seed }: Arguments) -> Outcome {
     let share = ((seed % every as u64) as usize, every);
     let mut records = read_records(&records, share)?;
     records.sort_by_key(|it| it.line.start.size());
     let problems: Vec<_> = read_records(&problems, share)?.into_iter().map(|it| it.line).collect();
     let rng = &mut Rng::seed_from_u64(seed);
-    let sources = questions::sources(&records, &problems).into_iter().cycle().take(games);
+    let sources = if people {
+        let largest = &records[records.partition_point(|it| it.line.start.size() < Size::MAX)..];
+        vec![Source::People(Some(largest).filter(|it| !it.is_empty()).ok_or("there is no 19x19 record")?)]
+    } else {
+        questions::sources(&records, &problems)
+    };
+    let sources = sources.into_iter().cycle().take(games);
     let mut explorers: Vec<_> = sources.map(|source| Explorer::new(source, rng)).collect();
     let mut answers = vec![[0; 4]; games * questions::ANSWER_NUMBERS];
     loop {

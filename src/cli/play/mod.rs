@@ -22,9 +22,7 @@ use self::session::Session;
 use super::Outcome;
 use super::flags::{self, EngineFlags};
 use crate::board::{Color, Size};
-use crate::rules::{Game, fixed_handicap};
-
-const HANDICAP_KOMI: f64 = 0.5;
+use crate::rules::Rules;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -66,7 +64,7 @@ impl Arguments {
     fn session(&self) -> Result<Session, Box<dyn Error>> {
         let (record, mut game) = match &self.file {
             Some(file) => Record::open(file, self.engine.rules.is_some())?,
-            None => (Record::default(), self.fresh_game()?),
+            None => (Record::default(), flags::new_game(self.size.unwrap_or(Size::NINE), None, self.handicap, Rules::SIMPLE)?),
         };
         game.set_komi(self.komi.unwrap_or(game.komi()));
         game.set_rules(self.engine.rules.unwrap_or(game.rules()));
@@ -80,21 +78,5 @@ impl Arguments {
         };
         let autosave = Autosave::new(autosave::default_folder());
         Ok(Session::new(game, record, seats, self.engine.settings(), autosave))
-    }
-
-    fn fresh_game(&self) -> Result<Game, Box<dyn Error>> {
-        let home = Game::default();
-        let size = self.size.unwrap_or(home.size());
-        let stones = usize::from(self.handicap.unwrap_or(0));
-        let komi = if stones == 0 { home.komi() } else { HANDICAP_KOMI };
-        let mut game = Game::new(size, komi, home.rules());
-        if stones >= 2 {
-            let points = fixed_handicap(size, stones).map_err(|_| {
-                let most = (2..stones).rfind(|&fewer| fixed_handicap(size, fewer).is_ok());
-                format!("a {size}×{size} board takes a handicap of at most {}", most.unwrap_or(1))
-            })?;
-            game.place_handicap(&points)?;
-        }
-        Ok(game)
     }
 }

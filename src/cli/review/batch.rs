@@ -15,12 +15,13 @@ use serde_json::json;
 use super::job::{Destinations, Job};
 use super::players::Players;
 use super::{Arguments, json, print, progress_bar, text};
+use crate::cli::inputs::find_records;
 use crate::cli::{Outcome, interrupt, printable};
 use crate::engine::{Settings, cores};
 use crate::files;
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let games = with_destinations(find_games(&arguments.games)?, arguments)?;
+    let games = with_destinations(find_records(&arguments.games, "review")?, arguments)?;
     let (settings, interrupt) = (arguments.engine.settings(), interrupt::watch()?);
     let workers = settings.threads.unwrap_or_else(cores).min(games.len());
     let settings =
@@ -87,27 +88,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
     })
 }
 
-fn find_games(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
-    let mut games = Vec::new();
-    for path in paths {
-        if path.is_dir() {
-            games.extend(
-                files::records_in(path)
-                    .map_err(|error| format!("cannot read {}: {error}", path.display()))?,
-            );
-        } else {
-            games.push(path.clone());
-        }
-    }
-    let mut seen = HashSet::new();
-    games.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
-    if games.is_empty() {
-        Err("there is no .sgf, .gib or .ngf file to review".into())
-    } else {
-        Ok(games)
-    }
-}
-
 /// Each output is named after its game, with a number if several games have that name.
 fn with_destinations(
     games: Vec<PathBuf>,
@@ -122,7 +102,6 @@ fn with_destinations(
     // Some file systems ignore case.
     let mut taken = HashSet::new();
     let name = |game: PathBuf| {
-        let stem = game.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let is_another_game = |name: &str| {
             let place = arguments
                 .output
@@ -132,9 +111,7 @@ fn with_destinations(
                 inputs.contains(&place) && Some(place) != game.canonicalize().ok()
             })
         };
-        let mut names =
-            std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-        let name = names
+        let name = files::names_like(&game)
             .find(|name| !is_another_game(name) && taken.insert(name.to_lowercase()))
             .unwrap_or_default();
         let endings = ["sgf", "svg", "html"];

@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use super::summary::Summary;
 use super::{Arguments, html, svg};
 use crate::board::{ByColor, Size};
+use crate::cli::inputs::read_input;
 use crate::engine::Settings;
 use crate::files;
 use crate::review::{FreshSearches, Review, annotate};
@@ -153,11 +154,7 @@ impl Destination {
 }
 
 fn read_game(path: &Path, arguments: &Arguments) -> Result<(Collection, MainLine), sgf::Error> {
-    let record = if path == Path::new("-") {
-        Collection::read_from(io::stdin())?
-    } else {
-        files::read_record(path)?
-    };
+    let record = read_input(path)?;
     // A record that names no rules is most likely of a game that left its dead stones standing.
     let rules = arguments.engine.rules.or(record.rules()).unwrap_or(Rules::CHINESE);
     if arguments.engine.rules.is_none() {

@@ -1,7 +1,6 @@
 //! `kosumi review`: judge games, and show the result as text, JSON, SGF, SVG and HTML.
 
 mod batch;
-mod diagram;
 mod html;
 mod job;
 mod json;

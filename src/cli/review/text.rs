@@ -1,9 +1,12 @@
 //! The review for a terminal of 80 columns.
 
-use super::diagram;
+use crate::cli::diagram::Excerpt;
 use super::summary::{Summary, round_up};
 use crate::board::Color;
 use crate::review::{Costly, Lost, Standing};
+
+/// The moves of a better line that are shown.
+const SHOWN: usize = 5;
 
 const COLUMNS: usize = 72;
 const ROWS: usize = 8;
@@ -78,7 +81,7 @@ fn costliest(summary: &Summary, color: Color) -> Vec<String> {
     for costly in summary.costliest(color) {
         let (verdict, played) = (costly.verdict, costly.verdict.played);
         let (points, percent) = (verdict.loss.points, 100.0 * verdict.loss.win_rate);
-        let better: Vec<_> = (1..=diagram::SHOWN)
+        let better: Vec<_> = (1..=SHOWN)
             .zip(&verdict.best_line)
             .map(|(n, mv)| format!("{n} {mv}"))
             .collect();
@@ -89,7 +92,9 @@ fn costliest(summary: &Summary, color: Color) -> Vec<String> {
         ));
         lines.push(format!("  Better: {}.", better.join(", ")));
         lines.extend(repetition(&costly).map(|note| format!("  {note}")));
-        lines.extend(diagram::lines(verdict));
+        let (line, played) = (&verdict.best_line, verdict.played.mv.point());
+        let (line, focus) = (&line[..line.len().min(SHOWN)], line[0].point().into_iter().chain(played).collect());
+        lines.extend(Excerpt { position: &verdict.before, focus, margin: 3, line, played }.lines());
     }
     lines
 }

@@ -6,4 +6,5 @@ mod outlook;
 mod passing;
 
 pub use dead_stones::{JUDGING_TIME, judge, judging_playouts};
+pub use outlook::Outlook;
 pub use passing::choose;

@@ -1,7 +1,7 @@
 //! A search's ownership, read as dead stones, safe areas and what is still open.
 
-use crate::board::{Bitboard, ByColor, Color, Point, Size};
-use crate::rules::Position;
+use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
+use crate::rules::{Counting, Game, Position};
 use crate::search::Report;
 
 /// How surely a side must end up with a point for it to count as theirs.
@@ -71,6 +71,27 @@ impl Outlook {
 
     pub fn is_ending(&self) -> bool {
         self.open.count() <= FEW_OPEN_POINTS
+    }
+
+    pub fn dead_stones_of(&self, color: Color, position: &Position) -> Bitboard {
+        self.dead & position.stones(color)
+    }
+
+    /// The points where a stone of `color` brings the end nearer.
+    pub fn useful_points(&self, game: &Game, color: Color, must_capture: bool) -> Bitboard {
+        let position = game.position();
+        if must_capture {
+            return self.open | position.liberties(self.dead_stones_of(!color, position));
+        }
+        // Neutral points are worth nothing as territory, and the opponent has declined them.
+        let beside = |color| position.liberties(position.stones(color) - self.dead);
+        let only_neutral = !(self.open - (beside(Color::Black) & beside(Color::White))).any();
+        let is_territory = game.rules().counting == Counting::Territory;
+        if is_territory && game.last_move() == Some(Move::Pass) && only_neutral {
+            Bitboard::none()
+        } else {
+            self.open
+        }
     }
 
     /// Whether `other`, a search of the same position, is a point or more worse for its player.

@@ -188,28 +188,15 @@ impl Ending<'_, '_> {
     }
 
     fn dead_enemy(&self) -> Bitboard {
-        self.outlook.dead & self.game.position().stones(!self.color)
+        self.outlook.dead_stones_of(!self.color, self.game.position())
     }
 
     fn is_invasion(&self, mv: Move) -> bool {
         mv.point().is_some_and(|point| self.outlook.safe[!self.color].contains(point))
     }
 
-    /// The points where a stone brings the end nearer.
     fn useful_points(&self) -> Bitboard {
-        let (position, Outlook { open, dead, .. }) = (self.game.position(), &self.outlook);
-        if self.must_capture {
-            return *open | position.liberties(self.dead_enemy());
-        }
-        // Neutral points are worth nothing as territory, and the opponent has declined them.
-        let beside = |color| position.liberties(position.stones(color) - *dead);
-        let only_neutral = !(*open - (beside(Color::Black) & beside(Color::White))).any();
-        let is_territory = self.game.rules().counting == Counting::Territory;
-        if is_territory && self.opponent_passed() && only_neutral {
-            Bitboard::none()
-        } else {
-            *open
-        }
+        self.outlook.useful_points(self.game, self.color, self.must_capture)
     }
 
     fn is_useful(&self, mv: Move) -> bool {

@@ -9,6 +9,7 @@ mod diagram;
 mod files;
 mod gogui;
 mod handicap;
+mod life;
 mod raw_network;
 mod rule_set;
 mod scoring;
@@ -33,7 +34,7 @@ struct MenuEntry {
     /// GoGui's name for the way that it draws the reply.
     display: &'static str,
     label: &'static str,
-    /// GoGui replaces `%m` with the side to move.
+    /// GoGui replaces `%m` with the side to move, and `%p` with a point that is clicked.
     arguments: &'static str,
 }
 
@@ -114,11 +115,13 @@ const COMMANDS: &[Command] = &[
         "Dead Stones",
         "dead",
     ),
+    Command::new("kosumi-status", life::status).in_gogui("string", "Group Status", "%p"),
     Command::new("final_score", scoring::final_score).in_gogui("string", "Final Score", ""),
     Command::new("kosumi-count", scoring::count).in_gogui("string", "Count All Stones", ""),
     Command::new("showboard", diagram::showboard).in_gogui("string", "Show Board", ""),
     Command::new("kosumi-params", settings::params).in_gogui("param", "Settings", ""),
     Command::new("kosumi-level", settings::level),
+    Command::new("kosumi-rank", settings::rank),
     Command::new("kosumi-playouts", settings::playouts),
 ];
 

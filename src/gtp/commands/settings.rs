@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::{DONE, rule_set};
-use crate::engine::{Level, Settings};
+use crate::engine::{Level, Rank, Settings};
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
 use crate::gtp::output::{Reply, joined};
@@ -15,6 +15,7 @@ use crate::katago_settings::{self, Refusal};
 
 /// The value that leaves a setting to the level.
 const AUTO: &str = "auto";
+const NO_RANK: &str = "none";
 const USUAL_RULES: [&str; 6] =
     ["simple", "chinese", "japanese", "tromp-taylor", "aga", "new-zealand"];
 
@@ -26,7 +27,19 @@ pub fn level(session: &mut Session, mut args: Args) -> Reply {
         Level::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(word))
     })?;
     args.end()?;
-    session.engine.settings.level = level;
+    (session.engine.settings.level, session.engine.settings.rank) = (level, None);
+    DONE
+}
+
+pub fn rank(session: &mut Session, args: Args) -> Reply {
+    let rank = &mut session.engine.settings.rank;
+    *rank = match args.text().trim() {
+        "" => return Ok(rank.map_or(NO_RANK.into(), |rank| rank.to_string())),
+        text if text.eq_ignore_ascii_case(NO_RANK) => None,
+        text => Some(Rank::to_play(text).map_err(|_| {
+            Failure::expected(&format!("{NO_RANK} or a rank from {} to {}", Rank::WEAKEST, Rank::STRONGEST), text)
+        })?),
+    };
     DONE
 }
 
@@ -47,6 +60,7 @@ pub fn params(session: &mut Session, mut args: Args) -> Reply {
     let settings = &mut session.engine.settings;
     match key {
         "level" => return level(session, args),
+        "rank" => return rank(session, args),
         "rules" => return rule_set::set_rules(session, args),
         "playouts" => return playouts(session, args),
         "move_time" => {
@@ -57,7 +71,7 @@ pub fn params(session: &mut Session, mut args: Args) -> Reply {
         "resign" => settings.resign = number_or_auto(args, 0.0..=1.0)?,
         "ponder" => settings.ponder = args.exactly()?,
         _ => {
-            let known = "level, rules, playouts, move_time, threads, resign or ponder";
+            let known = "level, rank, rules, playouts, move_time, threads, resign or ponder";
             return Err(Failure::expected(known, key));
         }
     }
@@ -94,6 +108,7 @@ fn list(session: &Session) -> String {
     let unusual = (!USUAL_RULES.contains(&rules)).then_some(rules);
     let rule_choices = joined(USUAL_RULES.into_iter().chain(unusual), "/");
     let levels = joined(Level::ALL.map(Level::name), "/");
+    let rank = settings.rank.map_or(NO_RANK.into(), |rank| rank.to_string());
     let lines = [
         format!("[list/{levels}] level {}", settings.level.name()),
         format!("[list/{rule_choices}] rules {rules}"),
@@ -105,6 +120,7 @@ fn list(session: &Session) -> String {
         format!("[string] threads {}", or_auto(settings.threads)),
         format!("[string] resign {}", or_auto(settings.resign)),
         format!("[bool] ponder {}", u8::from(settings.ponder)),
+        format!("[list/{NO_RANK}/{}] rank {rank}", joined(Rank::playable(), "/")),
     ];
     lines.join("\n")
 }

@@ -18,6 +18,8 @@ const MOST_BYTES: usize = 64 << 20;
 const MOST_BLOCKS: usize = 40;
 const MOST_CHANNELS: usize = 256;
 const HIDDEN: usize = 64;
+const IMITATOR_BLOCKS: usize = 2;
+const IMITATOR_CHANNELS: usize = 64;
 
 pub fn read(file: &mut dyn Read) -> Result<Model, BadNetwork> {
     let mut bytes = Vec::new();
@@ -27,7 +29,7 @@ pub fn read(file: &mut dyn Read) -> Result<Model, BadNetwork> {
     }
     let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(BadNetwork::Foreign)?);
     let version = reader.count()?;
-    if !matches!(version, 1 | 2) {
+    if !matches!(version, 1..=3) {
         return Err(BadNetwork::Version(version));
     }
     let (blocks, channels) = (reader.count()?, reader.count()?);
@@ -38,7 +40,11 @@ pub fn read(file: &mut dyn Read) -> Result<Model, BadNetwork> {
     }
     let model = match version {
         1 => Model::KosumiV1(reader.version_1(blocks, channels)?),
-        _ => Model::KosumiV2(reader.version_2(blocks, channels)?),
+        _ => {
+            let weights = reader.version_2(blocks, channels)?;
+            let imitator = (version == 3).then(|| reader.imitator(channels)).transpose()?;
+            Model::KosumiV2(sixteen_bit::Weights { imitator, ..weights })
+        }
     };
     let checked = &bytes[..bytes.len() - reader.0.len()];
     if reader.count()? != crc32fast::hash(checked) as usize {
@@ -120,7 +126,11 @@ impl Reader<'_> {
     }
 }
 
-/// Version 2: 16-bit floats throughout.
+fn relu(bias: &[f32]) -> Activation {
+    Activation::new(&vec![1.0; bias.len()], bias, Function::Relu)
+}
+
+/// Versions 2 and 3: 16-bit floats throughout.
 impl Reader<'_> {
     fn halves(&mut self, count: usize) -> Result<Vec<f32>, BadNetwork> {
         sound(self.words(count)?.iter().map(|&half| f16::from_le_bytes(half).to_f32()).collect())
@@ -139,14 +149,13 @@ impl Reader<'_> {
         Ok(Dense { weights: self.halves(inputs * outputs)?, bias: self.halves(outputs)? })
     }
 
-    fn version_2(
+    /// Residual blocks, and the activation of the trunk after them.
+    fn blocks(
         &mut self,
-        blocks: usize,
-        channels: usize,
-    ) -> Result<sixteen_bit::Weights, BadNetwork> {
-        let relu = |bias: &[f32]| Activation::new(&vec![1.0; channels], bias, Function::Relu);
-        let stem = self.filters(3, PLANES, channels)?;
-        let mut trunk_bias = self.halves(channels)?;
+        count: usize,
+        mut trunk_bias: Vec<f32>,
+    ) -> Result<(Vec<sixteen_bit::Block>, Activation), BadNetwork> {
+        let channels = trunk_bias.len();
         let block = |number: usize| {
             let block = sixteen_bit::Block {
                 entry: relu(&trunk_bias),
@@ -160,16 +169,36 @@ impl Reader<'_> {
             trunk_bias.iter_mut().zip(self.halves(channels)?).for_each(|(sum, bias)| *sum += bias);
             Ok(block)
         };
+        Ok(((0..count).map(block).collect::<Result<_, BadNetwork>>()?, relu(&trunk_bias)))
+    }
+
+    fn imitator(&mut self, trunk_channels: usize) -> Result<sixteen_bit::Imitator, BadNetwork> {
+        let channels = IMITATOR_CHANNELS;
+        let (stem, mut bias) = (self.filters(3, PLANES, channels)?, self.halves(channels)?);
+        let from_rank = self.half_dense(2, channels)?;
+        let from_trunk = Convolution::new(&self.filters(1, trunk_channels, channels)?);
+        bias.iter_mut().zip(self.halves(channels)?).for_each(|(sum, bias)| *sum += bias);
+        let (blocks, tip) = self.blocks(IMITATOR_BLOCKS, bias)?;
+        let policy = Convolution::new(&self.filters(1, channels, 1)?);
+        // A bias of all logits changes nothing.
+        self.halves(1)?;
+        Ok(sixteen_bit::Imitator { stem, from_rank, from_trunk, blocks, tip, policy })
+    }
+
+    fn version_2(&mut self, blocks: usize, channels: usize) -> Result<sixteen_bit::Weights, BadNetwork> {
+        let (stem, bias) = (self.filters(3, PLANES, channels)?, self.halves(channels)?);
+        let (blocks, tip) = self.blocks(blocks, bias)?;
         Ok(sixteen_bit::Weights {
             stem,
-            blocks: (0..blocks).map(block).collect::<Result<_, BadNetwork>>()?,
-            tip: relu(&trunk_bias),
+            blocks,
+            tip,
             head: Convolution::new(&self.filters(1, channels, channels)?),
             features: relu(&self.halves(channels)?),
             per_point: Convolution::new(&self.filters(1, channels, 2)?),
             per_point_bias: self.halves(2)?,
             hidden: self.half_dense(3 * channels, HIDDEN)?,
             overall: self.half_dense(HIDDEN, 5)?,
+            imitator: None,
         })
     }
 }

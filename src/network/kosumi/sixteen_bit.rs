@@ -1,9 +1,10 @@
-//! A version 2 network, which runs on the layers that KataGo's networks use too.
+//! A network of version 2 or 3, which runs on the layers that KataGo's networks use too.
 
+use crate::board::Move;
 use super::{RawOutput, size_feature};
 use crate::network::evaluation::Evaluation;
 use crate::network::input::Input;
-use crate::network::layers::{Activation, Convolution, Dense, Filters, Function, Workspace, tanh};
+use crate::network::layers::{Activation, Convolution, Dense, Filters, Function, Tensor, Workspace, tanh};
 
 /// Each convolution's bias is part of the activations that read its result.
 pub struct Block {
@@ -14,6 +15,31 @@ pub struct Block {
     pub middle: Activation,
     pub second: Convolution,
 }
+
+impl Block {
+    fn add_to(&self, trunk: &mut Tensor, workspace: &mut Workspace) {
+        workspace.activate(&self.entry, trunk);
+        let biases: Vec<_> = (0..trunk.boards)
+            .filter_map(|board| Some(self.from_pool.as_ref()?.of(&pool(workspace, board))))
+            .collect();
+        let middle = workspace.convolve(&self.first);
+        workspace.activate_part(&self.middle, &middle, 0, &biases);
+        workspace.recycle(middle);
+        workspace.add_convolution(&self.second, trunk);
+    }
+}
+
+/// Predicts a person's move from their rank, the planes and the trunk.
+pub struct Imitator {
+    pub stem: Filters,
+    pub from_rank: Dense,
+    pub from_trunk: Convolution,
+    pub blocks: Vec<Block>,
+    pub tip: Activation,
+    pub policy: Convolution,
+}
+
+const STONES_PER_UNIT: f32 = 15.0;
 
 pub struct Weights {
     pub stem: Filters,
@@ -26,6 +52,7 @@ pub struct Weights {
     pub per_point_bias: Vec<f32>,
     pub hidden: Dense,
     pub overall: Dense,
+    pub imitator: Option<Imitator>,
 }
 
 impl Weights {
@@ -34,20 +61,42 @@ impl Weights {
     }
 
     pub fn evaluate(&self, inputs: &[Input], workspace: &mut Workspace) -> Vec<Evaluation> {
+        self.run_trunk(inputs, workspace);
+        self.run_heads(inputs, workspace)
+    }
+
+    /// With the logit of each move for a person this many stones above 1 dan, who never passes.
+    pub fn imitate(
+        &self,
+        input: &Input,
+        stones: f32,
+        workspace: &mut Workspace,
+    ) -> Option<(Evaluation, Vec<(Move, f32)>)> {
+        let (imitator, inputs) = (self.imitator.as_ref()?, std::slice::from_ref(input));
+        self.run_trunk(inputs, workspace);
+        let rank = stones / STONES_PER_UNIT;
+        let bias = imitator.from_rank.of(&[rank, rank * rank]);
+        let mut x = workspace.stem(&imitator.stem, [(&input.planes[..], bias)].into_iter());
+        workspace.add_convolution(&imitator.from_trunk, &mut x);
+        let evaluation = self.run_heads(inputs, workspace).pop()?;
+        imitator.blocks.iter().for_each(|block| block.add_to(&mut x, workspace));
+        workspace.activate(&imitator.tip, &x);
+        let policy = workspace.convolve(&imitator.policy);
+        let logits: Vec<f32> = workspace.channel(&policy, 0, 0).collect();
+        [x, policy].into_iter().for_each(|tensor| workspace.recycle(tensor));
+        Some((evaluation, input.moves(&logits, f32::MIN)))
+    }
+
+    /// Leaves its last layer active.
+    fn run_trunk(&self, inputs: &[Input], workspace: &mut Workspace) {
         let boards = inputs.iter().map(|input| (&input.planes[..], Vec::new()));
         let mut trunk = workspace.stem(&self.stem, boards);
-        for block in &self.blocks {
-            workspace.activate(&block.entry, &trunk);
-            let biases: Vec<_> = (0..inputs.len())
-                .filter_map(|board| Some(block.from_pool.as_ref()?.of(&pool(workspace, board))))
-                .collect();
-            let middle = workspace.convolve(&block.first);
-            workspace.activate_part(&block.middle, &middle, 0, &biases);
-            workspace.recycle(middle);
-            workspace.add_convolution(&block.second, &mut trunk);
-        }
+        self.blocks.iter().for_each(|block| block.add_to(&mut trunk, workspace));
         workspace.activate(&self.tip, &trunk);
         workspace.recycle(trunk);
+    }
+
+    fn run_heads(&self, inputs: &[Input], workspace: &mut Workspace) -> Vec<Evaluation> {
         let head = workspace.convolve(&self.head);
         workspace.activate(&self.features, &head);
         workspace.recycle(head);

@@ -3,9 +3,9 @@
 //! The attacker gets a living wall around the problem, and the defender enough of the rest to make
 //! the game close, as networks know it. The board shrinks as far as that allows, which is faster.
 
+use super::unconditional_area;
 use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
 use crate::rules::Position;
-use crate::tactics::unconditional_area;
 
 /// Stones with at most this many lines between them and an edge have that edge in their problem.
 const LINES_TO_AN_EDGE: usize = 3;

@@ -1,0 +1,32 @@
+//! The records that a command line names.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::files;
+use crate::sgf::{self, Collection};
+
+/// These files and the records in these folders, each once. `verb` is what is to be done with them.
+pub fn find_records(paths: &[PathBuf], verb: &str) -> Result<Vec<PathBuf>, String> {
+    let mut records = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            let found = files::records_in(path);
+            records.extend(found.map_err(|error| format!("cannot read {}: {error}", path.display()))?);
+        } else {
+            records.push(path.clone());
+        }
+    }
+    let mut seen = HashSet::new();
+    records.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+    if records.is_empty() {
+        return Err(format!("there is no .sgf, .gib or .ngf file to {verb}"));
+    }
+    Ok(records)
+}
+
+/// `-` is standard input.
+pub fn read_input(path: &Path) -> Result<Collection, sgf::Error> {
+    if path == Path::new("-") { Collection::read_from(io::stdin()) } else { files::read_record(path) }
+}

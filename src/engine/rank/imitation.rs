@@ -1,0 +1,80 @@
+//! Playing as a person of some rank would.
+//!
+//! The move is drawn from what the network expects such people to play, so its mistakes are theirs.
+//! Their records say little of when to pass, so the network's own judgement ends the game.
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+
+use super::ladder::Manner;
+use crate::board::{Bitboard, Move, Symmetry};
+use crate::engine::endgame::Outlook;
+use crate::network::{Evaluation, Query, Runner};
+use crate::playout::{Rng, Start};
+use crate::search::{Report, Task};
+
+/// A move that is less likely than the likeliest by more than this, as a logarithm, is never played.
+/// People's rarest moves are slips of the hand.
+const RAREST: f32 = 4.5;
+/// By the same measure: the network's own policy sees a move as worth playing, or as called for.
+const WORTHWHILE: f32 = 4.0;
+const CALLED_FOR: f32 = 0.7;
+/// The points that a pass may seem to lose, from the network's noise.
+const NOISE: f32 = 2.0;
+
+/// A report whose first candidate is the move. `task` must have the built-in large network.
+pub fn imitate(task: &Task, manner: Manner, must_capture: bool) -> Option<Report> {
+    let (game, color, rng) = (task.game, task.color, &mut Rng::seed_from_u64(task.seed));
+    let (position, query) = (game.position(), Query::of(game, color));
+    let mut runner = Runner::new(task.network?, game.size(), task.tuning.network_backend);
+    let view = *Symmetry::all().collect::<Vec<_>>().choose(rng)?;
+    let (own, people) = runner.imitate(&query, view, manner.imitates)?;
+    let mut report = Report::of_evaluation(&own, &query);
+    let outlook = Outlook::new(position, &report);
+
+    let permits = |mv| task.restrictions.iter().all(|rule| rule.permits(color, mv, 0));
+    let sensible = Start::new(position, color).sensible_moves();
+    let top = own.moves.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
+    let stones = own.moves.iter().zip(&people).filter_map(|(&(mv, logit), &(_, human))| {
+        let point = mv.point().filter(|&at| sensible.contains(at) && permits(mv))?;
+        let blend = human + manner.insight * (logit - human);
+        game.makes_new_position(color, point).then_some(Choice { mv, blend, doubt: top - logit })
+    });
+    let mut choices: Vec<Choice> = stones.collect();
+
+    let is_closing = outlook.open.count() <= game.size().side() || game.last_move() == Some(Move::Pass);
+    if is_closing && permits(Move::Pass) {
+        let useful = outlook.useful_points(game, color, must_capture);
+        let must_go_on = must_capture && outlook.dead_stones_of(!color, position).any();
+        let near_last: Bitboard = game.last_move().and_then(Move::point).into_iter().collect();
+        let answers = (0..3).fold(near_last, |near, _| (near | near.neighbours()) & position.whole());
+        let is_in = |set: Bitboard, it: &Choice| it.mv.point().is_some_and(|at| set.contains(at));
+        if choices.iter().any(|it| is_in(useful, it) && it.doubt < WORTHWHILE) {
+            choices.retain(|it| is_in(useful, it) || (is_in(answers, it) && it.doubt < CALLED_FOR));
+        } else if must_go_on || cost_of_a_pass(&own, query, view, &mut runner) > NOISE {
+            choices.sort_by(|a, b| a.doubt.total_cmp(&b.doubt));
+            choices.truncate(1);
+        } else {
+            choices.clear();
+        }
+    }
+
+    let likeliest = choices.iter().fold(f32::MIN, |top, it| top.max(it.blend));
+    choices.retain(|it| it.blend > likeliest - RAREST);
+    let chosen = choices.choose_weighted(rng, |it| ((it.blend - likeliest) / manner.temperature).exp());
+    report.candidates = vec![report.unsearched(chosen.map_or(Move::Pass, |it| it.mv))];
+    Some(report)
+}
+
+struct Choice {
+    mv: Move,
+    /// Its logit, for this manner of play.
+    blend: f32,
+    /// How far the network's own logit for it is below its highest.
+    doubt: f32,
+}
+
+fn cost_of_a_pass(now: &Evaluation, mut query: Query, view: Symmetry, runner: &mut Runner) -> f32 {
+    query.advance(Move::Pass);
+    now.outcome.margin + runner.evaluate(&query, view).outcome.margin
+}

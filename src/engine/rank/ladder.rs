@@ -1,0 +1,70 @@
+//! The manner of play that gives each rank. `train/calibrate.py` measures it.
+
+use std::sync::{Arc, LazyLock};
+
+use serde::Deserialize;
+
+use super::Rank;
+
+/// A way to choose moves with no search.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+pub struct Manner {
+    /// Its measured strength, in stones above 1 dan.
+    pub stones: f32,
+    /// The rank, on the same scale, of the people whose moves it draws from.
+    pub imitates: f32,
+    /// Below 1, it plays their likelier moves more often than they do.
+    pub temperature: f32,
+    /// The share of the network's own policy, from 0 to 1.
+    pub insight: f32,
+}
+
+/// At least two manners, from the weakest up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ladder(Arc<[Manner]>);
+
+impl Ladder {
+    pub fn built_in() -> &'static Self {
+        static LADDER: LazyLock<Ladder> =
+            LazyLock::new(|| Ladder::parse(include_str!("ladder.json")).expect("a test reads it"));
+        &LADDER
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let manners: Vec<Manner> = serde_json::from_str(text).map_err(|it| it.to_string())?;
+        let rises = manners.len() > 1 && manners.is_sorted_by(|a, b| a.stones < b.stones);
+        let is_sound = rises && manners.iter().all(|it| it.temperature >= 0.01);
+        is_sound.then(|| Self(manners.into())).ok_or("it needs rising stones, and temperatures above 0".into())
+    }
+
+    /// Between two manners, it is a blend of them.
+    pub fn manner(&self, rank: Rank) -> Manner {
+        let stones = rank.stones();
+        let above = self.0.partition_point(|it| it.stones < stones).clamp(1, self.0.len() - 1);
+        let (low, high) = (self.0[above - 1], self.0[above]);
+        let share = ((stones - low.stones) / (high.stones - low.stones)).clamp(0.0, 1.0);
+        let blend = |of: fn(Manner) -> f32| of(low) + share * (of(high) - of(low));
+        Manner {
+            stones,
+            imitates: blend(|it| it.imitates),
+            temperature: blend(|it| it.temperature),
+            insight: blend(|it| it.insight),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_rank_lies_within_what_was_measured_and_plays_better_than_the_last() {
+        let Ladder(manners) = Ladder::built_in();
+        assert!(manners[0].stones <= Rank::WEAKEST.stones());
+        assert!(manners[manners.len() - 1].stones >= Rank::STRONGEST.stones());
+        let by_rank: Vec<_> = Rank::playable().map(|it| Ladder::built_in().manner(it)).collect();
+        assert!(by_rank.is_sorted_by(|a, b| {
+            a.temperature > b.temperature && a.imitates <= b.imitates && a.insight <= b.insight
+        }));
+    }
+}

@@ -1,0 +1,356 @@
+//! The best-first search of a fight. Lines that reach one position share its node.
+//!
+//! At the first ko of a line, the line forks: each player gets a turn at being the one with more
+//! threats, who may retake at once. So a ko is worth half of what a clean kill or life is.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use super::fight::Fight;
+use super::scout::Scout;
+use crate::board::{Bitboard, Color, LARGE, Move, Point, Symmetry, fingerprint};
+use crate::network::{Evaluation, Query, Runner};
+use crate::playout::Start;
+use crate::rules::Position;
+use crate::search::params::Params;
+use crate::tactics::{WalledIn, seki, unconditional_area};
+
+const ROOT: usize = 0;
+/// They take about 100 MB.
+const MOST_NODES: usize = 100_000;
+const LONGEST_LINE: usize = 60;
+/// With this many visits that find no new position, all that matters has been read.
+const MOST_IDLE_VISITS: u32 = 5000;
+/// A move with fewer visits is too uncertain to show.
+const FEWEST_VISITS_SHOWN: u32 = 3;
+/// The moves that the network may add to the main line, to tell a seki.
+const FINISHING_MOVES: usize = 8;
+
+/// For the group's owner.
+#[derive(Clone, Copy, Default)]
+struct Value {
+    /// The chance that the group lives.
+    life: f32,
+    /// That, with a share for the points around it.
+    utility: f32,
+}
+
+impl Value {
+    fn mean(parts: impl Iterator<Item = (f32, Self)>) -> Self {
+        let (mut total, mut life, mut utility) = (0.0, 0.0, 0.0);
+        for (weight, part) in parts {
+            total += weight;
+            life += weight * part.life;
+            utility += weight * part.utility;
+        }
+        Self { life: life / total, utility: utility / total }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    query: Query<LARGE>,
+    /// Who has the threats to win every ko.
+    ko_master: Option<Color>,
+}
+
+impl State {
+    fn passes(&self) -> usize {
+        let is_pass = |turn: &&Option<_>| matches!(turn, Some((_, Move::Pass)));
+        self.query.history.iter().take_while(is_pass).count()
+    }
+
+    fn key(&self) -> u64 {
+        let Query { position, to_move, .. } = &self.query;
+        let sets = [position.stones(*to_move), position.stones(!*to_move), position.ko(*to_move)];
+        let master = self.ko_master.map_or(2, |color| color as u64);
+        fingerprint(&sets, &[*to_move as u64, master, self.passes() as u64])
+    }
+
+    /// With the owner as the ko's master, and with the attacker. They are equal if that is settled,
+    /// or no ko has come up.
+    fn after(mut self, mv: Move, owner: Color) -> [Self; 2] {
+        self.query.advance(mv);
+        let next = self.query.to_move;
+        if !self.query.position.ko(next).any() {
+            return [self; 2];
+        }
+        [self.with_master(owner), self.with_master(!owner)]
+    }
+
+    fn with_master(mut self, master: Color) -> Self {
+        if *self.ko_master.get_or_insert(master) == self.query.to_move {
+            self.query.position = self.query.position.without_ko();
+        }
+        self
+    }
+}
+
+struct Branch {
+    mv: Move,
+    prior: f32,
+    visits: u32,
+    /// As [`State::after`] gives them.
+    children: Option<[usize; 2]>,
+}
+
+struct Node {
+    mover: Color,
+    predicted: Value,
+    value: Value,
+    visits: u32,
+    /// By falling prior. There are none once the fight is over.
+    branches: Vec<Branch>,
+}
+
+pub struct Graph<'a> {
+    fight: &'a Fight,
+    params: &'a Params,
+    runner: Runner<'a>,
+    start: State,
+    nodes: Vec<Node>,
+    numbers: HashMap<u64, usize>,
+    idle_visits: u32,
+}
+
+impl<'a> Graph<'a> {
+    pub fn new(scout: &Scout<'a>, fight: &'a Fight, first: Color) -> Self {
+        let position = &fight.frame.position;
+        let mut runner = scout.runner(position.size());
+        let start = State { query: scout.query(position, first, &mut runner), ko_master: None };
+        let (params, nodes, numbers) = (&scout.tuning.params, Vec::new(), HashMap::new());
+        let mut graph = Self { fight, params, runner, start, nodes, numbers, idle_visits: 0 };
+        graph.node_for(&start);
+        let exact = graph.exact_moves(position, first);
+        let branches = &mut graph.nodes[ROOT].branches;
+        branches.retain(|it| it.mv.point().is_some_and(|point| !fight.barred.contains(point)));
+        if branches.iter().any(|it| exact.contains(&it.mv)) {
+            branches.retain(|it| exact.contains(&it.mv));
+        }
+        let total: f32 = branches.iter().map(|it| it.prior).sum();
+        branches.iter_mut().for_each(|it| it.prior /= total.max(f32::MIN_POSITIVE));
+        graph
+    }
+
+    /// The moves that are known to win, where the group has little enough room to try them all.
+    fn exact_moves(&self, position: &Position, first: Color) -> Vec<Move> {
+        let Fight { owner, zone, safe_walls, .. } = *self.fight;
+        let is_ours = |it: &WalledIn| {
+            !((zone & position.stones(owner)) - it.stones).any()
+                && !((it.walls & self.fight.frame.arena) - safe_walls).any()
+        };
+        let group = WalledIn::all(position, owner).into_iter().find(is_ours);
+        group.and_then(|group| group.winning_moves(position, first)).unwrap_or_default()
+    }
+
+    pub fn evaluations(&self) -> u64 {
+        self.nodes.len() as u64
+    }
+
+    /// Goes down to a new position and back. It is false once that is of no more use.
+    pub fn visit(&mut self) -> bool {
+        let known = self.nodes.len();
+        self.descend(ROOT, self.start, &mut Vec::new());
+        self.idle_visits = if self.nodes.len() > known { 0 } else { self.idle_visits + 1 };
+        self.idle_visits < MOST_IDLE_VISITS && self.nodes.len() < MOST_NODES
+    }
+
+    fn descend(&mut self, number: usize, state: State, path: &mut Vec<usize>) {
+        path.push(number);
+        while let Some(place) = self.most_urgent(number).filter(|_| path.len() < LONGEST_LINE) {
+            let Branch { mv, children: known, visits, .. } = self.nodes[number].branches[place];
+            let states = state.after(mv, self.fight.owner);
+            let children = known.unwrap_or_else(|| states.map(|it| self.node_for(&it)));
+            if children.iter().any(|child| path.contains(child)) {
+                if known.is_some() {
+                    break;
+                }
+                // Going round a cycle gains nothing.
+                self.nodes[number].branches.remove(place);
+                continue;
+            }
+            if known.is_some() {
+                let side = visits as usize % 2;
+                self.descend(children[side], states[side], path);
+            }
+            let branch = &mut self.nodes[number].branches[place];
+            (branch.children, branch.visits) = (Some(children), visits + 1);
+            break;
+        }
+        self.nodes[number].visits += 1;
+        self.nodes[number].value = self.revalue(&self.nodes[number]);
+    }
+
+    fn value_of(&self, branch: &Branch) -> Option<Value> {
+        Some(Value::mean(branch.children?.into_iter().map(|child| (1.0, self.nodes[child].value))))
+    }
+
+    fn for_mover(&self, node: &Node, value: Value) -> f32 {
+        if node.mover == self.fight.owner { value.utility } else { -value.utility }
+    }
+
+    fn most_urgent(&self, number: usize) -> Option<usize> {
+        let (node, params) = (&self.nodes[number], self.params);
+        let tried = || node.branches.iter().filter(|it| it.visits > 0);
+        let first_play_urgency = self.for_mover(node, node.value)
+            - params.life_fpu_reduction * tried().map(|it| it.prior).sum::<f32>().sqrt();
+        let exploration = params.life_cpuct * (node.visits as f32).sqrt();
+        let urgency = |branch: &Branch| {
+            let value = self.value_of(branch).map(|value| self.for_mover(node, value));
+            value.unwrap_or(first_play_urgency)
+                + exploration * branch.prior / (1.0 + branch.visits as f32)
+        };
+        let urgencies = node.branches.iter().map(urgency).enumerate().rev();
+        urgencies.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
+    }
+
+    /// One good move is all that a player needs, so the better ones weigh far more than their visits.
+    fn revalue(&self, node: &Node) -> Value {
+        let tried = node.branches.iter().filter_map(|it| Some((it.visits, self.value_of(it)?)));
+        let best = tried.clone().map(|(_, it)| self.for_mover(node, it)).fold(f32::MIN, f32::max);
+        let weigh = |(visits, value): (u32, Value)| {
+            let gap = self.params.life_weighting * (best - self.for_mover(node, value)).max(0.0);
+            (visits as f32 / (1.0 + gap * gap), value)
+        };
+        Value::mean(tried.map(weigh).chain([(1.0, node.predicted)]))
+    }
+
+    fn node_for(&mut self, state: &State) -> usize {
+        let key = state.key();
+        if let Some(&number) = self.numbers.get(&key) {
+            return number;
+        }
+        let (query, Fight { owner, zone, needed, field, .. }) = (&state.query, self.fight);
+        let evaluation = self.evaluate(state);
+        let share = |point: Point| {
+            owner.sign()
+                * query.to_move.sign()
+                * evaluation.ownership[query.position.size().index(point)]
+        };
+        let mut shares: Vec<f32> = zone.points().map(share).collect();
+        shares.sort_by(|a, b| b.total_cmp(a));
+        let proven = |color| (unconditional_area(&query.position, color) & *zone).count();
+        let proof = (proven(*owner) >= *needed)
+            .then_some(1.0)
+            .or_else(|| (zone.count() - proven(!*owner) < *needed).then_some(0.0));
+        let life = proof.unwrap_or((shares[..*needed].iter().sum::<f32>() / *needed as f32 + 1.0) / 2.0);
+        let points = field.points().map(share).sum::<f32>() / (2 * zone.count().max(12)) as f32;
+        let points_share = self.params.life_points_share * if self.fight.counts_points { 1.0 } else { 0.2 };
+        let predicted = Value { life, utility: life + points_share * (points - life) };
+        let goes_on = self.nodes.is_empty() || (proof.is_none() && state.passes() < 2);
+        let branches = if goes_on { self.branches(query, &evaluation) } else { Vec::new() };
+        self.nodes.push(Node { mover: query.to_move, predicted, value: predicted, visits: 1, branches });
+        self.numbers.insert(key, self.nodes.len() - 1);
+        self.nodes.len() - 1
+    }
+
+    fn evaluate(&mut self, state: &State) -> Evaluation {
+        let view = Symmetry::all().nth(state.key() as usize % 8).unwrap_or(Symmetry::IDENTITY);
+        self.runner.evaluate(&state.query, view)
+    }
+
+    /// The network is sure of its moves where a problem is made to surprise, so they are flattened.
+    fn branches(&self, query: &Query, evaluation: &Evaluation) -> Vec<Branch> {
+        let offered = Start::new(&query.position, query.to_move).sensible_moves() & self.fight.field;
+        let moves = evaluation.moves.iter();
+        let mut moves: Vec<_> =
+            moves.filter(|(mv, _)| mv.point().is_none_or(|at| offered.contains(at))).collect();
+        moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let weight = |logit: f32| ((logit - moves[0].1) * self.params.life_policy_sharpness).exp();
+        let total: f32 = moves.iter().map(|(_, logit)| weight(*logit)).sum();
+        let branch = |&&(mv, logit): &&(Move, f32)| Branch {
+            mv,
+            prior: weight(logit) / total,
+            visits: 0,
+            children: None,
+        };
+        moves.iter().map(branch).collect()
+    }
+
+    /// Of the well-tried moves, the one with the best lower bound.
+    fn best<'n>(&self, node: &'n Node) -> Option<(&'n Branch, Value)> {
+        let most = node.branches.iter().map(|it| it.visits).max()?;
+        let tried = node.branches.iter().filter(|it| it.visits > most / 5);
+        let bound = |&(branch, value): &(&Branch, Value)| {
+            self.for_mover(node, value) - self.params.life_doubt / (branch.visits as f32).sqrt()
+        };
+        let valued = tried.filter_map(|it| Some((it, self.value_of(it)?))).rev();
+        valued.max_by(|a, b| bound(a).total_cmp(&bound(b)))
+    }
+
+    pub fn life(&self) -> f32 {
+        self.best(&self.nodes[ROOT]).map_or(self.nodes[ROOT].value, |(_, value)| value).life
+    }
+
+    /// The best moves, each with the state that it leads to and whether it starts a ko for the
+    /// group. Whoever takes a ko keeps it, so that every move is legal.
+    fn best_moves(&self) -> impl Iterator<Item = (&Branch, State, bool)> {
+        let (mut node, mut state) = (&self.nodes[ROOT], self.start);
+        let steps = std::iter::from_fn(move || {
+            let branch = self.best(node)?.0;
+            let (children, side) = (branch.children?, usize::from(node.mover != self.fight.owner));
+            let [won, lost] = children.map(|child| self.nodes[child].value.life);
+            state = state.after(branch.mv, self.fight.owner)[side];
+            node = &self.nodes[children[side]];
+            Some((branch, state, won - lost > 0.4))
+        });
+        steps.take(LONGEST_LINE)
+    }
+
+    /// It ends with the ko for the group if there is one, and else before the first pass.
+    pub fn main_line(&self) -> (Vec<Move>, bool) {
+        let (mut line, mut position) = (Vec::new(), self.start.query.position);
+        let mut is_shown = true;
+        for (branch, state, is_ko) in self.best_moves() {
+            let next = position.after(!state.query.to_move, branch.mv, false);
+            is_shown &= next.is_ok()
+                && (line.is_empty() || branch.mv != Move::Pass && branch.visits >= FEWEST_VISITS_SHOWN);
+            line.extend(is_shown.then_some(branch.mv));
+            position = next.unwrap_or(position);
+            if is_ko {
+                return (line, true);
+            }
+        }
+        (if line.is_empty() { vec![Move::Pass] } else { line }, false)
+    }
+
+    pub fn ends_in_seki(&mut self) -> bool {
+        let mut state = self.best_moves().last().map_or(self.start, |(_, state, _)| state);
+        let mut evaluation = self.evaluate(&state);
+        for _ in 0..FINISHING_MOVES {
+            let Some(mv) = self.branches(&state.query, &evaluation).first().map(|it| it.mv) else {
+                break;
+            };
+            if state.passes() >= 2 {
+                break;
+            }
+            state.query.advance(mv);
+            evaluation = self.evaluate(&state);
+        }
+        let Query { position, to_move, .. } = state.query;
+        let is_dead = |&point: &Point| {
+            let owner = to_move.sign() * evaluation.ownership[position.size().index(point)];
+            position.color_at(point).is_some_and(|color| color.sign() * owner < -0.5)
+        };
+        let dead: Bitboard = position.occupied().points().filter(is_dead).collect();
+        let cleared = position.without(dead);
+        // Points that the enemy is sure to get are no shared liberties.
+        let shared = cleared.liberties(self.fight.zone & cleared.stones(self.fight.owner)).points();
+        let is_nobody_s = |point: Point| evaluation.ownership[position.size().index(point)].abs() < 0.5;
+        (seki(&cleared) & self.fight.zone & cleared.stones(self.fight.owner)).any()
+            && shared.into_iter().any(is_nobody_s)
+    }
+}
+
+impl fmt::Display for Graph<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} positions of size {}", self.nodes.len(), self.fight.frame.position.size())?;
+        for branch in &self.nodes[ROOT].branches {
+            if let Some(Value { life, utility }) = self.value_of(branch) {
+                let (mv, Branch { visits, prior, .. }) = (self.fight.frame.outward(branch.mv), branch);
+                write!(f, "; {mv} {visits} visits, prior {prior:.3}, life {life:.2}, utility {utility:.2}")?;
+            }
+        }
+        Ok(())
+    }
+}

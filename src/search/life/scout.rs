@@ -1,0 +1,64 @@
+//! A network's first impression of a position: who gets each point, whoever moves first.
+
+use crate::board::{Bitboard, ByColor, Color, Point, Size, Symmetry};
+use crate::network::{Network, Query, Runner};
+use crate::rules::{Game, Position, Rules};
+use crate::search::Tuning;
+
+pub struct Scout<'a> {
+    pub network: &'a Network,
+    pub tuning: &'a Tuning,
+}
+
+pub struct Impression {
+    size: Size,
+    /// By who moves first: each point's owner, from -1 for White to 1 for Black.
+    ownership: ByColor<Vec<f32>>,
+}
+
+impl Impression {
+    /// How surely `color` gets these points if `first` moves, on average, from -1 to 1.
+    pub fn share(&self, color: Color, points: Bitboard, first: Color) -> f32 {
+        let at = |point: Point| self.ownership[first][self.size.index(point)];
+        color.sign() * points.points().map(at).sum::<f32>() / points.count().max(1) as f32
+    }
+
+    /// The same when `color` moves second, and when it moves first.
+    pub fn range(&self, color: Color, points: Bitboard) -> [f32; 2] {
+        [!color, color].map(|first| self.share(color, points, first))
+    }
+}
+
+impl<'a> Scout<'a> {
+    pub(super) fn runner(&self, size: Size) -> Runner<'a> {
+        Runner::new(self.network, size, self.tuning.network_backend)
+    }
+
+    /// With a komi that makes the game close, for KataGo's networks have never seen another.
+    pub(super) fn query(&self, position: &Position, first: Color, runner: &mut Runner) -> Query {
+        let mut game = Game::new(position.size(), 0.0, Rules::CHINESE);
+        game.set_up(*position, first);
+        let mut query = Query::of(&game, first);
+        for _ in (0..2).filter(|_| self.network.knows_the_rules()) {
+            let margin = runner.evaluate(&query, Symmetry::IDENTITY).outcome.margin;
+            let komi = (first.sign() * margin).floor() + 0.5;
+            (query.terms.compensation, query.terms.komi_on_area) = (komi, komi);
+        }
+        query
+    }
+
+    /// The mean of this many views.
+    pub fn look(&self, position: &Position, views: usize) -> Impression {
+        let (size, runner) = (position.size(), &mut self.runner(position.size()));
+        let ownership = ByColor::from_fn(|first| {
+            let (query, mut means) = (self.query(position, first, runner), vec![0.0; size.area()]);
+            for view in Symmetry::all().take(views) {
+                for (mean, share) in means.iter_mut().zip(runner.evaluate(&query, view).ownership) {
+                    *mean += first.sign() * share / views as f32;
+                }
+            }
+            means
+        });
+        Impression { size, ownership }
+    }
+}

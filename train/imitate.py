@@ -1,0 +1,78 @@
+"""Fits the imitator to a student's trunk, which stays as it is. It needs no teacher and no GPU."""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import torch
+
+from loss import imitation
+from questions import AREA, OWN_WORDS, SIDE, Askers
+from samples import symmetries
+from student import Imitator
+from trainer import Trainer
+
+CHECKPOINT_SECONDS = 120
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("checkpoint", type=Path, help="written every two minutes")
+    add("records", nargs="+", help="folders of 19x19 games whose players' ranks are known")
+    add("--minutes", type=float, required=True)
+    add("--kosumi", default="kosumi", help="the program")
+    add("--batch", type=int, default=64)
+    add("--rate", type=float, default=0.008, help="it falls to zero in a straight line")
+    add("--winograd", action="store_true", help="faster; needs a C compiler")
+    return parser.parse_args()
+
+
+def loss_on(trainer: Trainer, questions: torch.Tensor) -> torch.Tensor:
+    """Under a symmetry that is drawn for the whole batch."""
+    student, source = trainer.student, symmetries(SIDE)[torch.randint(8, ()), :-1]
+    own = questions[:, :OWN_WORDS].contiguous().view(torch.int16)
+    points, played = own[:, source].int().reshape(-1, SIDE, SIDE), own[:, AREA].long()
+    is_illegal = questions[:, OWN_WORDS:][:, source] >= 0
+    rank = questions[:, -1].contiguous().view(torch.float32)
+    with torch.no_grad():
+        trunk = student.trunk(points)
+    assert student.imitator
+    logits = student.imitator(points, trunk, rank, student.uses_winograd)
+    return imitation(logits, is_illegal, torch.where(played < 0, played, source.argsort()[played]))
+
+
+def main() -> None:
+    arguments, device = parse_arguments(), torch.device("cpu")
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    state = torch.load(arguments.checkpoint, map_location="cpu")
+    trainer = Trainer.load(state | {"weights": state["averaged"]}, None)
+    for student in (trainer.student, trainer.averaged):
+        torch.manual_seed(0)
+        student.imitator = student.imitator or Imitator(student.channels)
+    trainer.start(device, arguments.winograd)
+    command = [arguments.kosumi, "learn", "questions", "--people", f"--seed={trainer.positions}"]
+    command += [f"--records={folder}" for folder in arguments.records]
+    askers = Askers([command], arguments.batch, device)
+    askers.answers.zero_()
+    began = saved_at = time.monotonic()
+    progress, losses = 0.0, []
+    while progress < 1:
+        loss = loss_on(trainer, askers.listen())
+        askers.answer()
+        trainer.schedule(arguments.rate * (1 - progress), 0)
+        trainer.descend(loss)
+        losses.append(loss.item())
+        progress = (time.monotonic() - began) / (60 * arguments.minutes)
+        if progress >= 1 or time.monotonic() > saved_at + CHECKPOINT_SECONDS:
+            trainer.save(arguments.checkpoint, state.get("drawn", {}))
+            line = {"positions": trainer.steps * arguments.batch}
+            print(json.dumps(line | {"imitation": round(sum(losses) / len(losses), 4)}), flush=True)
+            saved_at, losses = time.monotonic(), []
+    askers.close()
+
+
+if __name__ == "__main__":
+    main()
