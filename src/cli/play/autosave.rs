@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Record;
 use super::seats::{Opponent, Seats};
-use crate::engine::Level;
+use crate::engine::{Level, Rank};
 use crate::files;
 use crate::rules::Game;
 use crate::sgf::Collection;
@@ -26,6 +26,10 @@ struct Stored {
     /// The person's colour, or none in a game between friends.
     person: Option<String>,
     level: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rank: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    follows_results: bool,
     /// The SGF file that the game came from or was last saved to.
     file: Option<PathBuf>,
     sgf: String,
@@ -55,11 +59,18 @@ impl Autosave {
         Self { folder, slot: None }
     }
 
+    /// The place for another file of the player's.
+    pub fn beside(&self, name: &str) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.with_file_name(name))
+    }
+
     pub fn write(&mut self, sgf: String, seats: Seats, file: Option<&Path>) -> io::Result<()> {
         let stored = Stored {
             format: FORMAT,
             person: (seats.opponent == Opponent::Computer).then(|| seats.person.to_string()),
             level: seats.level.name().into(),
+            rank: seats.rank.map(|rank| rank.to_string()),
+            follows_results: seats.follows_results,
             file: file.filter(|file| file.to_str().is_some()).map(Path::to_owned),
             sgf,
         };
@@ -98,11 +109,11 @@ impl Autosave {
             return None;
         }
         let level = Level::from_str(&stored.level, false).ok()?;
+        let rank = stored.rank.as_deref().map(str::parse::<Rank>).transpose().ok()?.map(|it| it.raised_by(0));
+        let seats = Seats { level, rank, follows_results: stored.follows_results, ..Seats::default() };
         let seats = match stored.person {
-            Some(color) => {
-                Seats { opponent: Opponent::Computer, level, person: color.parse().ok()? }
-            }
-            None => Seats { opponent: Opponent::Friend, level, ..Seats::default() },
+            Some(color) => Seats { person: color.parse().ok()?, ..seats },
+            None => Seats { opponent: Opponent::Friend, ..seats },
         };
         let (record, game) =
             Record::from_tree(Collection::parse(stored.sgf.as_bytes()).ok()?, stored.file).ok()?;

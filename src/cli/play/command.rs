@@ -7,7 +7,9 @@ use clap::ValueEnum;
 
 use super::seats::Opponent;
 use crate::board::{Color, Move, Size};
-use crate::engine::Level;
+use crate::cli::flags::RankChoice;
+use crate::engine::{Level, Rank};
+use crate::rules::Rules;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -21,7 +23,16 @@ pub enum Command {
     Overwrite(PathBuf),
     Opponent(Opponent),
     Level(Level),
+    /// With none, it asks which.
+    Rank(Option<RankChoice>),
+    Rules(Rules),
     Color(Color),
+    /// Takes back the passes that ended the game.
+    PlayOn,
+    /// Starts a review, or goes to its next mistake.
+    Review,
+    Back,
+    Done,
     Resume,
     Help,
     Quit,
@@ -47,6 +58,19 @@ impl FromStr for Command {
             ("s" | "save", file) => return Ok(Self::Save(Some(file_name(file)))),
             ("overwrite", "") => return Err("Name the file: overwrite FILE.".into()),
             ("overwrite", file) => return Ok(Self::Overwrite(file_name(file))),
+            ("rank", "") => Self::Rank(None),
+            ("rank", rank) => return ranked(rank),
+            _ if word.starts_with(|c: char| c.is_ascii_digit()) && line.parse::<Rank>().is_ok() => return ranked(line),
+            ("auto", _) => Self::Rank(Some(RankChoice::Auto)),
+            ("rules", name) => {
+                return name.parse().map(Self::Rules).map_err(|_| {
+                    "Type rules and then simple, chinese, japanese, tromp-taylor, aga or new-zealand.".into()
+                });
+            }
+            ("play", on) if on.eq_ignore_ascii_case("on") => return Ok(Self::PlayOn),
+            ("review" | "next", _) => Self::Review,
+            ("back", _) => Self::Back,
+            ("done", _) => Self::Done,
             ("p", _) => Self::Play(Move::Pass),
             ("h" | "hint", _) => Self::Hint,
             ("u" | "undo", _) => Self::Undo,
@@ -63,6 +87,11 @@ impl FromStr for Command {
         };
         if rest.is_empty() { Ok(alone) } else { Err(format!("Nothing may follow \"{word}\".")) }
     }
+}
+
+fn ranked(text: &str) -> Result<Command, String> {
+    let choice = super::rank_choice(text).map_err(|error| format!("Not understood: {error}."))?;
+    Ok(Command::Rank(Some(choice)))
 }
 
 fn unknown(word: &str) -> String {

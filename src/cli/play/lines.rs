@@ -105,6 +105,7 @@ fn diagram(session: &Session) -> String {
             let mark = match game.color_at(point) {
                 Some(Color::Black) => 'X',
                 Some(Color::White) => 'O',
+                None if session.is_reviewing() && session.hinted() == Some(point) => '?',
                 None => '.',
             };
             let is_dead = session.dead().contains(point);

@@ -4,6 +4,7 @@ mod autosave;
 mod command;
 mod help;
 mod lines;
+mod progress;
 mod record;
 mod screen;
 mod seats;
@@ -20,11 +21,14 @@ use self::record::Record;
 use self::seats::{Opponent, Seats};
 use self::session::Session;
 use super::Outcome;
-use super::flags::{self, EngineFlags};
+use super::flags::{self, EngineFlags, RankChoice};
 use crate::board::{Color, Size};
 use crate::rules::Rules;
 
+const RANK_HELP: &str = "Play against this rank, such as 12k or 2d; auto follows your results";
+
 #[derive(clap::Args)]
+#[command(mut_arg("rank", |rank| rank.value_parser(rank_choice).help(RANK_HELP)))]
 pub struct Arguments {
     /// A saved game to go on with
     #[arg(value_name = "FILE.sgf", conflicts_with_all = ["size", "handicap"])]
@@ -48,6 +52,10 @@ pub struct Arguments {
     engine: EngineFlags,
 }
 
+fn rank_choice(text: &str) -> Result<RankChoice, String> {
+    if text.eq_ignore_ascii_case("auto") { Ok(RankChoice::Auto) } else { flags::fixed_rank(text) }
+}
+
 pub fn run(arguments: Arguments) -> Outcome {
     let session = arguments.session()?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
@@ -69,14 +77,19 @@ impl Arguments {
         game.set_komi(self.komi.unwrap_or(game.komi()));
         game.set_rules(self.engine.rules.unwrap_or(game.rules()));
         let recorded = record.seats().unwrap_or_default();
-        let names_computer = self.engine.level.is_some() || self.color.is_some();
+        let names_computer = self.engine.level.is_some() || self.engine.rank.is_some() || self.color.is_some();
         let implied = if names_computer { Opponent::Computer } else { recorded.opponent };
         let seats = Seats {
             opponent: self.opponent.unwrap_or(implied),
             level: self.engine.level.unwrap_or(recorded.level),
+            rank: recorded.rank.filter(|_| self.engine.level.is_none()),
+            follows_results: false,
             person: self.color.unwrap_or(recorded.person),
         };
         let autosave = Autosave::new(autosave::default_folder());
-        Ok(Session::new(game, record, seats, self.engine.settings(), autosave))
+        let session = Session::new(game, record, seats, self.engine.settings(), autosave);
+        let Some(choice) = self.engine.rank else { return Ok(session) };
+        let ranked = session.seats_at(choice).map_err(|why| format!("cannot read your results: {why}"))?;
+        Ok(session.with_seats(Seats { opponent: seats.opponent, ..ranked }))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 
 use super::seats::{Opponent, Seats};
 use crate::board::Color;
-use crate::engine::Level;
+use crate::engine::{Level, Rank};
 use crate::files;
 use crate::rules::Game;
 use crate::sgf::{self, Collection, Details, MainLine, Terms};
@@ -171,13 +171,14 @@ fn names(seats: Seats) -> [String; 2] {
     Color::BOTH.map(|color| match seats.opponent {
         Opponent::Friend => format!("Player {}", color as u8 + 1),
         Opponent::Computer if color == seats.person => "Player".into(),
-        Opponent::Computer => format!("kosumi ({})", seats.level.name()),
+        Opponent::Computer => format!("kosumi ({})", seats.rank.map_or(seats.level.name().into(), |it| it.to_string())),
     })
 }
 
 fn every_seating() -> impl Iterator<Item = Seats> {
-    let against =
-        |level| Color::BOTH.map(|person| Seats { opponent: Opponent::Computer, level, person });
+    let against = |seats| Color::BOTH.map(|person| Seats { person, ..seats });
+    let levels = Level::ALL.map(|level| Seats { level, ..Seats::default() });
+    let ranks = Rank::playable().map(|rank| Seats { rank: Some(rank), ..Seats::default() });
     let friends = Seats { opponent: Opponent::Friend, ..Seats::default() };
-    Level::ALL.into_iter().flat_map(against).chain([friends])
+    levels.into_iter().chain(ranks).flat_map(against).chain([friends])
 }

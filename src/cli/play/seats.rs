@@ -1,7 +1,7 @@
 //! Who plays whom.
 
 use crate::board::Color;
-use crate::engine::Level;
+use crate::engine::{Level, Rank};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Opponent {
@@ -15,13 +15,17 @@ pub enum Opponent {
 pub struct Seats {
     pub opponent: Opponent,
     pub level: Level,
+    /// With one, the level only says how good the hints are.
+    pub rank: Option<Rank>,
+    /// Whether the next game's rank depends on this one's result.
+    pub follows_results: bool,
     /// The person's colour against the computer.
     pub person: Color,
 }
 
 impl Default for Seats {
     fn default() -> Self {
-        Self { opponent: Opponent::Computer, level: Level::default(), person: Color::Black }
+        Self { opponent: Opponent::Computer, level: Level::default(), rank: None, follows_results: false, person: Color::Black }
     }
 }
 

@@ -1,13 +1,19 @@
 //! The engine on a thread of its own, so that the screen stays alive while it thinks.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use std::{io, thread};
 
-use crate::engine::{Action, Engine, Purpose, Request, Settings, Watcher};
+use crate::engine::{Action, Engine, Purpose, Request, Settings, Watcher, cores};
+use crate::review::{FreshSearches, Review};
 use crate::rules::{Game, Status};
+use crate::sgf::{Collection, MainLine, Terms};
+
+/// The visits for each position of a review, times the board's area. Somebody is waiting for it.
+const REVIEW_WORK: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
@@ -17,27 +23,36 @@ pub enum Question {
     BeforePass,
     /// Which stones does the final count treat as dead?
     Count,
+    Review,
     /// Asks nothing: the engine may think until the task is dropped.
     Ponder,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Answer {
     Turn(Action),
     Hint(Action),
     BeforePass(Status),
-    Count(Status),
+    /// With the stones that a person would have taken off, which the rules may count as alive.
+    Count(Status, Status),
+    Review(Option<Review>),
     Pondered,
 }
 
 /// A question in progress. Dropping it stops the search and discards the answer.
 pub struct Task {
     pub question: Question,
+    /// The moves that a review has judged so far.
+    steps: Arc<AtomicUsize>,
     answer: Receiver<Answer>,
     cancelled: Cancelled,
 }
 
 impl Task {
+    pub fn steps(&self) -> usize {
+        self.steps.load(Ordering::Relaxed)
+    }
+
     /// The answer, if it comes within `patience`.
     pub fn answer(&self, patience: Duration) -> io::Result<Option<Answer>> {
         match self.answer.recv_timeout(patience) {
@@ -67,6 +82,7 @@ struct Job {
     question: Question,
     game: Game,
     settings: Settings,
+    steps: Arc<AtomicUsize>,
     reply: Sender<Answer>,
     cancelled: Cancelled,
 }
@@ -84,15 +100,15 @@ impl Thinker {
 
     pub fn ask(&self, question: Question, game: Game, settings: Settings) -> Task {
         let (reply, answer) = mpsc::channel();
-        let cancelled = Cancelled::default();
-        let _ = self.0.send(Job { question, game, settings, reply, cancelled: cancelled.clone() });
-        Task { question, answer, cancelled }
+        let (cancelled, steps) = (Cancelled::default(), Arc::default());
+        let _ = self.0.send(Job { question, game, settings, steps: Arc::clone(&steps), reply, cancelled: cancelled.clone() });
+        Task { question, steps, answer, cancelled }
     }
 }
 
 fn work(inbox: Receiver<Job>) {
     let mut engine = None;
-    for Job { question, game, settings, reply, mut cancelled } in inbox {
+    for Job { question, game, settings, steps, reply, mut cancelled } in inbox {
         if cancelled.should_stop() {
             continue;
         }
@@ -108,7 +124,8 @@ fn work(inbox: Receiver<Job>) {
                 Answer::Hint(Action::Play(advice.candidates[0].mv))
             }
             Question::BeforePass => Answer::BeforePass(engine.life_and_death(&mut cancelled)),
-            Question::Count => Answer::Count(engine.final_status(&mut cancelled)),
+            Question::Count => Answer::Count(engine.final_status(&mut cancelled), engine.life_and_death(&mut cancelled)),
+            Question::Review => Answer::Review(review(engine, &mut cancelled, &steps)),
             Question::Ponder => {
                 engine.ponder(&mut cancelled);
                 Answer::Pondered
@@ -117,4 +134,17 @@ fn work(inbox: Receiver<Job>) {
         // Nobody listens for the answer to a dropped task.
         let _ = reply.send(answer);
     }
+}
+
+fn review(engine: &Engine, cancelled: &mut Cancelled, steps: &AtomicUsize) -> Option<Review> {
+    let record = Collection::parse(engine.game.to_sgf().as_bytes()).ok()?;
+    let line = MainLine::new(&record, Terms::default()).ok()?;
+    let mut settings = engine.settings.clone();
+    settings.playouts = Some((REVIEW_WORK / engine.game.size().area().max(81)) as u64);
+    settings.threads = settings.threads.or(settings.seed.is_none().then(cores));
+    let after_each_move = || {
+        steps.fetch_add(1, Ordering::Relaxed);
+        if cancelled.should_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    Review::new(&line, &mut FreshSearches(settings), after_each_move).ok()?
 }

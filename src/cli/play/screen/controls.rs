@@ -9,10 +9,11 @@ use ratatui::text::{Line, Span};
 
 use super::theme::Theme;
 use crate::board::{Color, Move, Size};
+use crate::cli::flags::RankChoice;
 use crate::cli::play::command::Command;
 use crate::cli::play::seats::{Opponent, Seats};
-use crate::cli::play::session::{Session, level_name, name};
-use crate::engine::Level;
+use crate::cli::play::session::{Session, level_name, ranks};
+use crate::engine::{Level, Rank};
 
 /// What a button does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,33 +71,45 @@ impl Button {
 pub fn choices(seats: Seats) -> Vec<(&'static str, Vec<Button>)> {
     let opponents = [("Computer", Opponent::Computer), ("Friend", Opponent::Friend)]
         .map(|(label, it)| Button::choice(label, Command::Opponent(it), it == seats.opponent));
-    let levels =
-        Level::ALL.map(|it| Button::choice(level_name(it), Command::Level(it), it == seats.level));
+    let is_chosen = |level| seats.rank.is_none() && level == seats.level;
+    let levels = Level::ALL.map(|it| Button::choice(level_name(it), Command::Level(it), is_chosen(it)));
+    let rank = seats.rank.map_or("Rank".into(), |rank| format!("{:4}", rank.to_string()));
+    let rank = Button::choice(&rank, Command::Rank(None), seats.rank.is_some());
     let colors =
-        Color::BOTH.map(|it| Button::choice(name(it), Command::Color(it), it == seats.person));
-    let mut groups = vec![("Against", opponents.to_vec())];
+        Color::BOTH.map(|it| Button::choice(it.name(), Command::Color(it), it == seats.person));
+    let mut groups = vec![("", opponents.to_vec())];
     if seats.opponent == Opponent::Computer {
-        groups.extend([("Level", levels.to_vec()), ("You", colors.to_vec())]);
+        groups.extend([("Level", levels.into_iter().chain([rank]).collect()), ("You", colors.to_vec())]);
     }
     groups
 }
 
 /// The buttons beside the board.
-pub fn actions() -> [Button; 8] {
-    [
+pub fn actions(session: &Session) -> Vec<Button> {
+    let first = if session.is_reviewing() {
+        vec![("Back", Command::Back), ("Next", Command::Review), ("Done", Command::Done)]
+    } else if session.is_over() {
+        let play_on = session.can_play_on().then_some(("Play on", Command::PlayOn));
+        [("Review", Command::Review), ("Undo", Command::Undo)].into_iter().chain(play_on).collect()
+    } else {
+        vec![
         ("Pass", Command::Play(Move::Pass)),
         ("Hint", Command::Hint),
         ("Undo", Command::Undo),
         ("Resign", Command::Resign),
+        ]
+    };
+    let rest = [
         ("New game", Command::New(None)),
         ("Save", Command::Save(None)),
         ("Help", Command::Help),
         ("Quit", Command::Quit),
-    ]
-    .map(|(label, command)| Button {
-        has_letter: command != Command::Help,
+    ];
+    let button = |(label, command): (&str, Command)| Button {
+        has_letter: label[..1].parse().as_ref() == Ok(&command),
         ..Button::new(label, Press::Command(command))
-    })
+    };
+    first.into_iter().chain(rest).map(button).collect()
 }
 
 /// A question beside the board. Nothing else can be done until it is answered.
@@ -104,6 +117,7 @@ pub enum Dialog {
     /// The game on show was kept from last time. This one is played if it is declined.
     Resume(Box<Session>),
     Resign,
+    Rank,
     New(Size),
     SaveAs,
     Overwrite(PathBuf),
@@ -121,7 +135,8 @@ impl Dialog {
                     session.pairing()
                 ),
             ),
-            Self::Resign => ("Resign?", format!("{} wins the game.", name(!session.resigner()))),
+            Self::Resign => ("Resign?", format!("{} wins the game.", (!session.resigner()).name())),
+            Self::Rank => ("Play against which rank?", ranks()),
             Self::New(_) if session.is_in_progress() => {
                 ("Start a new game?", "This one is lost unless you have saved it.".into())
             }
@@ -145,6 +160,11 @@ impl Dialog {
                 Button::new("Discard", Press::Discard),
             ],
             Self::Resign => vec![confirm("Resign", Command::Resign), cancel],
+            Self::Rank => {
+                let choose = |label: &str, choice| confirm(label, Command::Rank(Some(choice)));
+                let some = Rank::playable().step_by(5).map(|it| choose(&it.to_string(), RankChoice::Fixed(it)));
+                [choose("Auto", RankChoice::Auto)].into_iter().chain(some).chain([cancel]).collect()
+            }
             Self::New(first) => {
                 let usual = [9, 13, 19].into_iter().filter_map(Size::new);
                 let sizes = [*first].into_iter().chain(usual.filter(|size| size != first));

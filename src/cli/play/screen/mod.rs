@@ -115,11 +115,15 @@ impl Screen {
             return;
         }
         let on_buttons = self.focus.is_some();
+        let is_reviewing = self.session.is_reviewing() && self.dialog.is_none();
         match key.code {
             KeyCode::Tab => self.move_focus(true),
             KeyCode::BackTab => self.move_focus(false),
             KeyCode::Right | KeyCode::Down if on_buttons => self.move_focus(true),
             KeyCode::Left | KeyCode::Up if on_buttons => self.move_focus(false),
+            KeyCode::Left if is_reviewing => self.obey(Command::Back),
+            KeyCode::Right if is_reviewing => self.obey(Command::Review),
+            KeyCode::Esc if is_reviewing => self.obey(Command::Done),
             KeyCode::Left => self.move_cursor(-1, 0),
             KeyCode::Right => self.move_cursor(1, 0),
             KeyCode::Up => self.move_cursor(0, 1),
@@ -161,7 +165,7 @@ impl Screen {
     }
 
     fn takes_text(&self) -> bool {
-        self.help.is_none() && matches!(self.dialog, None | Some(Dialog::SaveAs))
+        self.help.is_none() && matches!(self.dialog, None | Some(Dialog::SaveAs | Dialog::Rank))
     }
 
     fn type_text(&mut self, text: &str) {
@@ -170,7 +174,7 @@ impl Screen {
                 self.typed.push(letter);
             }
         }
-        if self.dialog.is_none() {
+        if matches!(self.dialog, None | Some(Dialog::Rank)) {
             self.focus = None;
             self.typed.parse().into_iter().for_each(|point| self.point_cursor(point));
         }
@@ -184,6 +188,8 @@ impl Screen {
                 Ok(command) => self.press(Press::Command(command)),
                 Err(reason) => self.session.tell(Notice::warning(reason)),
             }
+        } else if self.session.is_reviewing() {
+            self.obey(Command::Review);
         } else if self.shows_cursor {
             self.press(Press::Command(Command::Play(self.cursor.into())));
         } else {
@@ -223,6 +229,7 @@ impl Screen {
             Command::New(size) if size.is_none() || self.session.is_in_progress() => {
                 self.ask(Dialog::New(size.unwrap_or(self.session.game().size())));
             }
+            Command::Rank(None) => self.ask(Dialog::Rank),
             Command::Save(None) => self.ask(Dialog::SaveAs),
             Command::Save(Some(file)) if self.session.would_overwrite(&file) => {
                 self.ask(Dialog::Overwrite(file));

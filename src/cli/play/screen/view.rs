@@ -14,7 +14,7 @@ use super::{Screen, help_page};
 use crate::board::{Color, Move};
 use crate::cli::play::command::Command;
 use crate::cli::play::seats::Opponent;
-use crate::cli::play::session::{Notice, level_name, name};
+use crate::cli::play::session::{Notice, strength};
 
 const PANEL: Extent = Extent::new(32, 20);
 const GUTTER: u16 = 2;
@@ -75,14 +75,14 @@ impl Screen {
         let has_captions = row.width >= FULL_WIDTH;
         let mut x = row.x;
         for (caption, buttons) in controls::choices(self.session.seats()) {
-            let caption = if has_captions { format!(" {caption} ") } else { String::new() };
+            let caption = if has_captions && !caption.is_empty() { format!(" {caption} ") } else { String::new() };
             buffer.set_string(x, row.y, &caption, self.theme.quiet());
             x += caption.len() as u16;
             for button in buttons {
                 self.draw_button(&button, x, row.y, self.dialog.is_none(), buffer);
                 x += button.width();
             }
-            x += 1;
+            x += u16::from(has_captions);
         }
     }
 
@@ -105,7 +105,7 @@ impl Screen {
 
         let answers = self.dialog.as_ref().map(|dialog| dialog.buttons());
         let (mut x, mut y) = (buttons.x, buttons.y);
-        for button in answers.unwrap_or_else(|| controls::actions().to_vec()) {
+        for button in answers.unwrap_or_else(|| controls::actions(&self.session)) {
             if x + button.width() > buttons.right() {
                 (x, y) = (buttons.x, y + 2);
             }
@@ -127,13 +127,13 @@ impl Screen {
         let who = match seats.opponent {
             Opponent::Friend => String::new(),
             Opponent::Computer if color == seats.person => "You".into(),
-            Opponent::Computer => format!("Computer, {}", level_name(seats.level)),
+            Opponent::Computer => format!("Computer, {}", strength(seats)),
         };
         let has_turn = !self.session.is_over() && self.session.game().to_move() == color;
         let style = if has_turn { Style::new().bold() } else { Style::new() };
         Line::from(vec![
             self.theme.chip(color),
-            Span::styled(format!(" {}  {who}", name(color)).trim_end().to_owned(), style),
+            Span::styled(format!(" {}  {who}", color.name()).trim_end().to_owned(), style),
             Span::styled(if has_turn { "  ◄" } else { "" }, self.theme.warning()),
         ])
     }
@@ -153,7 +153,7 @@ impl Screen {
         if let Some((headline, details)) = self.session.result() {
             lines.push(Line::styled(format!(" {headline} "), self.theme.chosen()));
             if notices.is_empty() {
-                lines.push(Line::default());
+                lines.extend((details.len() < 3).then(Line::default));
                 lines.extend(details.into_iter().map(Line::from));
             }
         }

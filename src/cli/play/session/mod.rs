@@ -1,6 +1,8 @@
 //! One sitting at the board: all that the full screen and the plain lines have in common.
 
 mod keeping;
+mod lesson;
+mod ranking;
 #[cfg(test)]
 pub mod tests;
 mod words;
@@ -8,7 +10,7 @@ mod words;
 use std::io;
 use std::time::Duration;
 
-pub use words::{Notice, level_name, name};
+pub use words::{Notice, level_name, ranks, strength};
 
 use super::autosave::Autosave;
 use super::command::Command;
@@ -16,8 +18,11 @@ use super::record::Record;
 use super::seats::{Opponent, Seats};
 use super::thinker::{Answer, Question, Task, Thinker};
 use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
-use crate::engine::{Action, Settings};
-use crate::rules::{Counting, Game, Score, Status, fixed_handicap};
+use crate::cli::flags::RankChoice;
+use crate::engine::{Action, Rank, Settings};
+use crate::rules::{Counting, Game, Rules, Score, Status, fixed_handicap};
+use crate::tactics::effect;
+use lesson::Lesson;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum End {
@@ -44,6 +49,13 @@ pub struct Session {
     warning: Bitboard,
     /// The dead stones that have had their one warning.
     warned: Bitboard,
+    /// Dead stones that were counted as alive, and so changed the winner.
+    turned_by: Bitboard,
+    lesson: Option<Lesson>,
+    /// The game's name among the person's results.
+    id: u32,
+    is_rated: bool,
+    next_rank: Option<Result<Rank, String>>,
 }
 
 impl Session {
@@ -70,6 +82,11 @@ impl Session {
             hint: None,
             warning: Bitboard::none(),
             warned: Bitboard::none(),
+            turned_by: Bitboard::none(),
+            lesson: None,
+            id: rand::random(),
+            is_rated: true,
+            next_rank: None,
         }
     }
 
@@ -88,8 +105,9 @@ impl Session {
         }
     }
 
+    /// The one on the board, which in a review is an earlier part of it.
     pub fn game(&self) -> &Game {
-        &self.game
+        self.lesson.as_ref().map_or(&self.game, |lesson| &lesson.game)
     }
 
     pub fn seats(&self) -> Seats {
@@ -111,20 +129,21 @@ impl Session {
     }
 
     pub fn hinted(&self) -> Option<Point> {
-        self.hint
+        self.lesson.as_ref().map_or(self.hint, Lesson::better_point)
     }
 
     /// The stones to mark as dead: those taken off at the end, or those of a warning.
     pub fn dead(&self) -> Bitboard {
         match self.end {
-            Some(End::Counted(status)) => status.dead,
+            _ if self.is_reviewing() => Bitboard::none(),
+            Some(End::Counted(status)) => status.dead | self.turned_by,
             _ => self.warning,
         }
     }
 
     /// The empty points and dead stones that each side is given, once the game is counted.
     pub fn territory(&self) -> ByColor<Bitboard> {
-        let Some(End::Counted(status)) = self.end else { return ByColor::default() };
+        let Some(End::Counted(status)) = self.end.filter(|_| !self.is_reviewing()) else { return ByColor::default() };
         let cleared = self.game.position().without(status.dead);
         let neutral = match self.game.rules().counting {
             Counting::Area => Bitboard::none(),
@@ -143,7 +162,13 @@ impl Session {
     /// Carries out a command with no questions asked. Help and quitting are the front end's.
     pub fn obey(&mut self, command: Command) {
         let computer = Seats { opponent: Opponent::Computer, ..self.seats };
+        let was_reviewing = self.is_reviewing();
+        if !matches!(command, Command::Review | Command::Back) {
+            self.end_review();
+        }
         match command {
+            // A click on an earlier position is not meant as a move.
+            Command::Play(_) if was_reviewing => {}
             Command::Play(mv) => self.play(mv),
             Command::Hint => self.hint(),
             Command::Undo => self.undo(),
@@ -152,10 +177,16 @@ impl Session {
             Command::Save(file) => self.save(&file.unwrap_or_else(|| self.suggested_file()), false),
             Command::Overwrite(file) => self.save(&file, true),
             Command::Opponent(opponent) => self.reseat(Seats { opponent, ..self.seats }),
-            Command::Level(level) => self.reseat(Seats { level, ..computer }),
+            Command::Level(level) => self.reseat(Seats { level, rank: None, follows_results: false, ..computer }),
+            Command::Rank(Some(choice)) => self.set_rank(choice),
+            Command::Rank(None) => self.tell(Notice::plain(words::ranks())),
+            Command::Rules(rules) => self.set_rules(rules),
+            Command::PlayOn => self.play_on(),
+            Command::Review => self.review(),
+            Command::Back => self.review_back(),
             Command::Color(person) => self.reseat(Seats { person, ..computer }),
             Command::Resume => self.resume_newest(),
-            Command::Help | Command::Quit => {}
+            Command::Done | Command::Help | Command::Quit => {}
         }
     }
 
@@ -206,6 +237,34 @@ impl Session {
         self.changed_by_person();
     }
 
+    pub fn can_play_on(&self) -> bool {
+        matches!(self.end, Some(End::Counted(_)))
+    }
+
+    /// Takes back both passes, or only the person's if that came last.
+    fn play_on(&mut self) {
+        if !self.can_play_on() {
+            return self.tell(Notice::warning("Only a game that two passes have ended can go on."));
+        }
+        self.game.undo();
+        if self.seats.opponent == Opponent::Friend || self.seats.is_computer(self.game.to_move()) {
+            self.game.undo();
+        }
+        let dead = self.turned_by;
+        self.end = None;
+        self.tell(Notice::plain(if dead.any() { "Play on, and capture the marked stones." } else { "The game goes on." }));
+        self.changed_by_person();
+        self.warning = dead;
+    }
+
+    /// The moves so far stand, and a game that was counted is counted again.
+    fn set_rules(&mut self, rules: Rules) {
+        self.game.set_rules(rules);
+        self.end.take_if(|end| matches!(end, End::Counted(_)));
+        self.tell(Notice::plain(format!("The game is now {}.", self.terms())));
+        self.changed_by_person();
+    }
+
     /// Who would be giving up: the person, or between friends the player to move.
     pub fn resigner(&self) -> Color {
         match self.seats.opponent {
@@ -233,15 +292,19 @@ impl Session {
         }
         self.autosave.discard();
         (self.game, self.record, self.end) = (game, Record::default(), None);
-        (self.touched, self.warned) = (false, Bitboard::none());
+        (self.touched, self.warned, self.id) = (false, Bitboard::none(), rand::random());
         self.notices.clear();
+        if self.seats.follows_results && self.seats.opponent == Opponent::Computer {
+            self.set_rank(RankChoice::Auto);
+        }
         self.changed();
     }
 
     /// Changes the players. The game goes on from where it is.
     fn reseat(&mut self, seats: Seats) {
         if seats != self.seats {
-            self.seats = seats;
+            // A result stays that of the players who reached it.
+            (self.seats, self.is_rated) = (seats, self.end.is_none());
             self.tell(Notice::plain(self.pairing()));
             self.changed();
         }
@@ -267,14 +330,20 @@ impl Session {
             }
             Answer::Hint(action) => {
                 self.hint = if let Action::Play(mv) = action { mv.point() } else { None };
-                self.tell(Notice::hint(self.hint));
+                let does = self.hint.and_then(|point| effect(self.game.position(), color, point));
+                self.tell(Notice::hint(self.hint, does));
             }
             Answer::BeforePass(status) => self.pass_or_warn(status),
-            Answer::Count(status) => {
+            Answer::Count(status, as_seen) => {
                 self.end = Some(End::Counted(status));
+                let winner = self.score().winner();
+                let is_turned = self.game.score(as_seen).winner() != winner;
+                let of_winner = winner.map_or(as_seen.dead, |it| self.game.position().stones(it));
+                self.turned_by = if is_turned { as_seen.dead & of_winner } else { Bitboard::none() };
                 self.notices.clear();
                 self.changed();
             }
+            Answer::Review(review) => self.start_lesson(review),
             Answer::Pondered => {}
         }
         Ok(true)
@@ -345,7 +414,7 @@ impl Session {
 
     fn ask(&mut self, question: Question) {
         let mut settings = self.settings.clone();
-        settings.level = self.seats.level;
+        (settings.level, settings.rank) = (self.seats.level, self.seats.rank);
         self.task = Some(self.thinker.ask(question, self.game.clone(), settings));
     }
 
@@ -356,6 +425,11 @@ impl Session {
 
     fn changed(&mut self) {
         (self.hint, self.warning) = (None, Bitboard::none());
+        if !self.can_play_on() {
+            self.turned_by = Bitboard::none();
+        }
+        self.is_rated |= self.end.is_none();
+        self.note_result();
         self.keep();
         self.begin();
     }

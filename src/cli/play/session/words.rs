@@ -2,10 +2,11 @@
 
 use super::{End, Session};
 use crate::board::{Bitboard, Color, Move, Point};
-use crate::cli::play::seats::Opponent;
+use crate::cli::play::seats::{Opponent, Seats};
 use crate::cli::play::thinker::Question;
-use crate::engine::Level;
+use crate::engine::{Level, Rank};
 use crate::rules::Counting;
+use crate::tactics::Effect;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
@@ -27,9 +28,9 @@ impl Notice {
         Self::warning("The game is over. Undo, or start a new game.")
     }
 
-    pub(super) fn hint(point: Option<Point>) -> Self {
+    pub(super) fn hint(point: Option<Point>, effect: Option<Effect>) -> Self {
         Self::plain(match point {
-            Some(point) => format!("Hint: try {point}."),
+            Some(point) => format!("Hint: try {point}{}.", which_does(effect)),
             None => "Hint: pass. No move gains anything.".into(),
         })
     }
@@ -44,16 +45,34 @@ impl Notice {
         };
         Self::warning(format!(
             "{stones} for {} until captured. Capture {them} first, or pass again.",
-            name(owner)
+            owner.name()
         ))
     }
 }
 
-pub fn name(color: Color) -> &'static str {
-    match color {
-        Color::Black => "Black",
-        Color::White => "White",
-    }
+/// A clause to follow a move, or nothing.
+pub(super) fn which_does(effect: Option<Effect>) -> String {
+    let stones = |count: usize| counted(count as f64, "stone");
+    let does = match effect {
+        None => return String::new(),
+        Some(Effect::Captures(count)) => format!("captures {}", stones(count)),
+        Some(Effect::MakesTwoEyes) => "makes two eyes".into(),
+        Some(Effect::Escapes(count)) => format!("escapes from atari with {}", stones(count)),
+        Some(Effect::Ataris(count)) => format!("puts {} in atari", stones(count)),
+        Some(Effect::Connects) => "connects".into(),
+        Some(Effect::MakesAnEye) => "makes an eye".into(),
+    };
+    format!(", which {does}")
+}
+
+pub fn ranks() -> String {
+    format!("Type a rank from {} to {}, or auto to have it follow your results.", Rank::WEAKEST, Rank::STRONGEST)
+}
+
+/// Such as "Hard" or "12k".
+pub fn strength(seats: Seats) -> String {
+    let auto = if seats.follows_results { " (auto)" } else { "" };
+    seats.rank.map_or(level_name(seats.level).into(), |rank| format!("{rank}{auto}"))
 }
 
 pub fn level_name(level: Level) -> &'static str {
@@ -90,8 +109,8 @@ impl Session {
             Opponent::Computer => {
                 format!(
                     "You play {} against {}.",
-                    name(self.seats.person),
-                    level_name(self.seats.level)
+                    self.seats.person.name(),
+                    strength(self.seats)
                 )
             }
         }
@@ -101,13 +120,18 @@ impl Session {
     pub fn turn(&self) -> String {
         match self.pending() {
             Some(Question::Turn) => "Thinking".into(),
+            Some(Question::Review) => {
+                let done = self.task.as_ref().map_or(0, |task| task.steps());
+                format!("Review {}%", 100 * done / self.game.turns().len().max(1))
+            }
+            _ if self.is_reviewing() => "Review".into(),
             Some(Question::Hint) => "Finding a hint".into(),
             Some(Question::BeforePass | Question::Count) => "Counting".into(),
             _ if self.is_over() => "Game over".into(),
             _ if self.seats.opponent == Opponent::Computer && self.awaits_person() => {
                 "Your turn".into()
             }
-            _ => format!("{} to play", name(self.game.to_move())),
+            _ => format!("{} to play", self.game.to_move().name()),
         }
     }
 
@@ -126,14 +150,14 @@ impl Session {
 
     /// The result of a finished game, and then how it came about.
     pub fn result(&self) -> Option<(String, Vec<String>)> {
-        let wins = |winner| match self.seats.opponent {
+        let wins = |winner: Color| match self.seats.opponent {
             Opponent::Computer if winner == self.seats.person => "You win".to_owned(),
-            _ => format!("{} wins", name(winner)),
+            _ => format!("{} wins", winner.name()),
         };
-        if let End::Resigned(loser) = self.end? {
+        if let End::Resigned(loser) = self.end.filter(|_| !self.is_reviewing())? {
             return Some((
                 format!("{}.", wins(!loser)),
-                vec![format!("{} resigned.", name(loser))],
+                std::iter::once(format!("{} resigned.", loser.name())).chain(self.rank_news()).collect(),
             ));
         }
         let score = self.score();
@@ -153,6 +177,11 @@ impl Session {
             format!("Black's {measure}: {black}"),
             format!("White's {measure}: {white} {}", self.komi()),
         ];
+        if self.turned_by.any() {
+            let stones = counted(self.turned_by.count() as f64, "dead stone");
+            details.push(format!("{stones} left on the board turned the result. Type play on to capture."));
+        }
+        details.extend(self.rank_news());
         if self.game.rules().removes_dead {
             details.push("Pick a stone to mark its group dead or alive.".into());
         }
@@ -178,7 +207,7 @@ impl Session {
 
     pub(super) fn describe_move(&self, color: Color, mv: Move, captured: u32) -> Notice {
         let is_you = self.seats.opponent == Opponent::Computer && color == self.seats.person;
-        let who = if is_you { "You" } else { name(color) };
+        let who = if is_you { "You" } else { color.name() };
         Notice::plain(match (mv, captured) {
             (Move::Pass, _) if self.awaits_person() => {
                 format!("{who} passed. One more pass ends the game.")
