@@ -63,3 +63,18 @@ fn labelling_writes_whole_records_and_repeats() {
     );
     assert!(String::from_utf8(output.stdout).unwrap().starts_with("1 of 3 moves: 33.3%"));
 }
+
+#[test]
+fn a_question_about_people_has_their_move_and_rank() {
+    const QUESTION_BYTES: usize = 2 * 362 + 4 * 361 + 4 * 21;
+    let folder = common::scratch("learn-questions");
+    fs::write(folder.join("a.sgf"), "(;SZ[19]BR[12k]WR[2 dan];B[cb];W[dd])").unwrap();
+    let mut command = common::kosumi("learn questions --people --records . --games 20");
+    let output = common::run(command.current_dir(&folder), vec![0; 20 * 4 * 363]);
+    assert_eq!(output.stdout.len(), 2 * 20 * QUESTION_BYTES);
+    let asked = output.stdout.chunks(QUESTION_BYTES).map(|bytes| {
+        let rank = f32::from_le_bytes(*bytes.last_chunk().unwrap());
+        (i16::from_le_bytes([bytes[722], bytes[723]]), rank as i32)
+    });
+    assert_eq!(asked.collect::<std::collections::BTreeSet<_>>(), [(19 + 2, -12), (3 * 19 + 3, 1)].into());
+}

@@ -57,3 +57,20 @@ fn a_script_runs_against_an_engine_named_by_its_path() {
     let output = Command::new(KOSUMI).args(["regress", "--engine", &engine()]).arg(script).output();
     assert!(String::from_utf8_lossy(&output.unwrap().stdout).contains("1 passed, 0 failed"));
 }
+
+#[test]
+fn with_a_handicap_a_has_white_in_every_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |flags: &[&str]| {
+        let mut command = Command::new(KOSUMI);
+        command.args(["match", &engine(), &engine(), "--games", "2", "--json", "--output"]);
+        command.arg(folder.path()).args(flags).output().unwrap()
+    };
+    let report: serde_json::Value = serde_json::from_slice(&run(&["--handicap", "5"]).stdout).unwrap();
+    assert_eq!((report["handicap"].as_u64(), report["komi"].as_f64()), (Some(5), Some(0.5)));
+    assert_eq!(report["forfeits"], serde_json::json!([]));
+    let results = fs::read_to_string(folder.path().join("results.jsonl")).unwrap();
+    assert_eq!(results.matches(r#""black":"b""#).count(), 2);
+    let refusal = String::from_utf8(run(&["--handicap", "4"]).stderr).unwrap();
+    assert!(refusal.contains("--handicap is `5`, not `4`"), "{refusal}");
+}

@@ -221,3 +221,37 @@ fn undoing_a_move_that_stands_in_the_root_loses_nothing() {
     assert_has(&home.read("odd.sgf"), "C[second]");
     assert_has(&home.play("odd.sgf", ""), " 1(X). .");
 }
+
+#[test]
+fn the_automatic_rank_follows_results_from_one_run_to_the_next() {
+    let home = Home::new();
+    let lost = home.play("--rank auto --size 5", "A1\nA5\nE1\nE5\nresign\nundo\nresign\nnew\n");
+    assert_has(&lost, "against 18k (auto).");
+    assert_has(&lost, "Next game: down to 19k.");
+    assert_has(&lost, "against 19k (auto).");
+    // A game that had hardly begun does not count.
+    assert!(!home.play("--rank AUTO", "resign\n").contains("Next game"));
+    assert_has(&home.play("", "auto\n"), "against 19k (auto).");
+    assert_eq!(home.read("kosumi/results.json").matches("\"won\": false").count(), 1);
+}
+
+#[test]
+fn a_rank_and_changed_rules_are_kept_with_the_game() {
+    let home = Home::new();
+    let first = home.play("", "12 kyu\nE5\nrules japanese\nrules ing's\n30k\nsave a\n");
+    assert_has(&first, "The game is now 9×9, japanese rules.");
+    assert_has(&first, "Type rules and then simple");
+    assert_has(&first, "from 25k to");
+    assert_has(&home.play("a.sgf", ""), "japanese rules. You play Black against 12k.");
+    assert_has(&home.play("", "resume\n"), "Resumed. You play Black against 12k.");
+}
+
+#[test]
+fn a_review_steps_through_the_mistakes_and_changes_nothing() {
+    let home = Home::new();
+    let text = home.play(FRIEND, "review\nE5\nA1\nC3\nJ9\nreview\nnext\nback\ndone\nG7\nsave a\n");
+    assert_has(&text, "There is no move to review.");
+    assert_eq!(text.matches("at move 2: White's A1 lost").count(), 2, "{text}");
+    assert_has(&text, " ?");
+    assert_has(&home.read("a.sgf"), ";B[ee]\n;W[ai]\n;B[cg]\n;W[ia]\n;B[gc])");
+}

@@ -24,7 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--minutes", type=float, required=True)
     add("--kosumi", default="kosumi", help="the program")
     add("--batch", type=int, default=64)
-    add("--rate", type=float, default=0.008, help="it falls to zero in a straight line")
+    add("--rate", type=float, default=0.003, help="it falls to zero in a straight line")
     add("--winograd", action="store_true", help="faster; needs a C compiler")
     return parser.parse_args()
 
@@ -39,8 +39,8 @@ def loss_on(trainer: Trainer, questions: torch.Tensor) -> torch.Tensor:
     with torch.no_grad():
         trunk = student.trunk(points)
     assert student.imitator
-    logits = student.imitator(points, trunk, rank, student.uses_winograd)
-    return imitation(logits, is_illegal, torch.where(played < 0, played, source.argsort()[played]))
+    found = student.imitator(points, trunk, rank, student.uses_winograd)
+    return imitation(found, is_illegal, torch.where(played < 0, played, source.argsort()[played]))
 
 
 def main() -> None:

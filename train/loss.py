@@ -11,7 +11,7 @@ from student import Imitator, Output
 # The parts that matter in play. Each is zero for a perfect copy.
 WEIGHTS = {"policy": 1.0, "win": 3.0, "margin": 0.8, "ownership": 8.0}
 # The parts that teach the trunk faster, or that only watch the others.
-AUXILIARY_WEIGHTS = {"soft": 2.0, "features": 1.0, "error": 0.05}
+AUXILIARY_WEIGHTS = {"soft": 2.0, "features": 1.0, "error": 0.05, "power": 1.0}
 SOFT_TEMPERATURE = 3.0
 # About the standard deviation of the teacher's features as they are stored.
 FEATURE_UNIT = 52.0
@@ -34,6 +34,11 @@ def policy_divergence(logits: Tensor, wanted_logits: Tensor) -> Tensor:
     return (wanted.clamp(min=-40).exp() * (wanted - found)).sum(1).mean()
 
 
+def power(layer: Tensor) -> Tensor:
+    """With no normalising layers, nothing else keeps the activations from growing without end."""
+    return 2e-4 * layer.float().square().mean()
+
+
 def losses(output: Output, batch: Batch) -> dict[str, Tensor]:
     mask, area, side = Boards.of(batch.points)
     lead = output.margin + batch.komi + parity_shift(batch.komi, area)
@@ -53,6 +58,7 @@ def auxiliary_losses(output: Output, batch: Batch, adapter: nn.Module | None) ->
     soft = batch.policy_logits[:, :-1] / SOFT_TEMPERATURE
     parts = {
         "soft": policy_divergence(output.soft_logits, soft),
+        "power": power(output.trunk),
         # The likelihood of a Laplace distribution.
         "error": (error * (-output.log_error).exp() + output.log_error).mean(),
     }
@@ -64,18 +70,19 @@ def auxiliary_losses(output: Output, batch: Batch, adapter: nn.Module | None) ->
     return parts
 
 
-def imitation(logits: Tensor, is_illegal: Tensor, played: Tensor) -> Tensor:
+def imitation(found: tuple[Tensor, Tensor], is_illegal: Tensor, played: Tensor) -> Tensor:
     """The cross-entropy of people's moves. Where none was played, `played` is -1."""
+    logits, last_layer = found
     is_played = torch.arange(logits.shape[1], device=logits.device) == played[:, None]
     logits = logits.masked_fill(is_illegal, -1e4).log_softmax(1)
-    return -(logits * is_played).sum() / is_played.sum().clamp(min=1)
+    return -(logits * is_played).sum() / is_played.sum().clamp(min=1) + power(last_layer)
 
 
 def imitation_in(batch: Batch, output: Output, imitator: Imitator, count: int) -> Tensor:
     """That of the first `count` positions."""
     assert batch.played is not None and batch.rank is not None
-    logits = imitator(batch.points[:count], output.trunk[:count], batch.rank[:count])
-    return imitation(logits, batch.policy_logits[:count, :-1].isinf(), batch.played[:count])
+    found = imitator(batch.points[:count], output.trunk[:count], batch.rank[:count])
+    return imitation(found, batch.policy_logits[:count, :-1].isinf(), batch.played[:count])
 
 
 def total(parts: dict[str, Tensor]) -> Tensor:

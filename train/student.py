@@ -83,15 +83,15 @@ class Imitator(nn.Module):
         self.blocks = nn.ModuleList(Block(channels, n % 2 == 1) for n in range(IMITATOR_BLOCKS))
         self.policy = convolution(channels, 1, 1, gain=0.1)
 
-    def forward(self, points: Tensor, trunk: Tensor, rank: Tensor, uses_winograd: bool = False) -> Tensor:
-        """Each point's logit. `rank` is in stones above 1 dan. It leaves the trunk untaught."""
+    def forward(self, points: Tensor, trunk: Tensor, rank: Tensor, uses_winograd: bool = False) -> tuple[Tensor, Tensor]:
+        """Each point's logit, and its own last layer. `rank` is in stones above 1 dan."""
         boards, rank = Boards.of(points), rank / STONES_PER_UNIT
         x = plain_convolution(self.stem, unpack(points, PLANES))
         x = x + self.from_rank(torch.stack([rank, rank * rank], 1))[:, None, None]
         x = x + pointwise(self.from_trunk, trunk.detach())
         for block in self.blocks:
             x = block(x, boards, uses_winograd)
-        return pointwise(self.policy, x).flatten(1).float()
+        return pointwise(self.policy, x).flatten(1).float(), x
 
 
 class Student(nn.Module):

@@ -71,7 +71,7 @@ class Trainer:
         others = [p for p in weights if all(p is not other for other in filters)]
         is_gpu = device.type == "cuda"
         self.optimisers = [
-            Muon(filters, weight_decay=0.02),
+            Muon(filters, weight_decay=0.05),
             torch.optim.AdamW(
                 others, betas=(0.9, 0.99), weight_decay=0.01, fused=True, capturable=is_gpu
             ),

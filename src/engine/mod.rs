@@ -251,11 +251,12 @@ impl Engine {
             return *status;
         }
         let profile = Profile::for_advice(settings, position.size());
-        let task = Task { seed: 0, ..task(&self.game, settings, &profile, Color::Black, 0) };
+        let task = task(&self.game, settings, &profile, Color::Black, 0);
+        let task = Task { seed: 0, network: task.network.and(Some(settings.scout().network)), ..task };
         let playouts = endgame::judging_playouts(position.size()).min(profile.most_for_checks);
         let deadline = settings.seed.is_none().then_some(endgame::JUDGING_TIME);
         let thinking = &mut Thinking::new(&mut self.search, task, (deadline, playouts), watcher);
-        let status = endgame::judge(thinking, playouts, settings.evaluator.is_none());
+        let status = endgame::judge(thinking, playouts);
         self.judged = (!thinking.was_stopped()).then(|| (position, settings.clone(), status));
         status
     }

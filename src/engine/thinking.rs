@@ -38,12 +38,17 @@ impl<'a> Thinking<'a> {
         self.signal.was_raised
     }
 
+    /// For a search of another kind.
+    pub fn watcher(&mut self) -> &mut dyn Watcher {
+        &mut self.signal
+    }
+
     /// The main search, which alone is reported while it runs.
     pub fn fully(&mut self) -> Report {
         self.search.run(&self.task, self.signal.watcher)
     }
 
-    fn time_for_one(&self) -> Option<Duration> {
+    pub fn time_for_one(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_sub(self.elapsed()) / SHORT_SEARCHES)
     }
 

@@ -1,1 +1,120 @@
+use super::*;
+use crate::board::{Size, Symmetry};
+use crate::rules::Position;
+use crate::rules::diagram::{diagram, mv, points};
 
+/// These rows in the bottom left corner of a 19×19 board.
+fn corner(rows: &str) -> Position {
+    let rows: Vec<String> = rows.lines().map(|row| row.split_whitespace().collect()).collect();
+    let empty = vec![String::new(); 19 - rows.len()];
+    let text: Vec<_> = empty.iter().chain(&rows).map(|row| format!("{row:.<19}")).collect();
+    let spaced = text.iter().map(|row| row.chars().flat_map(|it| [it, ' ']).collect::<String>());
+    *diagram(&spaced.collect::<Vec<_>>().join("\n")).position()
+}
+
+fn solved(position: Position, first: Color) -> Solution {
+    let mut game = Game::new(position.size(), 6.5, Rules::CHINESE);
+    game.set_up(position, first);
+    let settings = Settings { playouts: Some(300), ..Settings::default() };
+    Problem { game, marked: Bitboard::none() }.solve(&settings).unwrap()
+}
+
+fn answer(rows: &str, first: Color) -> (Move, Fate) {
+    let Solution { reading, .. } = solved(corner(rows), first);
+    (reading.line[0], reading.fate)
+}
+
+const BULKY_FIVE: &str = "X X X X X X .
+                          O O O O O X .
+                          . . O O O X .
+                          . . . O O X .";
+
+#[test]
+fn the_vital_point_decides_whoever_plays_it() {
+    assert_eq!(answer(BULKY_FIVE, Color::Black), (mv("B1"), Fate::Dies));
+    assert_eq!(answer(BULKY_FIVE, Color::White), (mv("B1"), Fate::Lives));
+}
+
+#[test]
+fn the_answer_is_the_same_in_every_corner_and_for_both_colours() {
+    let position = corner(BULKY_FIVE);
+    for (view, attacker) in Symmetry::all().zip(Color::BOTH.into_iter().cycle()) {
+        let turned = |color: Color| {
+            let stones = position.stones(if attacker == Color::Black { color } else { !color });
+            stones.points().map(|point| view.apply(point, Size::MAX)).collect()
+        };
+        let position = Position::with_stones(Size::MAX, turned(Color::Black), turned(Color::White));
+        let Solution { owner, reading } = solved(position, attacker);
+        assert_eq!((owner, reading.fate), (!attacker, Fate::Dies));
+        assert_eq!(reading.line[0], view.apply_to_move(mv("B1"), Size::MAX));
+    }
+}
+
+#[test]
+fn six_in_the_corner_die_or_get_a_ko_or_live_by_their_outside_liberties() {
+    let fate = |beside: [&str; 2]| {
+        let [upper, lower] = beside.map(|it| format!(". . . O {it} X X"));
+        answer(&format!("X X X X X X .\nO O O O X X X\n{upper}\n{lower}"), Color::Black)
+    };
+    assert_eq!(fate(["X", "X"]), (mv("B2"), Fate::Dies));
+    assert_eq!(fate(["X", "."]), (mv("B1"), Fate::Ko));
+    assert_eq!(fate([".", "."]).1, Fate::Lives);
+}
+
+#[test]
+fn a_seki_is_told_from_two_eyes() {
+    let rows = "X X X X X X X X .
+                O O O O O O O X .
+                O O O O O O O X .
+                O . X X . . O X .";
+    assert_eq!(answer(rows, Color::Black), (mv("E1"), Fate::Seki));
+}
+
+fn problem(text: &str) -> Result<Problem, Error> {
+    Problem::new(&Collection::parse(text.as_bytes()).unwrap(), None)
+}
+
+#[test]
+fn the_side_to_move_comes_from_the_file() {
+    for (rest, color) in [
+        ("", Color::Black),
+        ("PL[W]", Color::White),
+        (";W[ba];B[ca]", Color::White),
+        ("(;W[ba])(;W[ab])", Color::White),
+        ("C[Problem 7. White to kill the black stones.]", Color::White),
+        ("C[白先]", Color::White),
+        ("PL[B]C[White to live, unless Black is quick]", Color::Black),
+        (";PL[W]", Color::White),
+    ] {
+        let game = problem(&format!("(;SZ[19]CA[UTF-8]AB[aa]AW[dd]{rest})")).unwrap().game;
+        assert_eq!((game.to_move(), game.position().occupied()), (color, points("A19 D16")), "{rest}");
+    }
+}
+
+#[test]
+fn a_solution_in_the_file_is_ignored_even_if_it_is_illegal() {
+    let found = problem("(;SZ[9]AB[aa]AW[dd]TR[dd];B[dd]TR[aa];W[ee])").unwrap();
+    assert_eq!((found.game.position().occupied(), found.marked), (points("A9 D6"), points("D6")));
+}
+
+#[test]
+fn a_game_with_no_set_up_stones_is_taken_at_its_end() {
+    let game = problem("(;SZ[9];B[aa];W[dd];B[ee])").unwrap().game;
+    assert_eq!((game.position().occupied().count(), game.to_move()), (3, Color::White));
+}
+
+#[test]
+fn each_game_and_each_variation_of_a_book_is_a_problem() {
+    let book = b"(;SZ[9](;AB[aa];B[cc](;W[dd])(;W[ee]))(;AW[bb]))(;SZ[13]AB[cc](;B[aa])(;B[bb]))";
+    let book = Collection::parse(book).unwrap();
+    let stones = |record| Problem::new(&record, None).unwrap().game.position().occupied();
+    assert_eq!(Problem::all_in(&book).map(stones).collect::<Vec<_>>(), ["A9", "B8", "C11"].map(points));
+}
+
+#[test]
+fn a_position_that_is_no_problem_says_why() {
+    let empty = problem("(;SZ[9])").unwrap().solve(&Settings::default());
+    assert_eq!(empty.unwrap_err().to_string(), "it has no stones");
+    let smothered = problem("(;SZ[9]AB[aa]AW[ab][ba])").err().unwrap();
+    assert_eq!(smothered.to_string(), "the stone at A9 has no liberty");
+}

@@ -163,3 +163,40 @@ pub fn outer_side(position: &Position) -> Color {
     }
     if exposure[Color::White] > exposure[Color::Black] { Color::White } else { Color::Black }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn a_frame_keeps_the_stones_and_their_edges_and_all_around_it_lives() {
+        let (rng, mut framed) = (&mut Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        for _ in 0..150 {
+            let size = Size::new(rng.random_range(2..=19)).unwrap();
+            let [columns, rows] = [0; 2].map(|_| {
+                let first = rng.random_range(..size.side());
+                first..(first + rng.random_range(1..9)).min(size.side())
+            });
+            let mut position = Position::new(size);
+            for color in Color::BOTH.into_iter().cycle().take(12) {
+                let point = Point::new(rng.random_range(columns.clone()), rng.random_range(rows.clone()));
+                position = position.after(color, point.into(), false).unwrap_or(position);
+            }
+            let frame = Frame::around(&position, Color::Black, rng.random_range(1..=3));
+            let board = &frame.position;
+            for point in frame.arena.points() {
+                let first = frame.outward(point.into()).point().unwrap();
+                assert_eq!(board.color_at(point), position.color_at(first));
+                assert_eq!(board.size().line(point) == 1, size.line(first) == 1);
+            }
+            assert_eq!((board.occupied() & frame.arena).count(), position.occupied().count());
+            let [black, white] = Color::BOTH.map(|color| unconditional_area(board, color));
+            assert!(!(board.whole() - frame.arena - black - white).any());
+            framed += usize::from(frame.arena != board.whole());
+        }
+        assert!(framed > 75, "{framed}");
+    }
+}

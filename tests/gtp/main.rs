@@ -13,9 +13,11 @@ mod flags;
 mod framing;
 mod gogui;
 mod katago;
+mod life;
 mod logging;
 mod network;
 mod properties;
+mod ranks;
 mod reuse;
 mod rule_sets;
 

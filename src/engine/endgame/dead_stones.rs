@@ -1,16 +1,17 @@
 //! Life, death and seki at the end of a game.
 //!
-//! Searches give a first opinion of which stones are dead, and then [`RULES`] correct it where
-//! searches are known to go wrong.
+//! A group is dead if it dies though its owner moves first. A network or playouts give a first
+//! opinion of that, and then [`RULES`] correct it where they are known to go wrong.
 
 use std::time::Duration;
 
 use super::abandoned::abandoned;
 use super::outlook::Ownership;
-use crate::board::{Bitboard, Color, Move, Size};
+use crate::board::{Bitboard, Color, Size};
 use crate::engine::thinking::Thinking;
 use crate::rules::{Game, Position, Rules, Status};
-use crate::search::{Report, Restriction, Task};
+use crate::search::Task;
+use crate::search::life::{Effort, Fate, Fight, Impression, Scout, groups};
 use crate::tactics::{WalledIn, out_of_reach, seki, unconditional_area};
 
 /// From the dead stones so far to the dead stones.
@@ -26,10 +27,9 @@ const RULES: [Rule; 4] = [
 
 /// Only a large network or a slow machine reaches this.
 pub const JUDGING_TIME: Duration = Duration::from_secs(15);
-/// One of the network's visits stands for this many playouts.
-const PLAYOUTS_PER_VISIT: u64 = 25;
-/// The playouts' say where they share the opinion with a network.
-const PLAYOUTS_SHARE: f32 = 0.6;
+/// A reading looks at one position for this many of [`judging_playouts`].
+const PLAYOUTS_PER_EVALUATION: u64 = 25;
+const MOST_READINGS: usize = 8;
 
 // How surely a chain's opponent gets it, from -1 to 1.
 /// From here on it is dead.
@@ -39,23 +39,27 @@ const CLEAR_FROM: f32 = 0.45;
 /// Playouts break some sekis, but hardly this often.
 const BEYOND_SEKI: f32 = 0.85;
 
-/// The most moves of a fight, and how many of them share the playouts of one full search.
-const FIGHT_MOVES: usize = 12;
-const MOVES_PER_SEARCH: u64 = 4;
+/// A network is seldom this sure and wrong, so the group is not read out.
+const BEYOND_DOUBT: f32 = 0.9;
 
 /// For each side's first move.
 pub fn judging_playouts(size: Size) -> u64 {
     1_500_000 / size.area().max(81) as u64
 }
 
-/// The status of each stone in the game of `thinking`. With `by_both`, one of our own networks and
-/// playouts each cover the other's fault: it cannot count a large group's eyes, and they break sekis.
-pub fn judge(thinking: &mut Thinking, playouts: u64, by_both: bool) -> Status {
+/// The status of each stone in the game of `thinking`.
+pub fn judge(thinking: &mut Thinking, playouts: u64) -> Status {
     let position = &thinking.task.game.position().without_ko();
-    let searched = Searcher { thinking, by_both }.first_opinion(position, playouts);
+    let searched = match thinking.task.network {
+        Some(network) => {
+            let scout = Scout { network, tuning: thinking.task.tuning };
+            Some(by_reading(thinking, &scout, position, playouts / PLAYOUTS_PER_EVALUATION))
+        }
+        None => by_playouts(thinking, position, playouts),
+    };
     let (ownership, dead) =
         searched.unwrap_or_else(|| (Ownership::unknown(position.size()), Bitboard::none()));
-    let dead = RULES.iter().fold(dead, |dead, rule| rule(position, &ownership, dead));
+    let dead = RULES.iter().enumerate().filter(|(i, _)| !std::env::var("NORULE").unwrap_or_default().contains(&i.to_string())).fold(dead, |dead, (_, rule)| rule(position, &ownership, dead));
     Status { dead, seki: seki(&position.without(dead)) }
 }
 
@@ -99,105 +103,57 @@ fn proven_life_holds(position: &Position, _: &Ownership, dead: Bitboard) -> Bitb
     })
 }
 
-/// Its answers are `None` once it has been stopped.
-struct Searcher<'a, 'think> {
-    thinking: &'a mut Thinking<'think>,
-    by_both: bool,
+/// Who gets each point, and the dead stones. The largest groups in doubt are read out.
+fn by_reading(
+    thinking: &mut Thinking,
+    scout: &Scout,
+    position: &Position,
+    evaluations: u64,
+) -> (Ownership, Bitboard) {
+    let impression = scout.look(position, if scout.network.knows_the_rules() { 1 } else { 4 });
+    let at = |point| impression.range(Color::Black, Bitboard::single(point)).iter().sum::<f32>() / 2.0;
+    let (ownership, mut dead) = (Ownership::from_fn(position.size(), at), Bitboard::none());
+    for (color, chain) in position.chains() {
+        if impression.share(color, chain, color) < -DEAD_FROM {
+            dead |= chain;
+        }
+    }
+    for (owner, group) in doubtful_groups(position, &impression) {
+        let effort = Effort { evaluations: Some(evaluations), time: thinking.time_for_one() };
+        if thinking.watcher().should_stop() || effort.time.is_some_and(|time| time.is_zero()) {
+            break;
+        }
+        let fight = Fight::of_group(scout, position, group, &impression);
+        let fate = scout.read(&fight, owner, effort, thinking.watcher()).fate;
+        dead = if fate == Fate::Dies { dead | group } else { dead - group };
+    }
+    (ownership, dead)
 }
 
-impl Searcher<'_, '_> {
-    /// Who gets each point, whoever moves first, and the stones that this makes dead.
-    fn first_opinion(
-        &mut self,
-        position: &Position,
-        playouts: u64,
-    ) -> Option<(Ownership, Bitboard)> {
-        let games = [self.set_up(position, Color::Black)?, self.set_up(position, Color::White)?];
-        let [black, white] = games.each_ref().map(|game| self.search(game, &[], playouts));
-        let ownership = Ownership::new(&[&black?, &white?]);
-        let mut dead = ownership.lost_stones(position, DEAD_FROM);
-        let doubtful = doubtful_stones(position, &ownership) - dead;
-        // With more in doubt the game is far from over, and a few moves would settle nothing.
-        if doubtful.any() && doubtful.count() * 2 <= position.occupied().count() {
-            let [black, white] =
-                games.map(|game| self.fight(game, doubtful, playouts / MOVES_PER_SEARCH));
-            dead |= Ownership::new(&[&black?, &white?]).lost_stones(position, DEAD_FROM) & doubtful;
-        }
-        Some((ownership, dead))
-    }
+/// With their owners. There are none while the board is so open that most stones are in doubt.
+fn doubtful_groups(position: &Position, impression: &Impression) -> Vec<(Color, Bitboard)> {
+    let of_color = |color| groups(position, color, impression).into_iter().map(move |it| (color, it));
+    let mut found: Vec<_> = Color::BOTH.into_iter().flat_map(of_color).collect();
+    found.retain(|&(color, group)| {
+        let [second, first] = impression.range(color, group);
+        first.min(second) < BEYOND_DOUBT && first.max(second) > -BEYOND_DOUBT
+    });
+    found.sort_by_key(|(_, group)| std::cmp::Reverse(group.count()));
+    let is_opening = position.occupied().count() * 8 < position.size().area()
+        && found.iter().all(|&(color, group)| impression.share(color, group, color) > 0.0);
+    found.truncate(if is_opening { 0 } else { MOST_READINGS });
+    found
+}
 
-    fn is_katago(&self) -> bool {
-        self.thinking.task.network.is_some_and(|network| network.knows_the_rules())
-    }
-
-    /// A game in which both sides fight for every group. With a hopeless komi only points count.
-    /// KataGo's networks have never seen one, so they get the komi that makes it close.
-    fn set_up(&mut self, position: &Position, first: Color) -> Option<Game> {
+/// The same from a search with each side first. There is nothing if it is stopped.
+fn by_playouts(thinking: &mut Thinking, position: &Position, playouts: u64) -> Option<(Ownership, Bitboard)> {
+    let [black, white] = Color::BOTH.map(|color| {
+        // With a hopeless komi only points count, so both sides fight for every group.
         let mut game = Game::new(position.size(), 1000.0, Rules::SIMPLE);
-        game.set_up(*position, first);
-        if self.is_katago() {
-            game.set_komi(0.0);
-            let lead = self.search(&game, &[], 1)?.score_lead * first.sign();
-            game.set_komi(f64::from(lead.floor()) + 0.5);
-        }
-        Some(game)
-    }
-
-    fn search(
-        &mut self,
-        game: &Game,
-        restrictions: &[Restriction],
-        playouts: u64,
-    ) -> Option<Report> {
-        let seed = game.turns().len() as u64;
-        let task = Task { game, color: game.to_move(), restrictions, seed, ..self.thinking.task };
-        let cost = if task.network.is_some() { PLAYOUTS_PER_VISIT } else { 1 };
-        let mut report = self.thinking.briefly(task, playouts / cost)?;
-        if self.by_both && !self.is_katago() {
-            let by_playouts = self.thinking.briefly(Task { network: None, ..task }, playouts)?;
-            for (owner, other) in report.ownership.iter_mut().zip(by_playouts.ownership) {
-                *owner += PLAYOUTS_SHARE * (other - *owner);
-            }
-        }
-        Some(report)
-    }
-
-    /// Plays on around the `doubtful` stones until their fate is clear, and returns the last search.
-    /// A search at every move finds the vital points that playouts miss.
-    fn fight(&mut self, mut game: Game, doubtful: Bitboard, playouts: u64) -> Option<Report> {
-        let start = *game.position();
-        loop {
-            let nearby = battlefield(game.position(), doubtful).points().map(Move::Place);
-            let moves: Vec<Move> = nearby.chain([Move::Pass]).collect();
-            let only_nearby =
-                |color| Restriction { color, moves: moves.clone(), allow: true, depth: usize::MAX };
-            let report = self.search(&game, &Color::BOTH.map(only_nearby), playouts)?;
-            let is_clear = !(doubtful_stones(&start, &Ownership::new(&[&report])) & doubtful).any();
-            if (is_clear && game.turns().len() >= 2)
-                || game.turns().len() == FIGHT_MOVES
-                || game.is_over()
-                || game.play(report.color, report.candidates[0].mv).is_err()
-            {
-                return Some(report);
-            }
-        }
-    }
-}
-
-fn doubtful_stones(position: &Position, ownership: &Ownership) -> Bitboard {
-    ownership.lost_stones(position, -CLEAR_FROM) - ownership.lost_stones(position, CLEAR_FROM)
-}
-
-/// These points, the chains beside them that are short of liberties, and the empty points near.
-fn battlefield(position: &Position, points: Bitboard) -> Bitboard {
-    let mut field = points;
-    for (_, chain) in position.chains() {
-        if (chain & points.neighbours()).any() && position.liberties(chain).count() <= 3 {
-            field |= chain;
-        }
-    }
-    for _ in 0..2 {
-        field |= position.liberties(field);
-    }
-    field
+        game.set_up(*position, color);
+        thinking.briefly(Task { game: &game, color, ..thinking.task }, playouts)
+    });
+    let ownership = Ownership::new(&[&black?, &white?]);
+    let dead = ownership.lost_stones(position, DEAD_FROM);
+    Some((ownership, dead))
 }

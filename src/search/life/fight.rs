@@ -111,28 +111,10 @@ impl Fight {
             frame,
         }
     }
-
-    /// Each side's groups whose life is in doubt, with their owners.
-    pub fn doubtful_groups(
-        position: &Position,
-        impression: &Impression,
-        clear_from: f32,
-    ) -> Vec<(Color, Bitboard)> {
-        let mut found = Vec::new();
-        for color in Color::BOTH {
-            let is_doubtful = |&group: &Bitboard| {
-                let [worst, best] = impression.range(color, group);
-                worst.min(best) < clear_from && worst.max(best) > -clear_from
-            };
-            let groups = groups(position, color, impression).into_iter().filter(is_doubtful);
-            found.extend(groups.map(|group| (color, group)));
-        }
-        found
-    }
 }
 
 /// Chains that are near each other and seem to share their fate.
-fn groups(position: &Position, color: Color, impression: &Impression) -> Vec<Bitboard> {
+pub fn groups(position: &Position, color: Color, impression: &Impression) -> Vec<Bitboard> {
     let mut chains: Vec<_> = position.stones(color).components().collect();
     chains.sort_by_key(|chain| chain.count());
     let mut groups = Vec::new();

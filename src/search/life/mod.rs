@@ -7,8 +7,8 @@ mod fight;
 mod graph;
 mod scout;
 
-pub use fight::Fight;
-pub use scout::Scout;
+pub use fight::{Fight, groups};
+pub use scout::{Impression, Scout};
 
 use std::time::Duration;
 

@@ -156,3 +156,40 @@ fn a_failing_autosave_is_reported_and_play_goes_on() {
     assert!(said(&session).contains("Autosave failed"));
     assert!(session.farewell().unwrap().contains("could not be kept"));
 }
+
+#[test]
+fn dead_stones_that_turn_the_result_are_named_and_can_still_be_captured() {
+    let state = tempfile::tempdir().unwrap();
+    let mut game = ending();
+    game.set_komi(6.5);
+    let mut session = session(game, FRIENDS, state.path());
+    obey(&mut session, "pass pass pass");
+    let (headline, details) = session.result().unwrap();
+    assert!(headline.starts_with("White wins"), "{headline}");
+    assert!(details.concat().contains("1 dead stone left on the board turned the result"));
+    assert_eq!(session.dead(), points("A4"));
+
+    session.obey(Command::PlayOn);
+    assert_eq!((session.game.turns().len(), session.dead()), (0, points("A4")));
+    session.set_rules(Rules::CHINESE);
+    obey(&mut session, "pass pass");
+    let (headline, details) = session.result().unwrap();
+    assert!(headline.starts_with("Black wins") && !details.concat().contains("turned"));
+}
+
+#[test]
+fn a_hint_says_what_its_move_does() {
+    let state = tempfile::tempdir().unwrap();
+    let game = diagram(
+        ". . . . . . .
+         . . X X X . .
+         . X O O O X .
+         . X O O O . O
+         . O X X X O .
+         . O . . . O .
+         . . . . . . .",
+    );
+    let mut session = session(game, FRIENDS, state.path());
+    obey(&mut session, "hint");
+    assert_eq!(said(&session), "Hint: try F4, which captures 6 stones.");
+}
