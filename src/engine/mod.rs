@@ -186,7 +186,7 @@ impl Engine {
         let imitated = profile.rank.and_then(|rank| {
             let ladder = self.settings.ladder.as_ref().unwrap_or(Ladder::built_in());
             let task = Task { network: Some(Network::built_in(Size::MAX)), ..task };
-            rank::imitate(&task, ladder.manner(rank), must_capture)
+            rank::imitate((&mut self.search, &task), ladder.manner(rank), must_capture, watcher)
         });
         let report = imitated
             .unwrap_or_else(|| recommend(&mut self.search, task, &profile, must_capture, watcher));

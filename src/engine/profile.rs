@@ -22,7 +22,7 @@ const MEDIUM_RANK: Rank = Rank::kyu(10);
 /// How the engine thinks about one move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Profile {
-    /// With one, it imitates such a player and does not search.
+    /// With one, it imitates such a player, whatever the evaluator and the count.
     pub rank: Option<Rank>,
     pub evaluator: Evaluator,
     pub limits: Limits,
@@ -48,7 +48,7 @@ impl Profile {
         // About a second. A playout's cost grows a little faster than the area.
         let hard_playouts = match (by_network, size.side()) {
             (true, ..=9) => 7407,
-            (true, _) => 400_000 / area,
+            (true, _) => 130_000 / area,
             (false, ..=9) => 80_000,
             (false, ..=14) => 4_400_000 / area,
             (false, _) => 3_200_000 / area,
@@ -106,7 +106,8 @@ impl Profile {
         if rank.is_none() {
             return profile;
         }
-        Self { rank, limits: Limits::playouts(1), is_held_back: true, ..profile }
+        let limits = Limits { most_time: profile.limits.most_time, ..Limits::playouts(1) };
+        Self { rank, limits, is_held_back: true, ..profile }
     }
 
     /// For hints, analysis and reviews: at least as strong as Hard.

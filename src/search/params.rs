@@ -84,14 +84,18 @@ parameters! {
     /// As above.
     life_cpuct = 1.0;
     life_fpu_reduction = 0.1;
-    life_policy_sharpness = 0.6;
+    life_policy_sharpness = 0.55;
     /// A move whose value is below the best by one over this weighs half of its visits.
     life_weighting = 5.0;
     /// The share of the utility that is for the points around the group.
-    life_points_share = 0.5;
+    life_points_share = 0.3;
     /// A move is chosen by its value, less this over the root of its visits.
     life_doubt = 0.7;
     life_frames = 1.0;
+    pa = 0.25;
+    pk = 0.5;
+    pl = 4.0;
+    pe = 1.3;
 }
 
 /// The time since some fixed moment.

@@ -47,7 +47,7 @@ impl WalledIn {
 
     /// The moves by which `first` captures its largest chain, or saves it, unless there are too
     /// many positions to tell.
-    pub fn winning_moves(&self, position: &Position, first: Color) -> Option<Vec<Move>> {
+    fn winning_moves(&self, position: &Position, first: Color) -> Option<Vec<Move>> {
         let largest = self.stones.components().max_by_key(|chain| chain.count())?;
         let replies = self.explore((position.without_ko(), first), largest.first()?)?;
         let mut is_lost = vec![false; replies.len()];

@@ -11,5 +11,5 @@ pub use effect::{Effect, effect};
 pub use eye_space::WalledIn;
 pub use frame::{Frame, outer_side, surroundings};
 pub use ladder::{Ladders, Reading, is_caught, is_doomed_in_atari, lost_ladder_moves};
-pub use life::{proven_areas, unconditional_area};
+pub use life::{is_pass_alive, proven_areas, unconditional_area};
 pub use seki::{out_of_reach, seki};

@@ -17,7 +17,7 @@ use crate::rules::Rules;
 use crate::sgf::{self, Collection, MainLine, Step, Terms};
 
 /// The visits for each position times the board's area, above 9×9. A hint's would take minutes.
-const WORK: usize = 110_000;
+const WORK: usize = 40_000;
 const LONGEST_SEARCH: Duration = Duration::from_millis(1500);
 const FLAGS: [&str; 3] = ["--output", "--chart", "--html"];
 

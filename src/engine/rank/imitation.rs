@@ -1,7 +1,9 @@
 //! Playing as a person of some rank would.
 //!
 //! The move is drawn from what the network expects such people to play, so its mistakes are theirs.
-//! Their records say little of when to pass, so the network's own judgement ends the game.
+//! The dan ranks search a little instead. People's records say little of when to pass, so the network's own judgement ends the game.
+
+use std::time::Duration;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -11,7 +13,7 @@ use crate::board::{Bitboard, Move, Symmetry};
 use crate::engine::endgame::Outlook;
 use crate::network::{Evaluation, Query, Runner};
 use crate::playout::{Rng, Start};
-use crate::search::{Report, Task};
+use crate::search::{Limits, Report, Search, Task, Watcher};
 
 /// A move that is less likely than the likeliest by more than this, as a logarithm, is never played.
 /// People's rarest moves are slips of the hand.
@@ -21,9 +23,12 @@ const WORTHWHILE: f32 = 4.0;
 const CALLED_FOR: f32 = 0.7;
 /// The points that a pass may seem to lose, from the network's noise.
 const NOISE: f32 = 2.0;
+const LONGEST_SEARCH: Duration = Duration::from_millis(800);
+/// It varies the games of the ranks that search.
+const SEARCH_NOISE: f32 = 0.2;
 
 /// A report whose first candidate is the move. `task` must have the built-in large network.
-pub fn imitate(task: &Task, manner: Manner, must_capture: bool) -> Option<Report> {
+pub fn imitate((search, task): (&mut Search, &Task), manner: Manner, must_capture: bool, watcher: &mut dyn Watcher) -> Option<Report> {
     let (game, color, rng) = (task.game, task.color, &mut Rng::seed_from_u64(task.seed));
     let (position, query) = (game.position(), Query::of(game, color));
     let mut runner = Runner::new(task.network?, game.size(), task.tuning.network_backend);
@@ -37,8 +42,8 @@ pub fn imitate(task: &Task, manner: Manner, must_capture: bool) -> Option<Report
     let top = own.moves.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
     let stones = own.moves.iter().zip(&people).filter_map(|(&(mv, logit), &(_, human))| {
         let point = mv.point().filter(|&at| sensible.contains(at) && permits(mv))?;
-        let blend = human + manner.insight * (logit - human);
-        game.makes_new_position(color, point).then_some(Choice { mv, blend, doubt: top - logit })
+        let [blend, plausibility] = [manner.insight, manner.insight.max(0.0)].map(|it| human + it * (logit - human));
+        game.makes_new_position(color, point).then_some(Choice { mv, blend, plausibility, doubt: top - logit })
     });
     let mut choices: Vec<Choice> = stones.collect();
 
@@ -57,10 +62,18 @@ pub fn imitate(task: &Task, manner: Manner, must_capture: bool) -> Option<Report
         } else {
             choices.clear();
         }
+    } else if manner.visits.round() > 1.0 {
+        let most_time = task.limits.most_time.map(|time| time.min(LONGEST_SEARCH));
+        let limits = Limits { most_time, ..Limits::playouts(manner.visits.round() as u64) };
+        let found = search.run(&Task { limits, noise: SEARCH_NOISE, threads: 1, ..*task }, watcher);
+        if found.candidates[0].mv != Move::Pass {
+            return Some(found);
+        }
     }
 
+    let likeliest = choices.iter().fold(f32::MIN, |top, it| top.max(it.plausibility));
+    choices.retain(|it| it.plausibility > likeliest - RAREST);
     let likeliest = choices.iter().fold(f32::MIN, |top, it| top.max(it.blend));
-    choices.retain(|it| it.blend > likeliest - RAREST);
     let chosen = choices.choose_weighted(rng, |it| ((it.blend - likeliest) / manner.temperature).exp());
     report.candidates = vec![report.unsearched(chosen.map_or(Move::Pass, |it| it.mv))];
     Some(report)
@@ -70,6 +83,8 @@ struct Choice {
     mv: Move,
     /// Its logit, for this manner of play.
     blend: f32,
+    /// The same without a leaning to mistakes, so that those stay among the ones that people make.
+    plausibility: f32,
     /// How far the network's own logit for it is below its highest.
     doubt: f32,
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Rank;
 
-/// A way to choose moves with no search.
+/// A way to choose moves.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 pub struct Manner {
     /// Its measured strength, in stones above 1 dan.
@@ -15,8 +15,10 @@ pub struct Manner {
     pub imitates: f32,
     /// Below 1, it plays their likelier moves more often than they do.
     pub temperature: f32,
-    /// The share of the network's own policy, from 0 to 1.
+    /// The share of the network's own policy, up to 1. Below 0, it leans to people's mistakes.
     pub insight: f32,
+    /// From two on, a search of this size chooses the move.
+    pub visits: f32,
 }
 
 /// At least two manners, from the weakest up.
@@ -49,6 +51,7 @@ impl Ladder {
             imitates: blend(|it| it.imitates),
             temperature: blend(|it| it.temperature),
             insight: blend(|it| it.insight),
+            visits: blend(|it| it.visits.ln()).exp(),
         }
     }
 }

@@ -103,6 +103,8 @@ fn agrees_with_pytorch(network: &Network, cases: &str, most_policy_error: f32) {
         margin: f32,
         sharpness: f32,
         lean: f32,
+        /// The logits for a 12 kyu, less the highest.
+        imitated: Option<Vec<f32>>,
     }
     let cases: Vec<Case> = cases.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(cases.len() >= 3);
@@ -113,7 +115,18 @@ fn agrees_with_pytorch(network: &Network, cases: &str, most_policy_error: f32) {
             let words = size.points().zip(&case.planes);
             words.filter(|(_, bits)| *bits >> plane & 1 == 1).map(|(point, _)| point).collect()
         });
-        let found = evaluate(network, &Input::new(size, Symmetry::IDENTITY, &planes, planes[0]));
+        let input = Input::new(size, Symmetry::IDENTITY, &planes, planes[0]);
+        let found = evaluate(network, &input);
+        if let Model::KosumiV2(weights) = &*network.0 {
+            let workspace = &mut Workspace::new(size, Backend::fastest());
+            let (own, people) = weights.imitate(&input, -12.0, workspace).unwrap();
+            let top = people.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
+            assert_eq!(own, found);
+            for &(mv, logit) in people.iter().filter(|it| it.0 != Move::Pass) {
+                let expected = case.imitated.as_ref().unwrap()[size.index(mv.point().unwrap())];
+                assert!((logit - top - expected).abs() < 0.15, "{mv}: {} for {expected}", logit - top);
+            }
+        }
         let logit = |mv| found.moves.iter().find(|(other, _)| *other == mv).unwrap().1;
         let moves = size.points().map(Move::Place).chain([Move::Pass]);
         let area = size.area() as f32;
@@ -189,7 +202,7 @@ fn a_damaged_file_is_refused_with_its_cause() {
     };
     assert!(SMALL.len() <= 2_000_000);
     assert!(cause(b"").contains("not a kosumi network"));
-    assert!(cause(&with_word(8, 3)).contains("version 3"));
+    assert!(cause(&with_word(8, 4)).contains("version 4"));
     assert!(cause(&with_word(12, u32::MAX)).contains("limits"));
     assert!(cause(&with_word(16, 0)).contains("limits"));
     assert!(cause(&with_word(16, 24)).contains("multiples of 16"));

@@ -11,9 +11,8 @@ use super::scout::Scout;
 use crate::board::{Bitboard, Color, LARGE, Move, Point, Symmetry, fingerprint};
 use crate::network::{Evaluation, Query, Runner};
 use crate::playout::Start;
-use crate::rules::Position;
 use crate::search::params::Params;
-use crate::tactics::{WalledIn, seki, unconditional_area};
+use crate::tactics::{seki, unconditional_area};
 
 const ROOT: usize = 0;
 /// They take about 100 MB.
@@ -121,26 +120,11 @@ impl<'a> Graph<'a> {
         let (params, nodes, numbers) = (&scout.tuning.params, Vec::new(), HashMap::new());
         let mut graph = Self { fight, params, runner, start, nodes, numbers, idle_visits: 0 };
         graph.node_for(&start);
-        let exact = graph.exact_moves(position, first);
         let branches = &mut graph.nodes[ROOT].branches;
         branches.retain(|it| it.mv.point().is_some_and(|point| !fight.barred.contains(point)));
-        if branches.iter().any(|it| exact.contains(&it.mv)) {
-            branches.retain(|it| exact.contains(&it.mv));
-        }
         let total: f32 = branches.iter().map(|it| it.prior).sum();
         branches.iter_mut().for_each(|it| it.prior /= total.max(f32::MIN_POSITIVE));
         graph
-    }
-
-    /// The moves that are known to win, where the group has little enough room to try them all.
-    fn exact_moves(&self, position: &Position, first: Color) -> Vec<Move> {
-        let Fight { owner, zone, safe_walls, .. } = *self.fight;
-        let is_ours = |it: &WalledIn| {
-            !((zone & position.stones(owner)) - it.stones).any()
-                && !((it.walls & self.fight.frame.arena) - safe_walls).any()
-        };
-        let group = WalledIn::all(position, owner).into_iter().find(is_ours);
-        group.and_then(|group| group.winning_moves(position, first)).unwrap_or_default()
     }
 
     pub fn evaluations(&self) -> u64 {
@@ -276,6 +260,14 @@ impl<'a> Graph<'a> {
         };
         let valued = tried.filter_map(|it| Some((it, self.value_of(it)?))).rev();
         valued.max_by(|a, b| bound(a).total_cmp(&bound(b)))
+    }
+
+    /// The first moves, the likeliest to win first.
+    pub fn ranking(&self) -> Vec<Move> {
+        let mut branches: Vec<_> = self.nodes[ROOT].branches.iter().collect();
+        branches.sort_by_key(|it| std::cmp::Reverse(it.visits));
+        let best = self.best(&self.nodes[ROOT]).map(|(branch, _)| branch.mv);
+        best.into_iter().chain(branches.iter().map(|it| it.mv).filter(|&mv| Some(mv) != best)).collect()
     }
 
     pub fn life(&self) -> f32 {
