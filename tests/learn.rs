@@ -76,5 +76,8 @@ fn a_question_about_people_has_their_move_and_rank() {
         let rank = f32::from_le_bytes(*bytes.last_chunk().unwrap());
         (i16::from_le_bytes([bytes[722], bytes[723]]), rank as i32)
     });
-    assert_eq!(asked.collect::<std::collections::BTreeSet<_>>(), [(19 + 2, -12), (3 * 19 + 3, 1)].into());
+    assert_eq!(
+        asked.collect::<std::collections::BTreeSet<_>>(),
+        [(19 + 2, -12), (3 * 19 + 3, 1)].into()
+    );
 }

@@ -66,7 +66,8 @@ fn with_a_handicap_a_has_white_in_every_game() {
         command.args(["match", &engine(), &engine(), "--games", "2", "--json", "--output"]);
         command.arg(folder.path()).args(flags).output().unwrap()
     };
-    let report: serde_json::Value = serde_json::from_slice(&run(&["--handicap", "5"]).stdout).unwrap();
+    let report: serde_json::Value =
+        serde_json::from_slice(&run(&["--handicap", "5"]).stdout).unwrap();
     assert_eq!((report["handicap"].as_u64(), report["komi"].as_f64()), (Some(5), Some(0.5)));
     assert_eq!(report["forfeits"], serde_json::json!([]));
     let results = fs::read_to_string(folder.path().join("results.jsonl")).unwrap();

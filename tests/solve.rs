@@ -22,7 +22,10 @@ fn it_names_the_move_and_the_result_and_draws_the_line() {
     let (status, text, errors) = solve(&common::scratch("solve-text"), "-");
     assert_eq!((status, errors.as_str()), (0, ""));
     assert!(text.starts_with("-: Black plays B19, and White dies.\n"), "{text}");
-    assert!(text.contains(" 1 ") && text.contains("18 O O O O X") && text.contains("1 B B19"), "{text}");
+    assert!(
+        text.contains(" 1 ") && text.contains("18 O O O O X") && text.contains("1 B B19"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -37,7 +40,10 @@ fn a_folder_gives_a_line_and_a_file_for_each_problem_and_names_a_bad_one() {
     let answers: Vec<Value> = lines.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
     assert_eq!(answers.iter().map(|it| &it["problem"]).collect::<Vec<_>>(), [1, 1, 2]);
     for answer in &answers {
-        assert_eq!([&answer["move"], &answer["line"][0], &answer["result"]], ["B19", "B19", "lives"]);
+        assert_eq!(
+            [&answer["move"], &answer["line"][0], &answer["result"]],
+            ["B19", "B19", "lives"]
+        );
         assert!(answer["file"].as_str().unwrap().ends_with("a.sgf"));
     }
     for (name, count) in [("out/a.sgf", 1), ("out/a-2.sgf", 2)] {

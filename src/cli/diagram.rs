@@ -24,7 +24,11 @@ impl Excerpt<'_> {
         let (last, lines) = (self.position.size().side() - 1, || self.focus.points().map(axis));
         let low = lines().min().unwrap_or(0).saturating_sub(self.margin);
         let high = lines().max().unwrap_or(last) + self.margin;
-        (if low <= NEAR_AN_EDGE { 0 } else { low })..=(if high + NEAR_AN_EDGE >= last { last } else { high })
+        (if low <= NEAR_AN_EDGE { 0 } else { low })..=(if high + NEAR_AN_EDGE >= last {
+            last
+        } else {
+            high
+        })
     }
 
     fn mark(&self, point: Point) -> char {
@@ -41,7 +45,8 @@ impl Excerpt<'_> {
         let row_of = |of_column: &dyn Fn(usize) -> char| -> String {
             self.span(Point::column).flat_map(|column| [' ', of_column(column)]).collect()
         };
-        let row = |row| format!("{:6}{}", row + 1, row_of(&|column| self.mark(Point::new(column, row))));
+        let row =
+            |row| format!("{:6}{}", row + 1, row_of(&|column| self.mark(Point::new(column, row))));
         std::iter::once(format!("      {}", row_of(&Point::column_letter)))
             .chain(self.span(Point::row).rev().map(row))
             .collect()

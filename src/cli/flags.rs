@@ -115,15 +115,22 @@ pub fn fixed_rank(text: &str) -> Result<RankChoice, String> {
 }
 
 /// A handicap of one stone only lowers the komi.
-pub fn new_game(size: Size, komi: Option<f64>, handicap: Option<u8>, rules: Rules) -> Result<Game, String> {
+pub fn new_game(
+    size: Size,
+    komi: Option<f64>,
+    handicap: Option<u8>,
+    rules: Rules,
+) -> Result<Game, String> {
     let stones = usize::from(handicap.unwrap_or(0));
     let usual_komi = if stones == 0 { Game::default().komi() } else { HANDICAP_KOMI };
     let mut game = Game::new(size, komi.unwrap_or(usual_komi), rules);
     if stones >= 2 {
-        fixed_handicap(size, stones).and_then(|points| game.place_handicap(&points)).map_err(|_| {
-            let most = (2..stones).rfind(|&fewer| fixed_handicap(size, fewer).is_ok());
-            format!("a {size}×{size} board takes a handicap of at most {}", most.unwrap_or(1))
-        })?;
+        fixed_handicap(size, stones).and_then(|points| game.place_handicap(&points)).map_err(
+            |_| {
+                let most = (2..stones).rfind(|&fewer| fixed_handicap(size, fewer).is_ok());
+                format!("a {size}×{size} board takes a handicap of at most {}", most.unwrap_or(1))
+            },
+        )?;
     }
     Ok(game)
 }

@@ -13,7 +13,8 @@ pub fn find_records(paths: &[PathBuf], verb: &str) -> Result<Vec<PathBuf>, Strin
     for path in paths {
         if path.is_dir() {
             let found = files::records_in(path);
-            records.extend(found.map_err(|error| format!("cannot read {}: {error}", path.display()))?);
+            records
+                .extend(found.map_err(|error| format!("cannot read {}: {error}", path.display()))?);
         } else {
             records.push(path.clone());
         }
@@ -28,5 +29,9 @@ pub fn find_records(paths: &[PathBuf], verb: &str) -> Result<Vec<PathBuf>, Strin
 
 /// `-` is standard input.
 pub fn read_input(path: &Path) -> Result<Collection, sgf::Error> {
-    if path == Path::new("-") { Collection::read_from(io::stdin()) } else { files::read_record(path) }
+    if path == Path::new("-") {
+        Collection::read_from(io::stdin())
+    } else {
+        files::read_record(path)
+    }
 }

@@ -59,16 +59,23 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let mut fail = |path: &Path, why: String| {
         has_failed = true;
         // The exit status tells of it even if stderr is closed.
-        let _ = writeln!(io::stderr(), "kosumi: {}", printable::line(format!("{}: {why}", path.display())));
+        let _ = writeln!(
+            io::stderr(),
+            "kosumi: {}",
+            printable::line(format!("{}: {why}", path.display()))
+        );
     };
     for (path, output) in paths.iter().zip(outputs) {
-        let Ok(file) = read_input(path).map_err(|why| fail(path, why.to_string())) else { continue };
+        let Ok(file) = read_input(path).map_err(|why| fail(path, why.to_string())) else {
+            continue;
+        };
         let (mut solutions, is_book) = (String::new(), Problem::all_in(&file).nth(1).is_some());
         for (number, record) in (1..).zip(Problem::all_in(&file)) {
             let name = if is_book { format!("problem {number}: ") } else { String::new() };
             let solved = Problem::new(&record, arguments.to_play)
                 .and_then(|problem| Ok((problem.solve(&settings)?, problem)));
-            let Ok((solution, problem)) = solved.map_err(|why| fail(path, format!("{name}{why}"))) else {
+            let Ok((solution, problem)) = solved.map_err(|why| fail(path, format!("{name}{why}")))
+            else {
                 continue;
             };
             solutions += &problem.to_sgf(&solution);
@@ -85,7 +92,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
             }
         }
         if let Some(output) = output.filter(|_| !solutions.is_empty()) {
-            files::save(&output, solutions).unwrap_or_else(|why| fail(&output, format!("cannot save it: {why}")));
+            files::save(&output, solutions)
+                .unwrap_or_else(|why| fail(&output, format!("cannot save it: {why}")));
         }
     }
     Ok(ExitCode::from(if has_failed { 2 } else { 0 }))
@@ -103,7 +111,8 @@ fn outputs(arguments: &Arguments, paths: &[PathBuf]) -> Result<Vec<Option<PathBu
     let mut taken = HashSet::new();
     let place = |path: &PathBuf| {
         let name = files::names_like(path).find(|name| taken.insert(name.to_lowercase()));
-        let place = if is_single { output.clone() } else { output.join(name.unwrap_or_default() + ".sgf") };
+        let place =
+            if is_single { output.clone() } else { output.join(name.unwrap_or_default() + ".sgf") };
         if place.canonicalize().is_ok_and(|it| inputs.contains(&it)) {
             return Err(format!("--output would replace the problem {}", place.display()));
         }
@@ -140,7 +149,9 @@ fn drawing(problem: &Problem, solution: &Solution) -> String {
     let focus = position.occupied() | shown.iter().filter_map(|mv| mv.point()).collect();
     let excerpt = Excerpt { position, focus, margin: 1, line: shown, played: None };
     let movers = [problem.game.to_move(), !problem.game.to_move()].into_iter().cycle();
-    let spell = |((number, mv), mover): ((usize, &Move), Color)| format!("{number} {} {mv}", mover.letter());
+    let spell = |((number, mv), mover): ((usize, &Move), Color)| {
+        format!("{number} {} {mv}", mover.letter())
+    };
     let moves: Vec<String> = (1..).zip(line).zip(movers).map(spell).collect();
     format!("{}\n    {}", excerpt.lines().join("\n"), moves.join(", "))
 }

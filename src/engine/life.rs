@@ -24,7 +24,10 @@ pub enum GroupStatus {
     Alive,
     Dead,
     /// It depends on who moves first, or on a ko.
-    Unsettled { kill: Move, save: Move },
+    Unsettled {
+        kill: Move,
+        save: Move,
+    },
 }
 
 impl Settings {
@@ -59,7 +62,7 @@ impl Engine {
     ) -> Option<GroupStatus> {
         let (position, scout) = (&self.game.position().without_ko(), self.settings.scout());
         let (owner, effort) = (self.game.color_at(stone)?, self.settings.reading_effort());
-        let fight = Fight::of_group(&scout, position, Bitboard::single(stone), &scout.look(position, 1));
+        let fight = Fight::of_group(position, Bitboard::single(stone), &scout.look(position, 1));
         let [attack, defence] =
             [!owner, owner].map(|first| scout.read(&fight, first, effort.shared_by(2), watcher));
         Some(match (attack.fate, defence.fate) {

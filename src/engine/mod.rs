@@ -191,8 +191,8 @@ impl Engine {
         let report = imitated
             .unwrap_or_else(|| recommend(&mut self.search, task, &profile, must_capture, watcher));
         self.seed = self.seed.wrapping_add(1 << 32);
-        let resigns = purpose == Purpose::Turn
-            && self.despair.should_resign(&self.game, &report, &profile);
+        let resigns =
+            purpose == Purpose::Turn && self.despair.should_resign(&self.game, &report, &profile);
         let action = if resigns { Action::Resign } else { Action::Play(report.candidates[0].mv) };
         Decision { action, report }
     }
@@ -252,7 +252,8 @@ impl Engine {
         }
         let profile = Profile::for_advice(settings, position.size());
         let task = task(&self.game, settings, &profile, Color::Black, 0);
-        let task = Task { seed: 0, network: task.network.and(Some(settings.scout().network)), ..task };
+        let task =
+            Task { seed: 0, network: task.network.and(Some(settings.scout().network)), ..task };
         let playouts = endgame::judging_playouts(position.size()).min(profile.most_for_checks);
         let deadline = settings.seed.is_none().then_some(endgame::JUDGING_TIME);
         let thinking = &mut Thinking::new(&mut self.search, task, (deadline, playouts), watcher);

@@ -96,7 +96,9 @@ impl Profile {
             _ => Evaluator::Playouts,
         };
         let profile = Self::of(settings.level, settings.evaluator.unwrap_or(by_level), size);
-        let is_plain = settings.playouts.is_none() && settings.move_time.is_none() && settings.evaluator.is_none();
+        let is_plain = settings.playouts.is_none()
+            && settings.move_time.is_none()
+            && settings.evaluator.is_none();
         let rank = settings.rank.or(match settings.level {
             Level::Easy if is_plain && size > Size::NINE => Some(EASY_RANK),
             Level::Medium if is_plain && size > Size::NINE => Some(MEDIUM_RANK),

@@ -20,7 +20,9 @@ impl Despair {
         let progress =
             turns.max(game.position().occupied().count()) as f32 / game.size().area() as f32;
         let is_lost = report.win_rate < profile.resign_below
-            && profile.rank.is_none_or(|rank| -report.score_lead > beyond_hope(rank, game, progress));
+            && profile
+                .rank
+                .is_none_or(|rank| -report.score_lead > beyond_hope(rank, game, progress));
         let despaired_at = std::mem::replace(&mut self.0[report.color], is_lost.then_some(turns));
         let stays_lost = despaired_at.is_some_and(|then| then + 2 == turns);
         let beyond_doubt =

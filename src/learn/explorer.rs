@@ -91,11 +91,16 @@ impl<'a> Explorer<'a> {
                 let record = &records[rng.random_range(..records.len())];
                 let reached = rng.random_range(1..=record.line.steps.len().max(1));
                 let game = record.line.replay(Some(reached)).map(|loaded| loaded.game);
-                let (course, style) = (Course::Record { record, reached, off_record: 0 }, Style::draw(rng));
+                let (course, style) =
+                    (Course::Record { record, reached, off_record: 0 }, Style::draw(rng));
                 return Self { source, game: game.unwrap_or_default(), course, style, margin: 0.0 };
             }
             Source::Problems(problems) => {
-                return Self::at_problem(source, &problems[rng.random_range(..problems.len())], rng);
+                return Self::at_problem(
+                    source,
+                    &problems[rng.random_range(..problems.len())],
+                    rng,
+                );
             }
         };
         let (mut game, style) =

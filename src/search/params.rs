@@ -91,11 +91,11 @@ parameters! {
     life_points_share = 0.3;
     /// A move is chosen by its value, less this over the root of its visits.
     life_doubt = 0.7;
-    life_frames = 1.0;
-    pa = 0.25;
-    pk = 0.5;
-    pl = 4.0;
-    pe = 1.3;
+    /// The shares of the effort after which a proof begins, and is given up.
+    life_proof_from = 0.2;
+    life_proof_until = 0.6;
+    pa = 1.0;
+    pk = 1.0;
 }
 
 /// The time since some fixed moment.

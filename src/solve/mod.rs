@@ -42,15 +42,20 @@ impl Problem {
 
     /// The stones that are set up before the first move. Without any, the game's last position.
     pub fn new(record: &Collection, to_play: Option<Color>) -> Result<Self, Error> {
-        let line = MainLine::new(record, Terms { chosen_rules: Some(Rules::CHINESE), ..Terms::default() })?;
+        let line = MainLine::new(
+            record,
+            Terms { chosen_rules: Some(Rules::CHINESE), ..Terms::default() },
+        )?;
         let is_set_up = line.start.position().occupied().count() > line.start.handicap();
         let loaded = line.replay(is_set_up.then_some(1))?;
         let has_moves = line.steps.iter().any(|step| matches!(step, Step::Move(_)));
         let is_stated = has_moves || record.game_info("PL").is_some();
-        let by_comment = record.game_info("C").filter(|_| !is_stated).and_then(|it| named_player(&it));
+        let by_comment =
+            record.game_info("C").filter(|_| !is_stated).and_then(|it| named_player(&it));
         let (position, size) = (*loaded.game.position(), loaded.game.size());
-        if let Some(stone) =
-            position.chains().find_map(|(_, it)| it.first().filter(|_| !position.liberties(it).any()))
+        if let Some(stone) = position
+            .chains()
+            .find_map(|(_, it)| it.first().filter(|_| !position.liberties(it).any()))
         {
             return Err(Error::NoLiberty(stone));
         }
@@ -102,10 +107,14 @@ fn named_player(comment: &str) -> Option<Color> {
     let comment = comment.to_lowercase();
     let phrases = |color: Color, in_cjk: &'static [&str]| {
         let phrases = ["to ", "first", "plays", "'s turn", "moves"];
-        let phrases = phrases.map(|it| format!("{color}{}{it}", if it.starts_with('\'') { "" } else { " " }));
+        let phrases =
+            phrases.map(|it| format!("{color}{}{it}", if it.starts_with('\'') { "" } else { " " }));
         let all = phrases.into_iter().chain(in_cjk.iter().map(|&it| it.to_owned()));
         all.filter_map(|phrase| comment.find(&phrase)).min().map(|place| (place, color))
     };
-    let found = [phrases(Color::Black, &["黑先", "黒先", "黒番", "흑선"]), phrases(Color::White, &["白先", "白番", "백선"])];
+    let found = [
+        phrases(Color::Black, &["黑先", "黒先", "黒番", "흑선"]),
+        phrases(Color::White, &["白先", "白番", "백선"]),
+    ];
     found.into_iter().flatten().min_by_key(|&(place, _)| place).map(|(_, color)| color)
 }

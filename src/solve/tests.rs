@@ -87,7 +87,11 @@ fn the_side_to_move_comes_from_the_file() {
         (";PL[W]", Color::White),
     ] {
         let game = problem(&format!("(;SZ[19]CA[UTF-8]AB[aa]AW[dd]{rest})")).unwrap().game;
-        assert_eq!((game.to_move(), game.position().occupied()), (color, points("A19 D16")), "{rest}");
+        assert_eq!(
+            (game.to_move(), game.position().occupied()),
+            (color, points("A19 D16")),
+            "{rest}"
+        );
     }
 }
 
@@ -108,7 +112,10 @@ fn each_game_and_each_variation_of_a_book_is_a_problem() {
     let book = b"(;SZ[9](;AB[aa];B[cc](;W[dd])(;W[ee]))(;AW[bb]))(;SZ[13]AB[cc](;B[aa])(;B[bb]))";
     let book = Collection::parse(book).unwrap();
     let stones = |record| Problem::new(&record, None).unwrap().game.position().occupied();
-    assert_eq!(Problem::all_in(&book).map(stones).collect::<Vec<_>>(), ["A9", "B8", "C11"].map(points));
+    assert_eq!(
+        Problem::all_in(&book).map(stones).collect::<Vec<_>>(),
+        ["A9", "B8", "C11"].map(points)
+    );
 }
 
 #[test]

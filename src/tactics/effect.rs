@@ -19,7 +19,8 @@ pub enum Effect {
 pub fn effect(before: &Position, color: Color, point: Point) -> Option<Effect> {
     let (after, stone) = (before.after(color, point.into(), false).ok()?, Bitboard::single(point));
     let captured = (before.stones(!color) - after.stones(!color)).count();
-    let beside = |position: &Position, color| position.stones(color).components_at(stone.neighbours());
+    let beside =
+        |position: &Position, color| position.stones(color).components_at(stone.neighbours());
     let in_atari = |position: &Position, color| -> usize {
         let chains = beside(position, color).filter(|&it| position.liberties(it).count() == 1);
         chains.map(Bitboard::count).sum()
@@ -40,7 +41,8 @@ pub fn effect(before: &Position, color: Color, point: Point) -> Option<Effect> {
     [
         (captured > 0, Effect::Captures(captured)),
         (
-            unconditional_area(&after, color).contains(point) && !(was_alive & stone.neighbours()).any(),
+            unconditional_area(&after, color).contains(point)
+                && !(was_alive & stone.neighbours()).any(),
             Effect::MakesTwoEyes,
         ),
         (is_safe && rescued > 0, Effect::Escapes(rescued)),

@@ -42,19 +42,18 @@ impl WalledIn {
 
     /// Whether its largest chain is captured even if its owner moves first.
     pub fn is_dead(&self, position: &Position) -> bool {
-        self.winning_moves(position, self.color).is_some_and(|moves| moves.is_empty())
-    }
-
-    /// The moves by which `first` captures its largest chain, or saves it, unless there are too
-    /// many positions to tell.
-    fn winning_moves(&self, position: &Position, first: Color) -> Option<Vec<Move>> {
-        let largest = self.stones.components().max_by_key(|chain| chain.count())?;
-        let replies = self.explore((position.without_ko(), first), largest.first()?)?;
+        let largest = self.stones.components().max_by_key(|chain| chain.count());
+        let replies = largest.and_then(|chain| self.explore(position.without_ko(), chain.first()?));
+        let Some(replies) = replies else { return false };
         let mut is_lost = vec![false; replies.len()];
         loop {
             let mut has_changed = false;
             for (number, (mover, next)) in replies.iter().enumerate().rev() {
-                let loses = |(_, next): &(Move, Next)| next.loses(&is_lost);
+                let loses = |next: &Next| match *next {
+                    Next::Captured => true,
+                    Next::BrokeOut => false,
+                    Next::Position(number) => is_lost[number],
+                };
                 let is_forced = if *mover == self.color {
                     next.iter().all(loses)
                 } else {
@@ -63,16 +62,15 @@ impl WalledIn {
                 has_changed |= is_forced && !is_lost[number];
                 is_lost[number] = is_forced;
             }
-            if !has_changed {
-                let wins = |(_, next): &&(Move, Next)| next.loses(&is_lost) != (first == self.color);
-                return Some(replies[0].1.iter().filter(wins).map(|&(mv, _)| mv).collect());
+            if is_lost[0] || !has_changed {
+                return is_lost[0];
             }
         }
     }
 
     /// For each position, its mover and where each move leads. There is no list if it is too long.
-    fn explore(&self, start: (Position, Color), target: Point) -> Option<Vec<(Color, Replies)>> {
-        let (mut positions, mut replies) = (vec![start], Vec::new());
+    fn explore(&self, start: Position, target: Point) -> Option<Vec<(Color, Vec<Next>)>> {
+        let (mut positions, mut replies) = (vec![(start, self.color)], Vec::new());
         let mut numbers = HashMap::new();
         while let Some(&(position, mover)) = positions.get(replies.len()) {
             let mut points = (self.stones | self.space) & position.empty();
@@ -85,7 +83,7 @@ impl WalledIn {
                 }
             }
             let moves = points.points().map(Move::Place).chain([Move::Pass]);
-            let mut follow = |next: Position| {
+            let follow = |next: Position| {
                 if next.color_at(target).is_none() {
                     return Next::Captured;
                 }
@@ -100,7 +98,7 @@ impl WalledIn {
                     },
                 ))
             };
-            let next = moves.filter_map(|mv| Some((mv, follow(position.after(mover, mv, false).ok()?))));
+            let next = moves.filter_map(|mv| position.after(mover, mv, false).ok()).map(follow);
             replies.push((mover, next.collect()));
             if positions.len() > MOST_POSITIONS {
                 return None;
@@ -110,23 +108,11 @@ impl WalledIn {
     }
 }
 
-type Replies = Vec<(Move, Next)>;
-
 enum Next {
     Captured,
     /// The group has captured a part of its walls.
     BrokeOut,
     Position(usize),
-}
-
-impl Next {
-    fn loses(&self, is_lost: &[bool]) -> bool {
-        match *self {
-            Self::Captured => true,
-            Self::BrokeOut => false,
-            Self::Position(number) => is_lost[number],
-        }
-    }
 }
 
 #[cfg(test)]

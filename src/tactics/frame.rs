@@ -38,7 +38,12 @@ impl Axis {
         let gaps = [lines.clone().min().unwrap_or(0), side - 1 - lines.max().unwrap_or(side - 1)];
         let left_out = |gap: usize| if gap <= LINES_TO_AN_EDGE { 0 } else { gap - margin };
         let outside = gaps.map(left_out);
-        Self { first: outside[0], count: side - outside[0] - outside[1], outside, start: outside[0] }
+        Self {
+            first: outside[0],
+            count: side - outside[0] - outside[1],
+            outside,
+            start: outside[0],
+        }
     }
 
     /// On a board of another size, with the same edges in reach.
@@ -92,14 +97,20 @@ impl Frame {
         let before = |line: fn(Point) -> usize, cut: usize| -> Bitboard {
             rest.points().filter(|&point| line(point) < cut).collect()
         };
-        let cuts = (0..=size.side()).flat_map(|cut| [Point::row, Point::column].map(|it| before(it, cut)));
+        let cuts =
+            (0..=size.side()).flat_map(|cut| [Point::row, Point::column].map(|it| before(it, cut)));
         let divisions = cuts.flat_map(|part| [part, rest - part]).filter_map(|of_defender| {
             let lives = |part: &Bitboard| eyes_in(*part, whole).count() >= 2;
-            let of_defender = of_defender.components().filter(lives).fold(Bitboard::none(), |a, b| a | b);
+            let of_defender =
+                of_defender.components().filter(lives).fold(Bitboard::none(), |a, b| a | b);
             let of_attacker = whole - frame.arena - of_defender;
             let lead = (whole - of_defender - stones[!attacker]).count() as f32
                 - (of_defender | stones[!attacker]).count() as f32;
-            of_attacker.components().all(|it| lives(&it)).then_some((lead, of_attacker, of_defender))
+            of_attacker.components().all(|it| lives(&it)).then_some((
+                lead,
+                of_attacker,
+                of_defender,
+            ))
         });
         let (lead, of_attacker, of_defender) =
             divisions.min_by(|a, b| a.0.abs().total_cmp(&b.0.abs())).filter(|_| wall.any())?;
@@ -115,7 +126,8 @@ impl Frame {
     /// Those of these points of the first board that are in the arena.
     pub fn inward(&self, points: Bitboard) -> Bitboard {
         let [columns, rows] = self.axes;
-        let moved = |at: Point| Some(Point::new(columns.inward(at.column())?, rows.inward(at.row())?));
+        let moved =
+            |at: Point| Some(Point::new(columns.inward(at.column())?, rows.inward(at.row())?));
         points.points().filter_map(moved).collect()
     }
 
@@ -182,7 +194,8 @@ mod tests {
             });
             let mut position = Position::new(size);
             for color in Color::BOTH.into_iter().cycle().take(12) {
-                let point = Point::new(rng.random_range(columns.clone()), rng.random_range(rows.clone()));
+                let point =
+                    Point::new(rng.random_range(columns.clone()), rng.random_range(rows.clone()));
                 position = position.after(color, point.into(), false).unwrap_or(position);
             }
             let frame = Frame::around(&position, Color::Black, rng.random_range(1..=3));

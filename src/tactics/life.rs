@@ -54,10 +54,15 @@ pub fn unconditional_area(position: &Position, color: Color) -> Bitboard {
 }
 
 /// Whether some stone of `color` among `points` could not be captured even if it always passed.
-pub fn is_pass_alive<const N: usize>(position: &Position<N>, color: Color, points: Bitboard<N>) -> bool {
+pub fn is_pass_alive<const N: usize>(
+    position: &Position<N>,
+    color: Color,
+    points: Bitboard<N>,
+) -> bool {
     let own = position.stones(color) & points;
     let others = position.whole() - position.stones(color);
-    let mut eyes = (others & points) - ((position.empty() - own.neighbours()) | (others - points)).flood(others);
+    let mut eyes = (others & points)
+        - ((position.empty() - own.neighbours()) | (others - points)).flood(others);
     let mut alive = own;
     loop {
         let before = alive;

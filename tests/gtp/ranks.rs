@@ -29,7 +29,10 @@ fn a_rank_is_set_by_flag_or_command_and_a_level_takes_its_place() {
 #[test]
 fn easy_and_medium_are_ranks_only_above_nine() {
     let moves = |flags: &str, size| {
-        transcript(&format!("--seed 1 {flags}"), format!("boardsize {size}\n") + &"genmove b\ngenmove w\n".repeat(6))
+        transcript(
+            &format!("--seed 1 {flags}"),
+            format!("boardsize {size}\n") + &"genmove b\ngenmove w\n".repeat(6),
+        )
     };
     for (level, rank) in [("--level easy", "--rank 20k"), ("--level medium", "--rank 10k")] {
         assert_eq!(moves(level, 13), moves(rank, 13));
@@ -44,10 +47,18 @@ fn the_opening_is_on_the_third_and_fourth_lines() {
     gtp.ok("boardsize 19");
     let line = |mv: String| {
         let column = "ABCDEFGHJKLMNOPQRST".find(&mv[..1]).unwrap() + 1;
-        [column, mv[1..].parse().unwrap()].map(|it: usize| it.min(20 - it)).into_iter().min().unwrap()
+        [column, mv[1..].parse().unwrap()]
+            .map(|it: usize| it.min(20 - it))
+            .into_iter()
+            .min()
+            .unwrap()
     };
-    let lines: Vec<_> = (0..20).map(|n| line(gtp.ok(&format!("genmove {}", ["b", "w"][n % 2])))).collect();
-    assert!(lines.iter().filter(|it| (3..=4).contains(*it)).count() >= 12 && !lines.contains(&1), "{lines:?}");
+    let lines: Vec<_> =
+        (0..20).map(|n| line(gtp.ok(&format!("genmove {}", ["b", "w"][n % 2])))).collect();
+    assert!(
+        lines.iter().filter(|it| (3..=4).contains(*it)).count() >= 12 && !lines.contains(&1),
+        "{lines:?}"
+    );
 }
 
 #[test]
@@ -56,12 +67,18 @@ fn a_game_ends_with_closed_borders_and_captures_only_where_the_rules_ask() {
         let mut gtp = Gtp::start(&format!("--rank {rank} --seed 3 --resign 0"));
         game(gtp.script(&format!("boardsize {size}")));
         if size >= 9 {
-            assert_eq!(gtp.script("kata-set-rules chinese").ok("final_status_list dead"), "", "{rank}");
+            assert_eq!(
+                gtp.script("kata-set-rules chinese").ok("final_status_list dead"),
+                "",
+                "{rank}"
+            );
             let stones = game(gtp.script("clear_board")).iter().filter(|it| is_point(it)).count();
             assert!((size * size / 4..size * size * 6 / 5).contains(&stones), "{rank}: {stones}");
             let score = gtp.ok("final_score");
             // A stronger player finds no more than a little to gain.
-            let lead = |score: &str| score[2..].parse::<f32>().unwrap() * if score.starts_with('B') { 1.0 } else { -1.0 };
+            let lead = |score: &str| {
+                score[2..].parse::<f32>().unwrap() * if score.starts_with('B') { 1.0 } else { -1.0 }
+            };
             gtp.script("undo;undo;kosumi-rank none;kosumi-level max;kosumi-playouts 10");
             game(&mut gtp);
             assert!((lead(&gtp.ok("final_score")) - lead(&score)).abs() <= 4.0, "{rank}: {score}");

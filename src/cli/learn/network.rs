@@ -95,8 +95,7 @@ pub fn label(arguments: Label) -> Outcome {
         let seed = format!("{}/{name}", folder.file_name().unwrap_or_default().display());
         let rng = &mut Rng::seed_from_u64(xxh3_64(seed.as_bytes()));
         let count = LABELS_PER_FILE.min(positions - number * LABELS_PER_FILE);
-        let labels =
-            learn::label(&mut Explorer::new(source, rng), count, runners.each_mut(), rng);
+        let labels = learn::label(&mut Explorer::new(source, rng), count, runners.each_mut(), rng);
         files::save(&path, labels.ok_or("the teacher gave no labels")?).map_err(at(&path))?;
         let speed = count as f64 / began.elapsed().as_secs_f64();
         writeln!(stderr(), "{name}: {count} positions, {speed:.0} a second")?;

@@ -43,7 +43,9 @@ pub fn run(Arguments { games, records, problems, people, every, seed }: Argument
     let rng = &mut Rng::seed_from_u64(seed);
     let sources = if people {
         let largest = &records[records.partition_point(|it| it.line.start.size() < Size::MAX)..];
-        vec![Source::People(Some(largest).filter(|it| !it.is_empty()).ok_or("there is no 19x19 record")?)]
+        vec![Source::People(
+            Some(largest).filter(|it| !it.is_empty()).ok_or("there is no 19x19 record")?,
+        )]
     } else {
         questions::sources(&records, &problems)
     };
@@ -59,7 +61,9 @@ pub fn run(Arguments { games, records, problems, people, every, seed }: Argument
             Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(ExitCode::SUCCESS),
             read => read?,
         }
-        for (explorer, answer) in explorers.iter_mut().zip(answers.chunks(questions::ANSWER_NUMBERS)) {
+        for (explorer, answer) in
+            explorers.iter_mut().zip(answers.chunks(questions::ANSWER_NUMBERS))
+        {
             questions::hear(explorer, answer, rng);
         }
     }

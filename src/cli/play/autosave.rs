@@ -109,8 +109,15 @@ impl Autosave {
             return None;
         }
         let level = Level::from_str(&stored.level, false).ok()?;
-        let rank = stored.rank.as_deref().map(str::parse::<Rank>).transpose().ok()?.map(|it| it.raised_by(0));
-        let seats = Seats { level, rank, follows_results: stored.follows_results, ..Seats::default() };
+        let rank = stored
+            .rank
+            .as_deref()
+            .map(str::parse::<Rank>)
+            .transpose()
+            .ok()?
+            .map(|it| it.raised_by(0));
+        let seats =
+            Seats { level, rank, follows_results: stored.follows_results, ..Seats::default() };
         let seats = match stored.person {
             Some(color) => Seats { person: color.parse().ok()?, ..seats },
             None => Seats { opponent: Opponent::Friend, ..seats },

@@ -60,7 +60,9 @@ impl FromStr for Command {
             ("overwrite", file) => return Ok(Self::Overwrite(file_name(file))),
             ("rank", "") => Self::Rank(None),
             ("rank", rank) => return ranked(rank),
-            _ if word.starts_with(|c: char| c.is_ascii_digit()) && line.parse::<Rank>().is_ok() => return ranked(line),
+            _ if word.starts_with(|c: char| c.is_ascii_digit()) && line.parse::<Rank>().is_ok() => {
+                return ranked(line);
+            }
             ("auto", _) => Self::Rank(Some(RankChoice::Auto)),
             ("rules", name) => {
                 return name.parse().map(Self::Rules).map_err(|_| {

@@ -72,12 +72,21 @@ impl Arguments {
     fn session(&self) -> Result<Session, Box<dyn Error>> {
         let (record, mut game) = match &self.file {
             Some(file) => Record::open(file, self.engine.rules.is_some())?,
-            None => (Record::default(), flags::new_game(self.size.unwrap_or(Size::NINE), None, self.handicap, Rules::SIMPLE)?),
+            None => (
+                Record::default(),
+                flags::new_game(
+                    self.size.unwrap_or(Size::NINE),
+                    None,
+                    self.handicap,
+                    Rules::SIMPLE,
+                )?,
+            ),
         };
         game.set_komi(self.komi.unwrap_or(game.komi()));
         game.set_rules(self.engine.rules.unwrap_or(game.rules()));
         let recorded = record.seats().unwrap_or_default();
-        let names_computer = self.engine.level.is_some() || self.engine.rank.is_some() || self.color.is_some();
+        let names_computer =
+            self.engine.level.is_some() || self.engine.rank.is_some() || self.color.is_some();
         let implied = if names_computer { Opponent::Computer } else { recorded.opponent };
         let seats = Seats {
             opponent: self.opponent.unwrap_or(implied),
@@ -89,7 +98,8 @@ impl Arguments {
         let autosave = Autosave::new(autosave::default_folder());
         let session = Session::new(game, record, seats, self.engine.settings(), autosave);
         let Some(choice) = self.engine.rank else { return Ok(session) };
-        let ranked = session.seats_at(choice).map_err(|why| format!("cannot read your results: {why}"))?;
+        let ranked =
+            session.seats_at(choice).map_err(|why| format!("cannot read your results: {why}"))?;
         Ok(session.with_seats(Seats { opponent: seats.opponent, ..ranked }))
     }
 }

@@ -36,7 +36,9 @@ impl Progress {
     /// For the next game.
     pub fn rank(&self) -> Result<Rank, String> {
         let Some(path) = &self.0 else { return Ok(FIRST_RANK) };
-        read(path).and_then(|games| next_rank(&games)).map_err(|why| format!("{}: {why}", path.display()))
+        read(path)
+            .and_then(|games| next_rank(&games))
+            .map_err(|why| format!("{}: {why}", path.display()))
     }
 
     /// Keeps a result, and returns the rank for the next game.
@@ -66,14 +68,17 @@ fn read(path: &Path) -> io::Result<Vec<Played>> {
     let stored: serde_json::Value = serde_json::from_str(&text)?;
     if stored["format"] != FORMAT {
         let format = &stored["format"];
-        return Err(io::Error::other(format!("its format is {format}; this kosumi reads {FORMAT}")));
+        return Err(io::Error::other(format!(
+            "its format is {format}; this kosumi reads {FORMAT}"
+        )));
     }
     Ok(Stored::deserialize(stored)?.games)
 }
 
 fn next_rank(games: &[Played]) -> io::Result<Rank> {
     let Some(last) = games.last() else { return Ok(FIRST_RANK) };
-    let streak = games.iter().rev().take_while(|it| it.won == last.won).take(LARGEST_STEP).count() as i8;
+    let streak =
+        games.iter().rev().take_while(|it| it.won == last.won).take(LARGEST_STEP).count() as i8;
     let rank: Rank = last.rank.parse().map_err(io::Error::other)?;
     Ok(rank.raised_by(if last.won { streak } else { -streak }))
 }
@@ -104,7 +109,8 @@ mod tests {
         let path = folder.path().join("results.json");
         for (text, cause) in [(r#"{"format":2}"#, "format is 2"), ("{\"form", "EOF")] {
             fs::write(&path, text).unwrap();
-            let refusal = Progress(Some(path.clone())).add(played(0, FIRST_RANK, true)).unwrap_err();
+            let refusal =
+                Progress(Some(path.clone())).add(played(0, FIRST_RANK, true)).unwrap_err();
             assert!(refusal.contains("results.json") && refusal.contains(cause), "{refusal}");
             assert_eq!(fs::read_to_string(&path).unwrap(), text);
         }

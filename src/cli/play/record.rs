@@ -171,7 +171,10 @@ fn names(seats: Seats) -> [String; 2] {
     Color::BOTH.map(|color| match seats.opponent {
         Opponent::Friend => format!("Player {}", color as u8 + 1),
         Opponent::Computer if color == seats.person => "Player".into(),
-        Opponent::Computer => format!("kosumi ({})", seats.rank.map_or(seats.level.name().into(), |it| it.to_string())),
+        Opponent::Computer => format!(
+            "kosumi ({})",
+            seats.rank.map_or(seats.level.name().into(), |it| it.to_string())
+        ),
     })
 }
 

@@ -25,7 +25,13 @@ pub struct Seats {
 
 impl Default for Seats {
     fn default() -> Self {
-        Self { opponent: Opponent::Computer, level: Level::default(), rank: None, follows_results: false, person: Color::Black }
+        Self {
+            opponent: Opponent::Computer,
+            level: Level::default(),
+            rank: None,
+            follows_results: false,
+            person: Color::Black,
+        }
     }
 }
 

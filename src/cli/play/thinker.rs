@@ -101,7 +101,14 @@ impl Thinker {
     pub fn ask(&self, question: Question, game: Game, settings: Settings) -> Task {
         let (reply, answer) = mpsc::channel();
         let (cancelled, steps) = (Cancelled::default(), Arc::default());
-        let _ = self.0.send(Job { question, game, settings, steps: Arc::clone(&steps), reply, cancelled: cancelled.clone() });
+        let _ = self.0.send(Job {
+            question,
+            game,
+            settings,
+            steps: Arc::clone(&steps),
+            reply,
+            cancelled: cancelled.clone(),
+        });
         Task { question, steps, answer, cancelled }
     }
 }
@@ -124,7 +131,10 @@ fn work(inbox: Receiver<Job>) {
                 Answer::Hint(Action::Play(advice.candidates[0].mv))
             }
             Question::BeforePass => Answer::BeforePass(engine.life_and_death(&mut cancelled)),
-            Question::Count => Answer::Count(engine.final_status(&mut cancelled), engine.life_and_death(&mut cancelled)),
+            Question::Count => Answer::Count(
+                engine.final_status(&mut cancelled),
+                engine.life_and_death(&mut cancelled),
+            ),
             Question::Review => Answer::Review(review(engine, &mut cancelled, &steps)),
             Question::Ponder => {
                 engine.ponder(&mut cancelled);

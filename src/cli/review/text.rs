@@ -1,8 +1,8 @@
 //! The review for a terminal of 80 columns.
 
-use crate::cli::diagram::Excerpt;
 use super::summary::{Summary, round_up};
 use crate::board::Color;
+use crate::cli::diagram::Excerpt;
 use crate::review::{Costly, Lost, Standing};
 
 /// The moves of a better line that are shown.
@@ -81,10 +81,8 @@ fn costliest(summary: &Summary, color: Color) -> Vec<String> {
     for costly in summary.costliest(color) {
         let (verdict, played) = (costly.verdict, costly.verdict.played);
         let (points, percent) = (verdict.loss.points, 100.0 * verdict.loss.win_rate);
-        let better: Vec<_> = (1..=SHOWN)
-            .zip(&verdict.best_line)
-            .map(|(n, mv)| format!("{n} {mv}"))
-            .collect();
+        let better: Vec<_> =
+            (1..=SHOWN).zip(&verdict.best_line).map(|(n, mv)| format!("{n} {mv}")).collect();
         lines.push(String::new());
         lines.push(format!(
             "  Move {}, {} (#), lost {points:.1} points and {percent:.0}%.",
@@ -93,7 +91,8 @@ fn costliest(summary: &Summary, color: Color) -> Vec<String> {
         lines.push(format!("  Better: {}.", better.join(", ")));
         lines.extend(repetition(&costly).map(|note| format!("  {note}")));
         let (line, played) = (&verdict.best_line, verdict.played.mv.point());
-        let (line, focus) = (&line[..line.len().min(SHOWN)], line[0].point().into_iter().chain(played).collect());
+        let (line, focus) =
+            (&line[..line.len().min(SHOWN)], line[0].point().into_iter().chain(played).collect());
         lines.extend(Excerpt { position: &verdict.before, focus, margin: 3, line, played }.lines());
     }
     lines

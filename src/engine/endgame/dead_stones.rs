@@ -59,7 +59,11 @@ pub fn judge(thinking: &mut Thinking, playouts: u64) -> Status {
     };
     let (ownership, dead) =
         searched.unwrap_or_else(|| (Ownership::unknown(position.size()), Bitboard::none()));
-    let dead = RULES.iter().enumerate().filter(|(i, _)| !std::env::var("NORULE").unwrap_or_default().contains(&i.to_string())).fold(dead, |dead, (_, rule)| rule(position, &ownership, dead));
+    let dead = RULES
+        .iter()
+        .enumerate()
+        .filter(|(i, _)| !std::env::var("NORULE").unwrap_or_default().contains(&i.to_string()))
+        .fold(dead, |dead, (_, rule)| rule(position, &ownership, dead));
     Status { dead, seki: seki(&position.without(dead)) }
 }
 
@@ -111,7 +115,8 @@ fn by_reading(
     evaluations: u64,
 ) -> (Ownership, Bitboard) {
     let impression = scout.look(position, if scout.network.knows_the_rules() { 1 } else { 4 });
-    let at = |point| impression.range(Color::Black, Bitboard::single(point)).iter().sum::<f32>() / 2.0;
+    let at =
+        |point| impression.range(Color::Black, Bitboard::single(point)).iter().sum::<f32>() / 2.0;
     let (ownership, mut dead) = (Ownership::from_fn(position.size(), at), Bitboard::none());
     for (color, chain) in position.chains() {
         if impression.share(color, chain, color) < -DEAD_FROM {
@@ -123,7 +128,7 @@ fn by_reading(
         if thinking.watcher().should_stop() || effort.time.is_some_and(|time| time.is_zero()) {
             break;
         }
-        let fight = Fight::of_group(scout, position, group, &impression);
+        let fight = Fight::of_group(position, group, &impression);
         let fate = scout.read(&fight, owner, effort, thinking.watcher()).fate;
         dead = if fate == Fate::Dies { dead | group } else { dead - group };
     }
@@ -132,7 +137,8 @@ fn by_reading(
 
 /// With their owners. There are none while the board is so open that most stones are in doubt.
 fn doubtful_groups(position: &Position, impression: &Impression) -> Vec<(Color, Bitboard)> {
-    let of_color = |color| groups(position, color, impression).into_iter().map(move |it| (color, it));
+    let of_color =
+        |color| groups(position, color, impression).into_iter().map(move |it| (color, it));
     let mut found: Vec<_> = Color::BOTH.into_iter().flat_map(of_color).collect();
     found.retain(|&(color, group)| {
         let [second, first] = impression.range(color, group);
@@ -146,7 +152,11 @@ fn doubtful_groups(position: &Position, impression: &Impression) -> Vec<(Color, 
 }
 
 /// The same from a search with each side first. There is nothing if it is stopped.
-fn by_playouts(thinking: &mut Thinking, position: &Position, playouts: u64) -> Option<(Ownership, Bitboard)> {
+fn by_playouts(
+    thinking: &mut Thinking,
+    position: &Position,
+    playouts: u64,
+) -> Option<(Ownership, Bitboard)> {
     let [black, white] = Color::BOTH.map(|color| {
         // With a hopeless komi only points count, so both sides fight for every group.
         let mut game = Game::new(position.size(), 1000.0, Rules::SIMPLE);

@@ -28,7 +28,12 @@ const LONGEST_SEARCH: Duration = Duration::from_millis(800);
 const SEARCH_NOISE: f32 = 0.2;
 
 /// A report whose first candidate is the move. `task` must have the built-in large network.
-pub fn imitate((search, task): (&mut Search, &Task), manner: Manner, must_capture: bool, watcher: &mut dyn Watcher) -> Option<Report> {
+pub fn imitate(
+    (search, task): (&mut Search, &Task),
+    manner: Manner,
+    must_capture: bool,
+    watcher: &mut dyn Watcher,
+) -> Option<Report> {
     let (game, color, rng) = (task.game, task.color, &mut Rng::seed_from_u64(task.seed));
     let (position, query) = (game.position(), Query::of(game, color));
     let mut runner = Runner::new(task.network?, game.size(), task.tuning.network_backend);
@@ -42,17 +47,25 @@ pub fn imitate((search, task): (&mut Search, &Task), manner: Manner, must_captur
     let top = own.moves.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
     let stones = own.moves.iter().zip(&people).filter_map(|(&(mv, logit), &(_, human))| {
         let point = mv.point().filter(|&at| sensible.contains(at) && permits(mv))?;
-        let [blend, plausibility] = [manner.insight, manner.insight.max(0.0)].map(|it| human + it * (logit - human));
-        game.makes_new_position(color, point).then_some(Choice { mv, blend, plausibility, doubt: top - logit })
+        let [blend, plausibility] =
+            [manner.insight, manner.insight.max(0.0)].map(|it| human + it * (logit - human));
+        game.makes_new_position(color, point).then_some(Choice {
+            mv,
+            blend,
+            plausibility,
+            doubt: top - logit,
+        })
     });
     let mut choices: Vec<Choice> = stones.collect();
 
-    let is_closing = outlook.open.count() <= game.size().side() || game.last_move() == Some(Move::Pass);
+    let is_closing =
+        outlook.open.count() <= game.size().side() || game.last_move() == Some(Move::Pass);
     if is_closing && permits(Move::Pass) {
         let useful = outlook.useful_points(game, color, must_capture);
         let must_go_on = must_capture && outlook.dead_stones_of(!color, position).any();
         let near_last: Bitboard = game.last_move().and_then(Move::point).into_iter().collect();
-        let answers = (0..3).fold(near_last, |near, _| (near | near.neighbours()) & position.whole());
+        let answers =
+            (0..3).fold(near_last, |near, _| (near | near.neighbours()) & position.whole());
         let is_in = |set: Bitboard, it: &Choice| it.mv.point().is_some_and(|at| set.contains(at));
         if choices.iter().any(|it| is_in(useful, it) && it.doubt < WORTHWHILE) {
             choices.retain(|it| is_in(useful, it) || (is_in(answers, it) && it.doubt < CALLED_FOR));
@@ -74,7 +87,8 @@ pub fn imitate((search, task): (&mut Search, &Task), manner: Manner, must_captur
     let likeliest = choices.iter().fold(f32::MIN, |top, it| top.max(it.plausibility));
     choices.retain(|it| it.plausibility > likeliest - RAREST);
     let likeliest = choices.iter().fold(f32::MIN, |top, it| top.max(it.blend));
-    let chosen = choices.choose_weighted(rng, |it| ((it.blend - likeliest) / manner.temperature).exp());
+    let chosen =
+        choices.choose_weighted(rng, |it| ((it.blend - likeliest) / manner.temperature).exp());
     report.candidates = vec![report.unsearched(chosen.map_or(Move::Pass, |it| it.mv))];
     Some(report)
 }

@@ -36,7 +36,9 @@ impl Ladder {
         let manners: Vec<Manner> = serde_json::from_str(text).map_err(|it| it.to_string())?;
         let rises = manners.len() > 1 && manners.is_sorted_by(|a, b| a.stones < b.stones);
         let is_sound = rises && manners.iter().all(|it| it.temperature >= 0.01);
-        is_sound.then(|| Self(manners.into())).ok_or("it needs rising stones, and temperatures above 0".into())
+        is_sound
+            .then(|| Self(manners.into()))
+            .ok_or("it needs rising stones, and temperatures above 0".into())
     }
 
     /// Between two manners, it is a blend of them.

@@ -12,9 +12,11 @@ pub fn status(session: &mut Session, args: Args) -> Reply {
     let is_on_board = session.engine.game.size().contains(point);
     let watcher = &mut Until::Interrupt.on(&session.inbox);
     let status = is_on_board.then(|| session.engine.group_status(point, watcher)).flatten();
-    Ok(match status.ok_or_else(|| Failure::expected("a point with a stone", &point.to_string()))? {
-        GroupStatus::Alive => "alive".into(),
-        GroupStatus::Dead => "dead".into(),
-        GroupStatus::Unsettled { kill, save } => format!("unsettled kill {kill} save {save}"),
-    })
+    Ok(
+        match status.ok_or_else(|| Failure::expected("a point with a stone", &point.to_string()))? {
+            GroupStatus::Alive => "alive".into(),
+            GroupStatus::Dead => "dead".into(),
+            GroupStatus::Unsettled { kill, save } => format!("unsettled kill {kill} save {save}"),
+        },
+    )
 }

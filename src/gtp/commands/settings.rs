@@ -37,7 +37,10 @@ pub fn rank(session: &mut Session, args: Args) -> Reply {
         "" => return Ok(rank.map_or(NO_RANK.into(), |rank| rank.to_string())),
         text if text.eq_ignore_ascii_case(NO_RANK) => None,
         text => Some(Rank::to_play(text).map_err(|_| {
-            Failure::expected(&format!("{NO_RANK} or a rank from {} to {}", Rank::WEAKEST, Rank::STRONGEST), text)
+            Failure::expected(
+                &format!("{NO_RANK} or a rank from {} to {}", Rank::WEAKEST, Rank::STRONGEST),
+                text,
+            )
         })?),
     };
     DONE

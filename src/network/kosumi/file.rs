@@ -185,7 +185,11 @@ impl Reader<'_> {
         Ok(sixteen_bit::Imitator { stem, from_rank, from_trunk, blocks, tip, policy })
     }
 
-    fn version_2(&mut self, blocks: usize, channels: usize) -> Result<sixteen_bit::Weights, BadNetwork> {
+    fn version_2(
+        &mut self,
+        blocks: usize,
+        channels: usize,
+    ) -> Result<sixteen_bit::Weights, BadNetwork> {
         let (stem, bias) = (self.filters(3, PLANES, channels)?, self.halves(channels)?);
         let (blocks, tip) = self.blocks(blocks, bias)?;
         Ok(sixteen_bit::Weights {

@@ -1,10 +1,12 @@
 //! A network of version 2 or 3, which runs on the layers that KataGo's networks use too.
 
-use crate::board::Move;
 use super::{RawOutput, size_feature};
+use crate::board::Move;
 use crate::network::evaluation::Evaluation;
 use crate::network::input::Input;
-use crate::network::layers::{Activation, Convolution, Dense, Filters, Function, Tensor, Workspace, tanh};
+use crate::network::layers::{
+    Activation, Convolution, Dense, Filters, Function, Tensor, Workspace, tanh,
+};
 
 /// Each convolution's bias is part of the activations that read its result.
 pub struct Block {

@@ -124,7 +124,11 @@ fn agrees_with_pytorch(network: &Network, cases: &str, most_policy_error: f32) {
             assert_eq!(own, found);
             for &(mv, logit) in people.iter().filter(|it| it.0 != Move::Pass) {
                 let expected = case.imitated.as_ref().unwrap()[size.index(mv.point().unwrap())];
-                assert!((logit - top - expected).abs() < 0.15, "{mv}: {} for {expected}", logit - top);
+                assert!(
+                    (logit - top - expected).abs() < 0.15,
+                    "{mv}: {} for {expected}",
+                    logit - top
+                );
             }
         }
         let logit = |mv| found.moves.iter().find(|(other, _)| *other == mv).unwrap().1;

@@ -60,7 +60,9 @@ impl<const N: usize> Enclosure<N> {
             }
         }
         // An empty pocket is the group's, however deep.
-        let open = (board.empty() - inside).components().filter(|it| (it.neighbours() & (enemy - inside)).any());
+        let open = (board.empty() - inside)
+            .components()
+            .filter(|it| (it.neighbours() & (enemy - inside)).any());
         inside |= open.fold((board.empty() - inside) & arena, |pockets, it| pockets - it);
         if arena == board.whole() || (inside & board.empty()).count() > LARGEST_SPACE {
             return None;
@@ -78,22 +80,24 @@ impl<const N: usize> Enclosure<N> {
         })
     }
 
-    pub fn room(&self) -> usize {
-        (self.inside & self.start.empty()).count()
-    }
-
     /// The stones that are worth trying.
-    pub fn moves(&self, position: &Position<N>, mover: Color) -> impl Iterator<Item = Move> + use<N> {
+    pub fn moves(
+        &self,
+        position: &Position<N>,
+        mover: Color,
+    ) -> impl Iterator<Item = Move> + use<N> {
         (Start::new(position, mover).sensible_moves() & self.inside).points().map(Move::Place)
     }
 
     pub fn prospect(&self, position: &Position<N>) -> Prospect {
-        let (own, enemy) = (position.stones(self.owner) & self.inside, position.stones(!self.owner));
+        let (own, enemy) =
+            (position.stones(self.owner) & self.inside, position.stones(!self.owner));
         if own.count() < self.fewest_stones {
             return Prospect::Dead;
         }
         let walls = self.outside.flood(enemy);
-        let mut eyes = self.inside - walls - walls.neighbours() - self.false_points(walls, position.whole());
+        let mut eyes =
+            self.inside - walls - walls.neighbours() - self.false_points(walls, position.whole());
         for chain in own.components_at(eyes) {
             if chain.count() >= TOO_LARGE_TO_GIVE {
                 eyes -= chain;
@@ -105,7 +109,9 @@ impl<const N: usize> Enclosure<N> {
         }
         let others = position.whole() - position.stones(self.owner);
         let enclosed = (others & self.inside) - walls.flood(others);
-        if enclosed.components().nth(1).is_some() && is_pass_alive(position, self.owner, self.inside) {
+        if enclosed.components().nth(1).is_some()
+            && is_pass_alive(position, self.owner, self.inside)
+        {
             return Prospect::TwoEyes;
         }
         Prospect::Open((eyes - own).count() + count)
@@ -116,6 +122,9 @@ impl<const N: usize> Enclosure<N> {
         let (east, west) = (walls.east() & whole, walls.west() & whole);
         let (either, both) = (east | west, east & west);
         let edge = whole - whole.neighbours_by_count()[3];
-        ((either.north() | either.south()) & edge) | both.north() | both.south() | (either.north() & either.south())
+        ((either.north() | either.south()) & edge)
+            | both.north()
+            | both.south()
+            | (either.north() & either.south())
     }
 }

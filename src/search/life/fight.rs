@@ -59,7 +59,7 @@ impl Fight {
         let in_arena = groups.map(|(color, group)| (color, group & frame.arena));
         let (owner, stones) = in_arena.filter(|(_, it)| it.any()).max_by_key(urgency)?;
         let fight = if is_open {
-            Self::of_group(scout, position, stones, &impression)
+            Self::of_group(position, stones, &impression)
         } else {
             let zone = stones | (board.liberties(stones) & frame.arena);
             Self {
@@ -78,12 +78,7 @@ impl Fight {
 
     /// A group on a whole board, given some of its stones. One that is shut in gets a frame, so that
     /// no other fight blurs the network's view.
-    pub fn of_group(
-        scout: &Scout,
-        position: &Position,
-        stones: Bitboard,
-        impression: &Impression,
-    ) -> Self {
+    pub fn of_group(position: &Position, stones: Bitboard, impression: &Impression) -> Self {
         let is_black = (stones & position.stones(Color::Black)).any();
         let (owner, whole) = (if is_black { Color::Black } else { Color::White }, position.whole());
         let groups = groups(position, owner, impression).into_iter();
@@ -95,7 +90,7 @@ impl Fight {
         let open: Bitboard = whole.points().filter(|&point| is_open(point)).collect();
         let room = (group | position.liberties(group)).flood(open);
         let mut frame = Frame::whole(&position.without_ko());
-        if room.count() <= LARGEST_ENCLOSURE && scout.tuning.params.life_frames > 0.0 {
+        if room.count() <= LARGEST_ENCLOSURE {
             let kept = surroundings(surroundings(room, whole), whole);
             let framed = Frame::around(&position.without(whole - kept), !owner, 1);
             frame = Some(framed).filter(|it| it.arena != it.position.whole()).unwrap_or(frame);

@@ -5,9 +5,11 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::ops::Range;
 
 use super::fight::Fight;
 use super::scout::Scout;
+use super::{Fate, Reading};
 use crate::board::{Bitboard, Color, LARGE, Move, Point, Symmetry, fingerprint};
 use crate::network::{Evaluation, Query, Runner};
 use crate::playout::Start;
@@ -24,6 +26,8 @@ const MOST_IDLE_VISITS: u32 = 5000;
 const FEWEST_VISITS_SHOWN: u32 = 3;
 /// The moves that the network may add to the main line, to tell a seki.
 const FINISHING_MOVES: usize = 8;
+/// With any other chance of life, a ko in the main line does not decide it.
+const LIFE_IN_A_KO: Range<f32> = 0.3..0.7;
 
 /// For the group's owner.
 #[derive(Clone, Copy, Default)]
@@ -120,11 +124,15 @@ impl<'a> Graph<'a> {
         let (params, nodes, numbers) = (&scout.tuning.params, Vec::new(), HashMap::new());
         let mut graph = Self { fight, params, runner, start, nodes, numbers, idle_visits: 0 };
         graph.node_for(&start);
-        let branches = &mut graph.nodes[ROOT].branches;
-        branches.retain(|it| it.mv.point().is_some_and(|point| !fight.barred.contains(point)));
+        graph.keep_first_moves(|mv| mv.point().is_some_and(|point| !fight.barred.contains(point)));
+        graph
+    }
+
+    pub fn keep_first_moves(&mut self, is_kept: impl Fn(Move) -> bool) {
+        let branches = &mut self.nodes[ROOT].branches;
+        branches.retain(|it| is_kept(it.mv));
         let total: f32 = branches.iter().map(|it| it.prior).sum();
         branches.iter_mut().for_each(|it| it.prior /= total.max(f32::MIN_POSITIVE));
-        graph
     }
 
     pub fn evaluations(&self) -> u64 {
@@ -217,13 +225,21 @@ impl<'a> Graph<'a> {
         let proof = (proven(*owner) >= *needed)
             .then_some(1.0)
             .or_else(|| (zone.count() - proven(!*owner) < *needed).then_some(0.0));
-        let life = proof.unwrap_or((shares[..*needed].iter().sum::<f32>() / *needed as f32 + 1.0) / 2.0);
+        let life =
+            proof.unwrap_or((shares[..*needed].iter().sum::<f32>() / *needed as f32 + 1.0) / 2.0);
         let points = field.points().map(share).sum::<f32>() / (2 * zone.count().max(12)) as f32;
-        let points_share = self.params.life_points_share * if self.fight.counts_points { 1.0 } else { 0.2 };
+        let points_share =
+            self.params.life_points_share * if self.fight.counts_points { 1.0 } else { 0.2 };
         let predicted = Value { life, utility: life + points_share * (points - life) };
         let goes_on = self.nodes.is_empty() || (proof.is_none() && state.passes() < 2);
         let branches = if goes_on { self.branches(query, &evaluation) } else { Vec::new() };
-        self.nodes.push(Node { mover: query.to_move, predicted, value: predicted, visits: 1, branches });
+        self.nodes.push(Node {
+            mover: query.to_move,
+            predicted,
+            value: predicted,
+            visits: 1,
+            branches,
+        });
         self.numbers.insert(key, self.nodes.len() - 1);
         self.nodes.len() - 1
     }
@@ -235,7 +251,8 @@ impl<'a> Graph<'a> {
 
     /// The network is sure of its moves where a problem is made to surprise, so they are flattened.
     fn branches(&self, query: &Query, evaluation: &Evaluation) -> Vec<Branch> {
-        let offered = Start::new(&query.position, query.to_move).sensible_moves() & self.fight.field;
+        let offered =
+            Start::new(&query.position, query.to_move).sensible_moves() & self.fight.field;
         let moves = evaluation.moves.iter();
         let mut moves: Vec<_> =
             moves.filter(|(mv, _)| mv.point().is_none_or(|at| offered.contains(at))).collect();
@@ -267,11 +284,21 @@ impl<'a> Graph<'a> {
         let mut branches: Vec<_> = self.nodes[ROOT].branches.iter().collect();
         branches.sort_by_key(|it| std::cmp::Reverse(it.visits));
         let best = self.best(&self.nodes[ROOT]).map(|(branch, _)| branch.mv);
-        best.into_iter().chain(branches.iter().map(|it| it.mv).filter(|&mv| Some(mv) != best)).collect()
+        best.into_iter()
+            .chain(branches.iter().map(|it| it.mv).filter(|&mv| Some(mv) != best))
+            .collect()
     }
 
-    pub fn life(&self) -> f32 {
-        self.best(&self.nodes[ROOT]).map_or(self.nodes[ROOT].value, |(_, value)| value).life
+    pub fn reading(&mut self) -> Reading {
+        let root = &self.nodes[ROOT];
+        let (line, has_ko) = self.main_line();
+        let fate = match self.best(root).map_or(root.value, |(_, value)| value).life {
+            life if has_ko && LIFE_IN_A_KO.contains(&life) => Fate::Ko,
+            ..0.5 => Fate::Dies,
+            _ if self.ends_in_seki() => Fate::Seki,
+            _ => Fate::Lives,
+        };
+        Reading { fate, line }
     }
 
     /// The best moves, each with the state that it leads to and whether it starts a ko for the
@@ -290,13 +317,14 @@ impl<'a> Graph<'a> {
     }
 
     /// It ends with the ko for the group if there is one, and else before the first pass.
-    pub fn main_line(&self) -> (Vec<Move>, bool) {
+    fn main_line(&self) -> (Vec<Move>, bool) {
         let (mut line, mut position) = (Vec::new(), self.start.query.position);
         let mut is_shown = true;
         for (branch, state, is_ko) in self.best_moves() {
             let next = position.after(!state.query.to_move, branch.mv, false);
             is_shown &= next.is_ok()
-                && (line.is_empty() || branch.mv != Move::Pass && branch.visits >= FEWEST_VISITS_SHOWN);
+                && (line.is_empty()
+                    || branch.mv != Move::Pass && branch.visits >= FEWEST_VISITS_SHOWN);
             line.extend(is_shown.then_some(branch.mv));
             position = next.unwrap_or(position);
             if is_ko {
@@ -306,7 +334,7 @@ impl<'a> Graph<'a> {
         (if line.is_empty() { vec![Move::Pass] } else { line }, false)
     }
 
-    pub fn ends_in_seki(&mut self) -> bool {
+    fn ends_in_seki(&mut self) -> bool {
         let mut state = self.best_moves().last().map_or(self.start, |(_, state, _)| state);
         let mut evaluation = self.evaluate(&state);
         for _ in 0..FINISHING_MOVES {
@@ -327,10 +355,12 @@ impl<'a> Graph<'a> {
         let dead: Bitboard = position.occupied().points().filter(is_dead).collect();
         let cleared = position.without(dead);
         // Points that the enemy is sure to get are no shared liberties.
-        let shared = cleared.liberties(self.fight.zone & cleared.stones(self.fight.owner)).points();
-        let is_nobody_s = |point: Point| evaluation.ownership[position.size().index(point)].abs() < 0.5;
+        let mut shared =
+            cleared.liberties(self.fight.zone & cleared.stones(self.fight.owner)).points();
+        let is_neutral =
+            |point: Point| evaluation.ownership[position.size().index(point)].abs() < 0.5;
         (seki(&cleared) & self.fight.zone & cleared.stones(self.fight.owner)).any()
-            && shared.into_iter().any(is_nobody_s)
+            && shared.any(is_neutral)
     }
 }
 
@@ -339,8 +369,12 @@ impl fmt::Display for Graph<'_> {
         write!(f, "{} positions of size {}", self.nodes.len(), self.fight.frame.position.size())?;
         for branch in &self.nodes[ROOT].branches {
             if let Some(Value { life, utility }) = self.value_of(branch) {
-                let (mv, Branch { visits, prior, .. }) = (self.fight.frame.outward(branch.mv), branch);
-                write!(f, "; {mv} {visits} visits, prior {prior:.3}, life {life:.2}, utility {utility:.2}")?;
+                let (mv, Branch { visits, prior, .. }) =
+                    (self.fight.frame.outward(branch.mv), branch);
+                write!(
+                    f,
+                    "; {mv} {visits} visits, prior {prior:.3}, life {life:.2}, utility {utility:.2}"
+                )?;
             }
         }
         Ok(())

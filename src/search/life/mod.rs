@@ -15,17 +15,13 @@ pub use scout::{Impression, Scout};
 
 use std::time::Duration;
 
+use super::params::Params;
 use super::{Stopwatch, Watcher};
 use crate::board::{Color, Move, with_geometry};
 use enclosure::Enclosure;
 use graph::Graph;
+use proof::Proven;
 
-/// Between these, a group's chance of life counts as a ko.
-const DEAD_BELOW: f32 = 0.3;
-const ALIVE_ABOVE: f32 = 0.7;
-
-/// The shares of the effort after which the proof begins, and is given up.
-const PROOF_SHARES: [f32; 2] = [0.2, 0.7];
 /// A proof looks at about this many positions in the time of one evaluation.
 const POSITIONS_PER_EVALUATION: u64 = 1000;
 
@@ -77,32 +73,52 @@ impl Scout<'_> {
                 || effort.time.is_some_and(|most| stopwatch.elapsed() >= most.mul_f32(share))
                 || watcher.should_stop()
         };
-        while graph.visit() && !is_spent(PROOF_SHARES[0], graph.evaluations()) {}
-        let mut for_proof = 0;
+        let Params { life_proof_from, life_proof_until, .. } = self.tuning.params;
+        while graph.visit() && !is_spent(life_proof_from, graph.evaluations()) {}
+        let (mut for_proof, mut is_closed) = (0, false);
         let proven = with_geometry!(fight.frame.position.size(), N => {
             Enclosure::<N>::of(fight).and_then(|enclosure| {
                 let mut gives_up = |positions: u64| {
                     for_proof = positions / POSITIONS_PER_EVALUATION;
-                    is_spent(PROOF_SHARES[1], graph.evaluations() + for_proof)
+                    is_spent(life_proof_until, graph.evaluations() + for_proof)
                 };
-                let proven = proof::read(&enclosure, first, &graph.ranking(), &mut gives_up, &self.tuning.params);
-                log::debug!("{} points, closed {}, {for_proof}k: {proven:?}", enclosure.room(), enclosure.is_closed);
-                // A problem has a solution, so a kill that is found there is most likely real.
-                let is_sure = enclosure.is_closed || (fight.counts_points && first != fight.owner);
-                proven.filter(|it| is_sure || matches!(it.fate, Fate::Lives | Fate::Seki) || (it.fate == Fate::Ko && fight.counts_points))
+                is_closed = enclosure.is_closed;
+                proof::read(&enclosure, first, (&graph.ranking(), fight.counts_points), &mut gives_up)
             })
         });
-        while proven.is_none() && graph.visit() && !is_spent(1.0, graph.evaluations() + for_proof) {}
+        // An open enclosure favours the attacker, so it can only refute an attack or prove a defence.
+        let is_sure = |it: &Proven| is_closed || matches!(it.fate, Fate::Lives | Fate::Seki);
+        let proven = proven.filter(|it| {
+            is_sure(it)
+                || (fight.counts_points && first != fight.owner)
+                || (fight.counts_points && it.fate == Fate::Ko && self.tuning.params.pk > 0.0)
+        });
+        log::debug!(
+            "closed {is_closed}, {:?}",
+            proven.as_ref().map(|it| (
+                it.fate,
+                it.lines.iter().map(|l| fight.frame.outward(l[0]).to_string()).collect::<Vec<_>>(),
+                it.open.len()
+            ))
+        );
+        let mut is_settled = false;
+        if let Some(proven) = &proven {
+            let mut candidates: Vec<Move> = proven.lines.iter().map(|line| line[0]).collect();
+            if !candidates.is_empty() {
+                candidates.extend(
+                    proven.open.iter().filter(|_| !is_sure(proven) && self.tuning.params.pa > 0.0),
+                );
+                graph.keep_first_moves(|mv| candidates.contains(&mv));
+            }
+            is_settled = !fight.counts_points;
+        }
+        while !is_settled && graph.visit() && !is_spent(1.0, graph.evaluations() + for_proof) {}
         log::debug!("{first} first: {graph}");
-        let (life, (line, has_ko)) = (graph.life(), graph.main_line());
-        let fate = match life {
-            _ if has_ko && (DEAD_BELOW..ALIVE_ABOVE).contains(&life) => Fate::Ko,
-            ..0.5 => Fate::Dies,
-            _ if graph.ends_in_seki() => Fate::Seki,
-            _ => Fate::Lives,
-        };
-        // The network's line is the more natural one.
-        let Reading { fate, line } = proven.filter(|it| (it.fate, it.line[0]) != (fate, line[0])).unwrap_or(Reading { fate, line });
-        Reading { fate, line: line.into_iter().map(|mv| fight.frame.outward(mv)).collect() }
+        let mut reading = graph.reading();
+        if let Some(proven) = proven {
+            reading = proven.correct(reading);
+        }
+        reading.line.iter_mut().for_each(|mv| *mv = fight.frame.outward(*mv));
+        reading
     }
 }

@@ -7,44 +7,89 @@ use super::enclosure::{Enclosure, Prospect};
 use super::{Fate, Reading};
 use crate::board::{Color, Move, fingerprint};
 use crate::rules::Position;
-use crate::search::params::Params;
 
 /// They take about 100 MB.
 const MOST_POSITIONS: usize = 3_000_000;
 const LONGEST_PATH: usize = 80;
 const LONGEST_LINE: usize = 9;
 const POSITIONS_PER_CHECK: u64 = 2048;
+/// The positions that the likeliest first move gets in the first round.
+const FIRST_BUDGET: u64 = 2000;
+/// The refutations of different moves have much in common, so only this share of their costs adds up.
+const UNSHARED: f32 = 0.25;
+/// A move is left when it looks this many times as hard as the next. Changing sooner wastes work.
+const PERSISTENCE: f32 = 1.3;
 
 /// Asked with the number of positions so far.
 type GivesUp<'a> = &'a mut dyn FnMut(u64) -> bool;
 
-/// The best result that `first` can prove. Of the moves that reach it, `ranking` says which is tried
-/// first.
+/// The best result that the first player can prove.
+pub struct Proven {
+    pub fate: Fate,
+    /// One for each first move that is shown to reach it. There is none if every move fails.
+    pub lines: Vec<Vec<Move>>,
+    /// The first moves that were neither proven nor refuted.
+    pub open: Vec<Move>,
+}
+
+impl Proven {
+    /// The network's line is the more natural one, so it stays unless its result is wrong.
+    pub fn correct(self, guess: Reading) -> Reading {
+        let Self { fate, lines, open } = self;
+        if guess.fate == fate || open.contains(&guess.line[0]) {
+            return guess;
+        }
+        let own_line = lines.iter().find(|line| line[0] == guess.line[0]).or(lines.first());
+        Reading { fate, line: own_line.cloned().unwrap_or_else(|| vec![guess.line[0]]) }
+    }
+}
+
+/// `ranking` has the first moves, the likeliest first. With `finds_all`, it goes on after the first
+/// that wins.
 pub fn read<const N: usize>(
     enclosure: &Enclosure<N>,
     first: Color,
-    ranking: &[Move],
+    (ranking, finds_all): (&[Move], bool),
     gives_up: GivesUp,
-    params: &Params,
-) -> Option<Reading> {
+) -> Option<Proven> {
     let (owner, attacker) = (enclosure.owner, !enclosure.owner);
     // Each result, with who must get somewhere for it and who wins the kos.
     let (results, otherwise) = if first == owner {
-        ([(Fate::Lives, owner, attacker), (Fate::Seki, attacker, attacker), (Fate::Ko, attacker, owner)], Fate::Dies)
+        (
+            [
+                (Fate::Lives, owner, attacker),
+                (Fate::Seki, attacker, attacker),
+                (Fate::Ko, attacker, owner),
+            ],
+            Fate::Dies,
+        )
     } else {
-        ([(Fate::Dies, attacker, owner), (Fate::Ko, attacker, attacker), (Fate::Seki, owner, owner)], Fate::Lives)
+        (
+            [
+                (Fate::Dies, attacker, owner),
+                (Fate::Ko, attacker, attacker),
+                (Fate::Seki, owner, owner),
+            ],
+            Fate::Lives,
+        )
     };
     let mut positions = 0;
     for (fate, challenger, ko_master) in results {
         let (table, path) = (HashMap::default(), Vec::new());
-        let mut proof = Proof { enclosure, challenger, table, path, positions, gives_up, has_given_up: false, params };
+        let mut proof =
+            Proof { enclosure, challenger, table, path, positions, gives_up, has_given_up: false };
         let start = State { position: enclosure.start, mover: first, ko_master: Some(ko_master) };
-        if let Some(mv) = proof.winning_move(&start, ranking)? {
-            return Some(Reading { fate, line: proof.line(start, mv) });
+        let (winning, open) = proof.sort_out(&start, ranking, finds_all);
+        if !winning.is_empty() {
+            let lines = winning.into_iter().map(|mv| proof.line(start, mv)).collect();
+            return Some(Proven { fate, lines, open });
+        }
+        if proof.has_given_up {
+            return None;
         }
         positions = proof.positions;
     }
-    Some(Reading { fate: otherwise, line: vec![ranking.first().copied().unwrap_or(Move::Pass)] })
+    Some(Proven { fate: otherwise, lines: Vec::new(), open: Vec::new() })
 }
 
 #[derive(Clone, Copy)]
@@ -66,8 +111,13 @@ impl<const N: usize> State<N> {
     /// four in the corner is dead.
     fn after(&self, mv: Move, owner: Color) -> Option<Self> {
         let (next, mover) = (self.position.after(self.mover, mv, false).ok()?, !self.mover);
-        let ko_master = self.ko_master.filter(|&it| !(it == owner && self.mover == owner && mv == Move::Pass));
-        Some(Self { position: if ko_master == Some(mover) { next.without_ko() } else { next }, mover, ko_master })
+        let ko_master =
+            self.ko_master.filter(|&it| !(it == owner && self.mover == owner && mv == Move::Pass));
+        Some(Self {
+            position: if ko_master == Some(mover) { next.without_ko() } else { next },
+            mover,
+            ko_master,
+        })
     }
 }
 
@@ -118,38 +168,41 @@ struct Proof<'a, const N: usize> {
     positions: u64,
     gives_up: GivesUp<'a>,
     has_given_up: bool,
-    params: &'a Params,
 }
 
 impl<const N: usize> Proof<'_, N> {
-    /// The outer `None` is that it gave up.
-    fn winning_move(&mut self, start: &State<N>, ranking: &[Move]) -> Option<Option<Move>> {
+    /// The first moves that win, and those that are still open when it stops.
+    fn sort_out(
+        &mut self,
+        start: &State<N>,
+        ranking: &[Move],
+        finds_all: bool,
+    ) -> (Vec<Move>, Vec<Move>) {
         self.path.push(start.key());
         let mut children = self.children(start);
         children.retain(|it| ranking.contains(&it.mv));
         children.sort_by_key(|child| ranking.iter().position(|&mv| mv == child.mv));
-        // The network's favourites get a head start, and the budgets grow by turns.
-        let mut budget = 2000;
-        while !children.is_empty() {
+        let (mut winning, mut budget) = (Vec::new(), FIRST_BUDGET);
+        while !children.is_empty() && !self.has_given_up && (finds_all || winning.is_empty()) {
             for (place, child) in children.iter_mut().enumerate() {
+                // The network's favourites get more of each round.
                 let until = self.positions + budget / (1 + place as u64).pow(2).min(16);
-                child.costs = self.search(&child.state, child.key, Costs { win: f32::MAX, loss: f32::MAX, work: 0 }, until);
-                if child.costs.loss == 0.0 {
-                    return Some(Some(child.mv));
-                }
-                if self.has_given_up {
-                    return None;
-                }
+                let limits = Costs { win: f32::MAX, loss: f32::MAX, work: 0 };
+                child.costs = self.search(&child.state, child.key, limits, until);
+                winning.extend((child.costs.loss == 0.0).then_some(child.mv));
             }
-            children.retain(|child| child.costs.win > 0.0);
+            children.retain(|child| child.costs.win > 0.0 && child.costs.loss > 0.0);
             budget += budget / 2;
         }
-        Some(None)
+        (winning, children.iter().map(|it| it.mv).collect())
     }
 
     fn children(&mut self, state: &State<N>) -> Vec<Child<N>> {
         let may_pass = state.mover != self.challenger || state.position.ko(state.mover).any();
-        let moves = self.enclosure.moves(&state.position, state.mover).chain(may_pass.then_some(Move::Pass));
+        let moves = self
+            .enclosure
+            .moves(&state.position, state.mover)
+            .chain(may_pass.then_some(Move::Pass));
         let mut children = Vec::with_capacity(16);
         for mv in moves {
             let Some(state) = state.after(mv, self.enclosure.owner) else { continue };
@@ -157,14 +210,16 @@ impl<const N: usize> Proof<'_, N> {
             let costs = if self.path.contains(&key) || self.path.len() >= LONGEST_PATH {
                 Costs::decided(state.mover != self.challenger)
             } else {
-                *self.table.entry(key).or_insert_with(|| first_guess(self.enclosure, &state, self.params))
+                *self.table.entry(key).or_insert_with(|| first_guess(self.enclosure, &state))
             };
             children.push(Child { mv, state, key, costs });
             self.positions += 1;
             if self.positions.is_multiple_of(POSITIONS_PER_CHECK) {
-                self.has_given_up |= self.table.len() >= MOST_POSITIONS || (self.gives_up)(self.positions);
+                self.has_given_up |=
+                    self.table.len() >= MOST_POSITIONS || (self.gives_up)(self.positions);
             }
-            if costs.loss == 0.0 {
+            // At the root, other winning moves matter too.
+            if costs.loss == 0.0 && self.path.len() > 1 {
                 break;
             }
         }
@@ -188,20 +243,25 @@ impl<const N: usize> Proof<'_, N> {
                 } else {
                     second = second.min(costs.loss);
                 }
-                (hardest, sum, open) = (hardest.max(costs.win), sum + costs.win, open + f32::from(costs.win > 0.0));
+                (hardest, sum, open) =
+                    (hardest.max(costs.win), sum + costs.win, open + f32::from(costs.win > 0.0));
             }
             if win == 0.0 || open == 0.0 {
                 break Costs::decided(win == 0.0);
             }
-            // The refutations of different moves have much in common, so their plain sum is too high.
-            let a = self.params.pa;
-            let loss = (hardest + a * (sum - hardest) + (1.0 - a) * (open - 1.0)).min(1e30);
-            if win >= limits.win || loss >= limits.loss || self.has_given_up || self.positions >= until {
+            let loss =
+                (hardest + UNSHARED * (sum - hardest) + (1.0 - UNSHARED) * (open - 1.0)).min(1e30);
+            if win >= limits.win
+                || loss >= limits.loss
+                || self.has_given_up
+                || self.positions >= until
+            {
                 break Costs { win, loss, work: 0 };
             }
             let child = &mut children[easiest];
-            let win = (limits.loss - loss + child.costs.win).max(child.costs.win * 1.001).min(f32::MAX);
-            let limits = Costs { win, loss: limits.win.min(second * self.params.pe + 1.0), work: 0 };
+            let win =
+                (limits.loss - loss + child.costs.win).max(child.costs.win * 1.001).min(f32::MAX);
+            let limits = Costs { win, loss: limits.win.min(second * PERSISTENCE + 1.0), work: 0 };
             child.costs = self.search(&child.state, child.key, limits, until);
         };
         self.path.pop();
@@ -214,14 +274,19 @@ impl<const N: usize> Proof<'_, N> {
     fn line(&mut self, start: State<N>, first: Move) -> Vec<Move> {
         let (mut line, mut next) = (vec![first], start.after(first, self.enclosure.owner));
         let mut position = start.position.after(start.mover, first, false);
-        while let Some(state) = next.filter(|it| self.table.get(&it.key()).is_some_and(|it| it.work > 0)) {
+        while let Some(state) =
+            next.filter(|it| self.table.get(&it.key()).is_some_and(|it| it.work > 0))
+        {
             let children = self.children(&state).into_iter();
             let chosen = if state.mover == start.mover {
                 children.into_iter().find(|it| it.costs.loss == 0.0)
             } else {
                 children.filter(|it| it.mv != Move::Pass).max_by_key(|it| it.costs.work)
             };
-            let Some(Child { mv, state: after, .. }) = chosen.filter(|it| it.mv != Move::Pass) else { break };
+            let Some(Child { mv, state: after, .. }) = chosen.filter(|it| it.mv != Move::Pass)
+            else {
+                break;
+            };
             position = position.and_then(|it| it.after(state.mover, mv, false));
             if position.is_err() || line.len() == LONGEST_LINE {
                 break;
@@ -233,14 +298,19 @@ impl<const N: usize> Proof<'_, N> {
     }
 }
 
-fn first_guess<const N: usize>(enclosure: &Enclosure<N>, state: &State<N>, params: &Params) -> Costs {
+fn first_guess<const N: usize>(enclosure: &Enclosure<N>, state: &State<N>) -> Costs {
     let is_owner = state.mover == enclosure.owner;
     match enclosure.prospect(&state.position) {
         Prospect::TwoEyes => Costs::decided(is_owner),
         Prospect::Dead => Costs::decided(!is_owner),
         Prospect::Open(eye_space) => {
-            let (kill, life) = (params.pk * eye_space as f32, 1.0 + 10.0 * params.pl / eye_space as f32);
-            if is_owner { Costs { win: life, loss: kill, work: 0 } } else { Costs { win: kill, loss: life, work: 0 } }
+            // More room makes a kill harder to show, and life easier.
+            let (kill, life) = (eye_space as f32 / 2.0, 1.0 + 40.0 / eye_space as f32);
+            if is_owner {
+                Costs { win: life, loss: kill, work: 0 }
+            } else {
+                Costs { win: kill, loss: life, work: 0 }
+            }
         }
     }
 }

@@ -72,14 +72,18 @@ pub fn choices(seats: Seats) -> Vec<(&'static str, Vec<Button>)> {
     let opponents = [("Computer", Opponent::Computer), ("Friend", Opponent::Friend)]
         .map(|(label, it)| Button::choice(label, Command::Opponent(it), it == seats.opponent));
     let is_chosen = |level| seats.rank.is_none() && level == seats.level;
-    let levels = Level::ALL.map(|it| Button::choice(level_name(it), Command::Level(it), is_chosen(it)));
+    let levels =
+        Level::ALL.map(|it| Button::choice(level_name(it), Command::Level(it), is_chosen(it)));
     let rank = seats.rank.map_or("Rank".into(), |rank| format!("{:4}", rank.to_string()));
     let rank = Button::choice(&rank, Command::Rank(None), seats.rank.is_some());
     let colors =
         Color::BOTH.map(|it| Button::choice(it.name(), Command::Color(it), it == seats.person));
     let mut groups = vec![("", opponents.to_vec())];
     if seats.opponent == Opponent::Computer {
-        groups.extend([("Level", levels.into_iter().chain([rank]).collect()), ("You", colors.to_vec())]);
+        groups.extend([
+            ("Level", levels.into_iter().chain([rank]).collect()),
+            ("You", colors.to_vec()),
+        ]);
     }
     groups
 }
@@ -93,10 +97,10 @@ pub fn actions(session: &Session) -> Vec<Button> {
         [("Review", Command::Review), ("Undo", Command::Undo)].into_iter().chain(play_on).collect()
     } else {
         vec![
-        ("Pass", Command::Play(Move::Pass)),
-        ("Hint", Command::Hint),
-        ("Undo", Command::Undo),
-        ("Resign", Command::Resign),
+            ("Pass", Command::Play(Move::Pass)),
+            ("Hint", Command::Hint),
+            ("Undo", Command::Undo),
+            ("Resign", Command::Resign),
         ]
     };
     let rest = [
@@ -162,7 +166,9 @@ impl Dialog {
             Self::Resign => vec![confirm("Resign", Command::Resign), cancel],
             Self::Rank => {
                 let choose = |label: &str, choice| confirm(label, Command::Rank(Some(choice)));
-                let some = Rank::playable().step_by(5).map(|it| choose(&it.to_string(), RankChoice::Fixed(it)));
+                let some = Rank::playable()
+                    .step_by(5)
+                    .map(|it| choose(&it.to_string(), RankChoice::Fixed(it)));
                 [choose("Auto", RankChoice::Auto)].into_iter().chain(some).chain([cancel]).collect()
             }
             Self::New(first) => {

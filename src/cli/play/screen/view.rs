@@ -75,7 +75,11 @@ impl Screen {
         let has_captions = row.width >= FULL_WIDTH;
         let mut x = row.x;
         for (caption, buttons) in controls::choices(self.session.seats()) {
-            let caption = if has_captions && !caption.is_empty() { format!(" {caption} ") } else { String::new() };
+            let caption = if has_captions && !caption.is_empty() {
+                format!(" {caption} ")
+            } else {
+                String::new()
+            };
             buffer.set_string(x, row.y, &caption, self.theme.quiet());
             x += caption.len() as u16;
             for button in buttons {

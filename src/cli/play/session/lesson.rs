@@ -34,7 +34,9 @@ impl Session {
     pub(super) fn review(&mut self) {
         match &self.lesson {
             Some(lesson) => self.show_mistake(lesson.place + 1),
-            None if self.game.turns().is_empty() => self.tell(Notice::warning("There is no move to review.")),
+            None if self.game.turns().is_empty() => {
+                self.tell(Notice::warning("There is no move to review."))
+            }
             None if self.pending() == Some(Question::Review) => {}
             None => {
                 self.notices.clear();
@@ -59,7 +61,8 @@ impl Session {
 
     pub(super) fn start_lesson(&mut self, review: Option<Review>) {
         let people = Color::BOTH.into_iter().filter(|&color| !self.seats.is_computer(color));
-        let costliest = people.flat_map(|color| review.iter().flat_map(move |it| it.costliest(color, MOST_MISTAKES)));
+        let costliest = people
+            .flat_map(|color| review.iter().flat_map(move |it| it.costliest(color, MOST_MISTAKES)));
         let mut mistakes: Vec<_> = costliest.map(|it| it.verdict.clone()).collect();
         mistakes.retain(|it| it.loss.points >= LEAST_POINTS);
         mistakes.sort_by_key(|it| it.played.number);

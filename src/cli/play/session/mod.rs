@@ -143,7 +143,9 @@ impl Session {
 
     /// The empty points and dead stones that each side is given, once the game is counted.
     pub fn territory(&self) -> ByColor<Bitboard> {
-        let Some(End::Counted(status)) = self.end.filter(|_| !self.is_reviewing()) else { return ByColor::default() };
+        let Some(End::Counted(status)) = self.end.filter(|_| !self.is_reviewing()) else {
+            return ByColor::default();
+        };
         let cleared = self.game.position().without(status.dead);
         let neutral = match self.game.rules().counting {
             Counting::Area => Bitboard::none(),
@@ -177,7 +179,9 @@ impl Session {
             Command::Save(file) => self.save(&file.unwrap_or_else(|| self.suggested_file()), false),
             Command::Overwrite(file) => self.save(&file, true),
             Command::Opponent(opponent) => self.reseat(Seats { opponent, ..self.seats }),
-            Command::Level(level) => self.reseat(Seats { level, rank: None, follows_results: false, ..computer }),
+            Command::Level(level) => {
+                self.reseat(Seats { level, rank: None, follows_results: false, ..computer })
+            }
             Command::Rank(Some(choice)) => self.set_rank(choice),
             Command::Rank(None) => self.tell(Notice::plain(words::ranks())),
             Command::Rules(rules) => self.set_rules(rules),
@@ -252,7 +256,11 @@ impl Session {
         }
         let dead = self.turned_by;
         self.end = None;
-        self.tell(Notice::plain(if dead.any() { "Play on, and capture the marked stones." } else { "The game goes on." }));
+        self.tell(Notice::plain(if dead.any() {
+            "Play on, and capture the marked stones."
+        } else {
+            "The game goes on."
+        }));
         self.changed_by_person();
         self.warning = dead;
     }
@@ -339,7 +347,8 @@ impl Session {
                 let winner = self.score().winner();
                 let is_turned = self.game.score(as_seen).winner() != winner;
                 let of_winner = winner.map_or(as_seen.dead, |it| self.game.position().stones(it));
-                self.turned_by = if is_turned { as_seen.dead & of_winner } else { Bitboard::none() };
+                self.turned_by =
+                    if is_turned { as_seen.dead & of_winner } else { Bitboard::none() };
                 self.notices.clear();
                 self.changed();
             }

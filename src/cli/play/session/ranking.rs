@@ -36,7 +36,8 @@ impl Session {
             End::Counted(_) => self.score().winner(),
         });
         let was_played = self.touched && self.game.turns().len() >= self.game.size().side();
-        let counts = follows_results && self.is_rated && opponent == Opponent::Computer && was_played;
+        let counts =
+            follows_results && self.is_rated && opponent == Opponent::Computer && was_played;
         self.next_rank = rank.zip(winner).filter(|_| counts).map(|(rank, winner)| {
             let (id, size) = (self.id, self.game.size().side());
             self.progress().add(Played { id, rank: rank.to_string(), size, won: winner == person })

@@ -6,8 +6,13 @@ use crate::rules::Rules;
 use crate::rules::diagram::{at, diagram, points};
 
 pub const FRIENDS: Seats = Seats { opponent: Opponent::Friend, ..EASY };
-pub const EASY: Seats =
-    Seats { opponent: Opponent::Computer, level: Level::Easy, rank: None, follows_results: false, person: Color::Black };
+pub const EASY: Seats = Seats {
+    opponent: Opponent::Computer,
+    level: Level::Easy,
+    rank: None,
+    follows_results: false,
+    person: Color::Black,
+};
 
 /// Both sides live, and White's A4 is dead inside Black's area.
 pub fn ending() -> Game {

@@ -66,7 +66,11 @@ pub(super) fn which_does(effect: Option<Effect>) -> String {
 }
 
 pub fn ranks() -> String {
-    format!("Type a rank from {} to {}, or auto to have it follow your results.", Rank::WEAKEST, Rank::STRONGEST)
+    format!(
+        "Type a rank from {} to {}, or auto to have it follow your results.",
+        Rank::WEAKEST,
+        Rank::STRONGEST
+    )
 }
 
 /// Such as "Hard" or "12k".
@@ -107,11 +111,7 @@ impl Session {
         match self.seats.opponent {
             Opponent::Friend => "Two friends take turns.".into(),
             Opponent::Computer => {
-                format!(
-                    "You play {} against {}.",
-                    self.seats.person.name(),
-                    strength(self.seats)
-                )
+                format!("You play {} against {}.", self.seats.person.name(), strength(self.seats))
             }
         }
     }
@@ -157,7 +157,9 @@ impl Session {
         if let End::Resigned(loser) = self.end.filter(|_| !self.is_reviewing())? {
             return Some((
                 format!("{}.", wins(!loser)),
-                std::iter::once(format!("{} resigned.", loser.name())).chain(self.rank_news()).collect(),
+                std::iter::once(format!("{} resigned.", loser.name()))
+                    .chain(self.rank_news())
+                    .collect(),
             ));
         }
         let score = self.score();
@@ -179,7 +181,9 @@ impl Session {
         ];
         if self.turned_by.any() {
             let stones = counted(self.turned_by.count() as f64, "dead stone");
-            details.push(format!("{stones} left on the board turned the result. Type play on to capture."));
+            details.push(format!(
+                "{stones} left on the board turned the result. Type play on to capture."
+            ));
         }
         details.extend(self.rank_news());
         if self.game.rules().removes_dead {
