@@ -25,7 +25,11 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("ladder", type=Path, help="src/engine/rank/ladder.json, which is rewritten")
-    add("folder", type=Path, help="for this round's matches, which resume; take a new one each round")
+    add(
+        "folder",
+        type=Path,
+        help="for this round's matches, which resume; take a new one each round",
+    )
     add("--kosumi", default="kosumi", help="the program")
     add("--games", type=int, default=60, help="for each pair of ranks")
     add("--parallel", type=int, default=1)
@@ -44,7 +48,14 @@ def rank_name(stones: int) -> str:
 def give_stones(arguments: argparse.Namespace, white: int, black: int) -> float:
     """How many stones more than the handicap lie between two ranks."""
     names = rank_name(white), rank_name(black)
-    command = [arguments.kosumi, "match", "--size=19", f"--handicap={HANDICAP}", "--json", "--quiet"]
+    command = [
+        arguments.kosumi,
+        "match",
+        "--size=19",
+        f"--handicap={HANDICAP}",
+        "--json",
+        "--quiet",
+    ]
     command += [f"--games={arguments.games}", f"--parallel={arguments.parallel}"]
     command += [f"--output={arguments.folder / '-'.join(names)}"]
     command += [shlex.join([arguments.kosumi, "--rank", name]) for name in names]

@@ -69,7 +69,9 @@ def as_graph(step: Callable[[], None]) -> Callable[[], None]:
     return graph.replay
 
 
-def make_step(trainer: Trainer, window: Window, arguments: argparse.Namespace) -> Callable[[], None]:
+def make_step(
+    trainer: Trainer, window: Window, arguments: argparse.Namespace
+) -> Callable[[], None]:
     is_gpu = arguments.device.type == "cuda"
 
     def loss_of(batch: Batch) -> torch.Tensor:

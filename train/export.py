@@ -63,7 +63,9 @@ def reference(student: Student, labels: Path) -> bytes:
                 "lean": round(output.lean.item(), 3),
             }
             if student.imitator:
-                logits, _ = student.imitator(batch.points, output.trunk, torch.tensor([REFERENCE_RANK]))
+                logits, _ = student.imitator(
+                    batch.points, output.trunk, torch.tensor([REFERENCE_RANK])
+                )
                 case["imitated"] = (logits - logits.max())[0].double().round(decimals=2).tolist()
             lines.append(json.dumps(case, separators=(",", ":")) + "\n")
     return "".join(lines).encode()

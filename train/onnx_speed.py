@@ -13,7 +13,7 @@ from onnxruntime import quantization
 from torch import Tensor, nn
 
 from layers import plain_convolution, pointwise
-from student import PLANES, Student, load_student
+from student import PLANES, Student
 
 SECONDS = 2
 Feed = dict[str, NDArray[np.float32]]
@@ -56,7 +56,7 @@ def positions_per_second(model: Path, feed: Feed) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
-    trunk = Trunk(load_student(parser.parse_args().checkpoint)).eval()
+    trunk = Trunk(Student.of(torch.load(parser.parse_args().checkpoint))).eval()
     with tempfile.TemporaryDirectory() as folder:
         floats, integers = Path(folder, "float32.onnx"), Path(folder, "int8.onnx")
         for batch in (1, 16):

@@ -83,7 +83,9 @@ class Imitator(nn.Module):
         self.blocks = nn.ModuleList(Block(channels, n % 2 == 1) for n in range(IMITATOR_BLOCKS))
         self.policy = convolution(channels, 1, 1, gain=0.1)
 
-    def forward(self, points: Tensor, trunk: Tensor, rank: Tensor, uses_winograd: bool = False) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, points: Tensor, trunk: Tensor, rank: Tensor, uses_winograd: bool = False
+    ) -> tuple[Tensor, Tensor]:
         """Each point's logit, and its own last layer. `rank` is in stones above 1 dan."""
         boards, rank = Boards.of(points), rank / STONES_PER_UNIT
         x = plain_convolution(self.stem, unpack(points, PLANES))

@@ -90,7 +90,7 @@ def main() -> None:
             trainer.seconds = earlier_seconds + time.process_time()
             trainer.save(arguments.checkpoint, {side: it.drawn for side, it in samples.items()})
             line = {
-                "core_hours": round(trainer.seconds / 3600, 3),
+                "hours": round(trainer.seconds / 3600, 3),
                 "positions": trainer.positions,
                 "labels": sum(map(len, samples.values())),
                 "blocks": len(trainer.student.blocks),

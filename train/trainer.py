@@ -124,7 +124,9 @@ class Trainer:
                 "same_move": (legal.argmax(1) == batch.policy_logits.argmax(1)).float().mean(),
             }
             if self.averaged.imitator and batch.played is not None:
-                figures["imitation"] = imitation_in(batch, output, self.averaged.imitator, len(legal))
+                figures["imitation"] = imitation_in(
+                    batch, output, self.averaged.imitator, len(legal)
+                )
             for name, figure in figures.items():
                 sums[name] = sums.get(name, 0) + figure.item() / len(batches)
         return {name: round(mean, 4) for name, mean in sums.items()}
