@@ -94,8 +94,6 @@ parameters! {
     /// The shares of the effort after which a proof begins, and is given up.
     life_proof_from = 0.2;
     life_proof_until = 0.6;
-    pa = 1.0;
-    pk = 1.0;
 }
 
 /// The time since some fixed moment.

@@ -75,43 +75,17 @@ impl Scout<'_> {
         };
         let Params { life_proof_from, life_proof_until, .. } = self.tuning.params;
         while graph.visit() && !is_spent(life_proof_from, graph.evaluations()) {}
-        let (mut for_proof, mut is_closed) = (0, false);
-        let proven = with_geometry!(fight.frame.position.size(), N => {
-            Enclosure::<N>::of(fight).and_then(|enclosure| {
-                let mut gives_up = |positions: u64| {
-                    for_proof = positions / POSITIONS_PER_EVALUATION;
-                    is_spent(life_proof_until, graph.evaluations() + for_proof)
-                };
-                is_closed = enclosure.is_closed;
-                proof::read(&enclosure, first, (&graph.ranking(), fight.counts_points), &mut gives_up)
-            })
-        });
-        // An open enclosure favours the attacker, so it can only refute an attack or prove a defence.
-        let is_sure = |it: &Proven| is_closed || matches!(it.fate, Fate::Lives | Fate::Seki);
-        let proven = proven.filter(|it| {
-            is_sure(it)
-                || (fight.counts_points && first != fight.owner)
-                || (fight.counts_points && it.fate == Fate::Ko && self.tuning.params.pk > 0.0)
-        });
-        log::debug!(
-            "closed {is_closed}, {:?}",
-            proven.as_ref().map(|it| (
-                it.fate,
-                it.lines.iter().map(|l| fight.frame.outward(l[0]).to_string()).collect::<Vec<_>>(),
-                it.open.len()
-            ))
-        );
-        let mut is_settled = false;
-        if let Some(proven) = &proven {
-            let mut candidates: Vec<Move> = proven.lines.iter().map(|line| line[0]).collect();
-            if !candidates.is_empty() {
-                candidates.extend(
-                    proven.open.iter().filter(|_| !is_sure(proven) && self.tuning.params.pa > 0.0),
-                );
-                graph.keep_first_moves(|mv| candidates.contains(&mv));
-            }
-            is_settled = !fight.counts_points;
+        let mut for_proof = 0;
+        let mut gives_up = |positions: u64| {
+            for_proof = positions / POSITIONS_PER_EVALUATION;
+            is_spent(life_proof_until, graph.evaluations() + for_proof)
+        };
+        let proven = prove(fight, first, &graph.ranking(), &mut gives_up);
+        if let Some(proven) = proven.as_ref().filter(|proven| !proven.lines.is_empty()) {
+            let is_proven = |mv| proven.lines.iter().any(|line| line[0] == mv);
+            graph.keep_first_moves(|mv| is_proven(mv) || proven.open.contains(&mv));
         }
+        let is_settled = proven.is_some() && !fight.counts_points;
         while !is_settled && graph.visit() && !is_spent(1.0, graph.evaluations() + for_proof) {}
         log::debug!("{first} first: {graph}");
         let mut reading = graph.reading();
@@ -121,4 +95,24 @@ impl Scout<'_> {
         reading.line.iter_mut().for_each(|mv| *mv = fight.frame.outward(*mv));
         reading
     }
+}
+
+/// What a proof shows, if the group has little room and the result can be trusted.
+fn prove(
+    fight: &Fight,
+    first: Color,
+    ranking: &[Move],
+    gives_up: &mut dyn FnMut(u64) -> bool,
+) -> Option<Proven> {
+    with_geometry!(fight.frame.position.size(), N => {
+        let enclosure = Enclosure::<N>::of(fight)?;
+        let mut proven = proof::read(&enclosure, first, (ranking, fight.counts_points), gives_up)?;
+        // An open enclosure favours the attacker, so it can only refute an attack or prove a defence.
+        if enclosure.is_closed || matches!(proven.fate, Fate::Lives | Fate::Seki) {
+            proven.open.clear();
+            return Some(proven);
+        }
+        let is_a_guide = first != fight.owner || proven.fate == Fate::Ko;
+        (fight.counts_points && is_a_guide).then_some(proven)
+    })
 }
