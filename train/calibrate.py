@@ -34,7 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--games", type=int, default=60, help="for each pair of ranks")
     add("--parallel", type=int, default=1)
     add("--weakest", type=int, default=-25, help="in stones above 1 dan")
-    add("--strongest", type=int, default=3)
+    add("--strongest", type=int, default=2)
     add("--anchor", type=float, default=-8, help="the rank that stays")
     add("--shift", type=float, default=0, help="stones that it is stronger than it should be")
     add("--measure", action="store_true", help="only print the results")
@@ -70,12 +70,16 @@ def give_stones(arguments: argparse.Namespace, white: int, black: int) -> float:
 
 def main() -> None:
     arguments = parse_arguments()
-    ranks = list(range(arguments.weakest, arguments.strongest + 1, HANDICAP))
+    ranks = [*range(arguments.weakest, arguments.strongest, HANDICAP), arguments.strongest]
     surpluses = [give_stones(arguments, rank, rank - HANDICAP) for rank in ranks[1:]]
     if arguments.measure:
         return
-    gaps = [max(HANDICAP + surplus, 1.0) for surplus in surpluses]
-    errors = np.cumsum([0, *gaps]) + ranks[0] - np.array(ranks)
+    errors = np.zeros(len(ranks))
+    for index, surplus in enumerate(surpluses, start=1):
+        of_black = np.interp(ranks[index] - HANDICAP, ranks, errors)
+        # The ranks must stay in order.
+        lowest = errors[index - 1] - 0.75 * (ranks[index] - ranks[index - 1])
+        errors[index] = max(of_black + surplus, lowest)
     errors += arguments.shift - np.interp(arguments.anchor, ranks, errors)
     manners = json.loads(arguments.ladder.read_text())
     for manner in manners:

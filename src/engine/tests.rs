@@ -19,6 +19,18 @@ const FINISHED: &str = "
     2 . . . X X O O . .
     1 . . . . X O . . .";
 
+/// White's corner has too much room for a proof, and its life is in doubt.
+const UNSETTLED: &str = "
+    9 . . . . . . . . .
+    8 . . . . . . O . .
+    7 . . X . . X O . .
+    6 . . . . . X O . .
+    5 . . X . . X O . .
+    4 . . . X . X O . .
+    3 . . O X . X O . .
+    2 . . O . . X O . .
+    1 . . . . . . . . .";
+
 /// The two lower groups have an eye each, and whoever fills D1 is captured.
 const SEKI: &str = "
     7 . X . X O . O
@@ -76,13 +88,13 @@ fn against_passes(engine: &mut Engine, color: Color, purpose: Purpose) -> Bitboa
 }
 
 fn status(text: &str) -> Status {
-    let by_both = Engine::new(diagram(text), Settings::default()).life_and_death(&mut ());
+    let by_default = Engine::new(diagram(text), Settings::default()).life_and_death(&mut ());
     for evaluator in [Evaluator::Playouts, Evaluator::Network] {
         let mut engine = Engine::new(diagram(text), Settings::default());
         engine.settings.evaluator = Some(evaluator);
-        assert_eq!(engine.life_and_death(&mut ()), by_both, "{evaluator:?}");
+        assert_eq!(engine.life_and_death(&mut ()), by_default, "{evaluator:?}");
     }
-    by_both
+    by_default
 }
 
 #[test]
@@ -404,13 +416,16 @@ impl Watcher for StopsAt {
 
 #[test]
 fn the_searches_for_a_pass_and_for_dead_stones_hear_the_stop_signal() {
-    let game = game_of(FINISHED, 0.5, Rules::CHINESE);
-    let [mut easy, ..] = every_level(&game);
-    let asks: [fn(&mut Engine, &mut StopsAt); 2] = [
-        |engine, watcher| _ = engine.decide(Black, Purpose::Turn, &[], watcher),
-        |engine, watcher| _ = engine.life_and_death(watcher),
-    ];
-    for ask in asks {
+    type Ask = fn(&mut Engine, &mut StopsAt);
+    let pass: Ask = |engine, watcher| _ = engine.decide(Black, Purpose::Turn, &[], watcher);
+    let judge: Ask = |engine, watcher| _ = engine.life_and_death(watcher);
+    for (text, evaluator, ask) in [
+        (FINISHED, None, pass),
+        (FINISHED, Some(Evaluator::Playouts), judge),
+        (UNSETTLED, Some(Evaluator::Network), judge),
+    ] {
+        let [mut easy, ..] = every_level(&game_of(text, 0.5, Rules::CHINESE));
+        easy.settings.evaluator = evaluator;
         let (mut stopped, mut left_alone) = (StopsAt(5, 0), StopsAt(u64::MAX, 0));
         ask(&mut easy, &mut stopped);
         ask(&mut easy, &mut left_alone);
@@ -420,12 +435,34 @@ fn the_searches_for_a_pass_and_for_dead_stones_hear_the_stop_signal() {
 
 #[test]
 fn the_search_for_dead_stones_scales_with_the_effort_asked_for() {
-    let questions = |playouts| {
-        let mut watcher = StopsAt(u64::MAX, 0);
-        engine(game_of(FINISHED, 0.5, Rules::CHINESE), playouts, 1).life_and_death(&mut watcher);
-        watcher.1
-    };
-    assert!(questions(1) * 10 < questions(1000));
+    for evaluator in [Evaluator::Playouts, Evaluator::Network] {
+        let questions = |playouts| {
+            let mut engine = engine(game_of(UNSETTLED, 0.5, Rules::CHINESE), playouts, 1);
+            engine.settings.evaluator = Some(evaluator);
+            let mut watcher = StopsAt(u64::MAX, 0);
+            engine.life_and_death(&mut watcher);
+            watcher.1
+        };
+        let (few, many) = (questions(1), questions(1000));
+        assert!(few * 10 < many, "{evaluator:?}: {few} and {many}");
+    }
+}
+
+#[test]
+fn a_rank_passes_once_the_borders_are_closed() {
+    for (rank, side) in [(Rank::kyu(25), 9), (Rank::kyu(10), 13), (Rank::dan(1), 9)] {
+        let game = Game::new(Size::new(side).unwrap(), 7.5, Rules::CHINESE);
+        let (rank, seed, resign) = (Some(rank), Some(3), Some(0.0));
+        let mut engine = Engine::new(game, Settings { rank, seed, resign, ..Settings::default() });
+        let (mut color, mut passes) = (Black, 0);
+        while passes < 2 {
+            let is_pass = take_turn(&mut engine, color, Purpose::Turn) == Move::Pass;
+            (color, passes) = (!color, if is_pass { passes + 1 } else { 0 });
+        }
+        let dead = engine.life_and_death(&mut ()).dead;
+        let neutral = engine.game.position().without(dead).neutral_points();
+        assert!(neutral.count() <= 2, "{rank:?}: {neutral:?}");
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn every_menu_entry_is_well_formed_and_answers_in_its_own_format() {
         let [display, _label, command] = entry.split('/').collect::<Vec<_>>()[..] else {
             panic!("{entry}");
         };
-        let reply = gtp.ok(&command.replace("%m", "w"));
+        let reply = gtp.ok(&command.replace("%m", "w").replace("%p", "C3"));
         let starts_with = |line: &str, heads: &[&str]| heads.iter().any(|h| line.starts_with(h));
         let is_well_formed = match display {
             "plist" | "var" => reply.split_whitespace().all(|mv| is_point(mv) || mv == "pass"),
@@ -53,6 +53,7 @@ fn every_setting_can_be_edited_and_put_back() {
         "threads 2",
         "resign 0.1",
         "ponder 1",
+        "rank 12k",
     ];
     for edit in edits {
         gtp.ok(&format!("kosumi-params {edit}"));

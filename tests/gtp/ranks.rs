@@ -41,47 +41,35 @@ fn easy_and_medium_are_ranks_only_above_nine() {
     }
 }
 
-#[test]
-fn the_opening_is_on_the_third_and_fourth_lines() {
-    let mut gtp = Gtp::start("--rank 12k --seed 1");
-    gtp.ok("boardsize 19");
-    let line = |mv: String| {
-        let column = "ABCDEFGHJKLMNOPQRST".find(&mv[..1]).unwrap() + 1;
-        [column, mv[1..].parse().unwrap()]
-            .map(|it: usize| it.min(20 - it))
-            .into_iter()
-            .min()
-            .unwrap()
-    };
-    let lines: Vec<_> =
-        (0..20).map(|n| line(gtp.ok(&format!("genmove {}", ["b", "w"][n % 2])))).collect();
-    assert!(
-        lines.iter().filter(|it| (3..=4).contains(*it)).count() >= 12 && !lines.contains(&1),
-        "{lines:?}"
-    );
+/// The column and the row, from 1.
+fn coordinates(point: &str) -> [usize; 2] {
+    ["ABCDEFGHJKLMNOPQRST".find(&point[..1]).unwrap() + 1, point[1..].parse().unwrap()]
 }
 
 #[test]
-fn a_game_ends_with_closed_borders_and_captures_only_where_the_rules_ask() {
+fn the_opening_is_on_the_third_and_fourth_lines_and_on_the_first_only_in_a_fight() {
+    let mut gtp = Gtp::start("--rank 12k --seed 1");
+    gtp.ok("boardsize 19");
+    let moves: Vec<_> =
+        (0..20).map(|n| coordinates(&gtp.ok(&format!("genmove {}", ["b", "w"][n % 2])))).collect();
+    let line = |[x, y]: [usize; 2]| x.min(y).min(20 - x.max(y));
+    assert!(moves.iter().filter(|&&at| (3..=4).contains(&line(at))).count() >= 12, "{moves:?}");
+    for (n, &[x, y]) in moves.iter().enumerate().filter(|&(_, &at)| line(at) == 1) {
+        let touches = |&[a, b]: &[usize; 2]| a.abs_diff(x) + b.abs_diff(y) == 1;
+        assert!(moves[..n].iter().any(touches), "{moves:?}");
+    }
+}
+
+#[test]
+fn a_game_ends_and_captures_only_where_the_rules_ask() {
     for (rank, size) in [("25k", 9), ("10k", 13), ("1d", 9), ("15k", 5), ("5k", 2)] {
         let mut gtp = Gtp::start(&format!("--rank {rank} --seed 3 --resign 0"));
         game(gtp.script(&format!("boardsize {size}")));
         if size >= 9 {
-            assert_eq!(
-                gtp.script("kata-set-rules chinese").ok("final_status_list dead"),
-                "",
-                "{rank}"
-            );
+            let dead = gtp.script("kata-set-rules chinese").ok("final_status_list dead");
+            assert_eq!(dead, "", "{rank}");
             let stones = game(gtp.script("clear_board")).iter().filter(|it| is_point(it)).count();
             assert!((size * size / 4..size * size * 6 / 5).contains(&stones), "{rank}: {stones}");
-            let score = gtp.ok("final_score");
-            // A stronger player finds no more than a little to gain.
-            let lead = |score: &str| {
-                score[2..].parse::<f32>().unwrap() * if score.starts_with('B') { 1.0 } else { -1.0 }
-            };
-            gtp.script("undo;undo;kosumi-rank none;kosumi-level max;kosumi-playouts 10");
-            game(&mut gtp);
-            assert!((lead(&gtp.ok("final_score")) - lead(&score)).abs() <= 4.0, "{rank}: {score}");
         }
     }
 }

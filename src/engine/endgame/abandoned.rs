@@ -1,4 +1,4 @@
-//! Large dead groups, which searches tend to spare.
+//! Large dead groups, which playouts tend to spare.
 //!
 //! Players do not stop with a wide gap between living groups. So if such a gap lies around a weak
 //! group, they took that group for dead.

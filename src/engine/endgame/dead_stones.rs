@@ -18,8 +18,7 @@ use crate::tactics::{WalledIn, out_of_reach, seki, unconditional_area};
 type Rule = fn(&Position, &Ownership, Bitboard) -> Bitboard;
 
 /// Each is surer than those before it, and overrules them.
-const RULES: [Rule; 4] = [
-    an_abandoned_group_is_dead,
+const RULES: [Rule; 3] = [
     a_chain_that_cannot_be_approached_lives,
     a_walled_in_group_that_can_be_captured_is_dead,
     proven_life_holds,
@@ -59,23 +58,8 @@ pub fn judge(thinking: &mut Thinking, playouts: u64) -> Status {
     };
     let (ownership, dead) =
         searched.unwrap_or_else(|| (Ownership::unknown(position.size()), Bitboard::none()));
-    let dead = RULES
-        .iter()
-        .enumerate()
-        .filter(|(i, _)| !std::env::var("NORULE").unwrap_or_default().contains(&i.to_string()))
-        .fold(dead, |dead, (_, rule)| rule(position, &ownership, dead));
+    let dead = RULES.iter().fold(dead, |dead, rule| rule(position, &ownership, dead));
     Status { dead, seki: seki(&position.without(dead)) }
-}
-
-fn an_abandoned_group_is_dead(
-    position: &Position,
-    ownership: &Ownership,
-    mut dead: Bitboard,
-) -> Bitboard {
-    while let Some(stones) = abandoned(&position.without(dead), ownership) {
-        dead |= stones;
-    }
-    dead
 }
 
 fn a_chain_that_cannot_be_approached_lives(
@@ -164,6 +148,9 @@ fn by_playouts(
         thinking.briefly(Task { game: &game, color, ..thinking.task }, playouts)
     });
     let ownership = Ownership::new(&[&black?, &white?]);
-    let dead = ownership.lost_stones(position, DEAD_FROM);
+    let mut dead = ownership.lost_stones(position, DEAD_FROM);
+    while let Some(stones) = abandoned(&position.without(dead), &ownership) {
+        dead |= stones;
+    }
     Some((ownership, dead))
 }

@@ -20,7 +20,7 @@ pub struct BadRank;
 impl Rank {
     /// Of those that the engine can play at.
     pub const WEAKEST: Self = Self::kyu(25);
-    pub const STRONGEST: Self = Self::dan(4);
+    pub const STRONGEST: Self = Self::dan(3);
 
     pub const fn kyu(number: i8) -> Self {
         Self(-number)
