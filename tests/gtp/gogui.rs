@@ -60,6 +60,7 @@ fn every_setting_can_be_edited_and_put_back() {
     }
     let setting = |line: &str| line.split_once("] ").unwrap().1.to_owned();
     assert_eq!(gtp.ok("kosumi-params").lines().map(setting).collect::<Vec<_>>(), edits);
+    gtp.ok("kosumi-params rank none");
     assert_eq!([gtp.ok("kosumi-level"), gtp.ok("kosumi-playouts")], ["easy", "50"]);
     for line in defaults.lines() {
         gtp.ok(&format!("kosumi-params {}", setting(line)));
