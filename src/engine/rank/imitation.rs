@@ -1,7 +1,7 @@
 //! Playing as a person of some rank would.
 //!
 //! The move is drawn from what the network expects such people to play, so its mistakes are theirs.
-//! The dan ranks search a little instead. People's records say little of when to pass, so the
+//! The strongest search a little instead. People's records say little of when to pass, so the
 //! network's own judgement ends the game.
 
 use std::time::Duration;
