@@ -44,6 +44,7 @@ impl Rank {
     }
 
     /// As far as the engine can play.
+    #[cfg(any(test, feature = "play"))]
     pub fn raised_by(self, stones: i8) -> Self {
         Self(self.0.saturating_add(stones)).clamp(Self::WEAKEST, Self::STRONGEST)
     }
