@@ -36,6 +36,8 @@ pub trait Vector:
 {
     /// The rows of a product of 16-bit matrices whose sums stay in registers. From 3 to 10.
     const ROWS: usize;
+    /// The pairs of inputs in one turn of that product's loop: 1, 2 or 4.
+    const PAIRS: usize = 1;
 
     fn from_words(words: [u32; GROUP]) -> Self;
     fn words(self) -> [u32; GROUP];

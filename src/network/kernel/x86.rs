@@ -103,6 +103,7 @@ float_operators!([const VNNI: bool] Halves<VNNI>, |a, b|
 
 impl<const VNNI: bool> Vector for Halves<VNNI> {
     const ROWS: usize = 5;
+    const PAIRS: usize = 4;
 
     #[inline(always)]
     fn from_words(words: [u32; GROUP]) -> Self {
@@ -165,7 +166,7 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
         halfwise!(__m256i, sum = self, x = Self::splat_word(pair), y = weights => if VNNI {
             _mm256_dpwssd_avx_epi32(sum, x, y)
         } else {
-            _mm256_add_epi32(sum, _mm256_madd_epi16(x, y))
+            multiply_and_add(sum, x, y)
         })
     }
 
@@ -279,6 +280,23 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     fn prefetch(address: *const u8) {
         prefetch(address);
     }
+}
+
+/// With intrinsics, the compiler would put off the additions until it ran out of registers.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn multiply_and_add(mut sum: __m256i, x: __m256i, y: __m256i) -> __m256i {
+    // SAFETY: the instructions are enabled here, and touch only these registers.
+    unsafe {
+        asm!(
+            "vpmaddwd {products}, {x}, {y}",
+            "vpaddd {sum}, {sum}, {products}",
+            sum = inout(ymm_reg) sum, x = in(ymm_reg) x, y = in(ymm_reg) y,
+            products = out(ymm_reg) _,
+            options(nomem, nostack, preserves_flags),
+        );
+    }
+    sum
 }
 
 /// The compiler would split the intrinsic into two instructions.

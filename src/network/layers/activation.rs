@@ -90,7 +90,7 @@ struct Summary {
     lowest: Cell,
 }
 
-/// The input of the next convolution. Its cells off the board stay zero.
+/// The input of the next convolution. Its cells off the board stay zero, but for the grid's echoes.
 #[derive(Default)]
 pub struct Active {
     pub tensor: Tensor,
@@ -158,6 +158,9 @@ impl Activate<'_> {
                     lowest[i] = lowest[i].min(value);
                 }
             }
+        }
+        for &(from, to) in &self.grid.echoes {
+            output[to] = output[from];
         }
         let summary = &mut self.output.summaries[index];
         for i in 0..2 {

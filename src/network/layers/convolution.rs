@@ -56,14 +56,13 @@ impl Convolution {
         self.weights.len() / self.terms * BAND * BAND * rows
     }
 
-    /// The last term in each direction adds only to a tile's last row or column. So a lone board's
-    /// edge can do without it.
+    /// Only a lone board's tiles lie so that some can be left out.
     #[inline(always)]
     fn needed_rows(&self, grid: &Grid, boards: usize, term: usize) -> Range<usize> {
         if self.terms == 1 || boards > 1 {
             return 0..boards * self.rows(grid);
         }
-        grid.tiles_reaching(term / SPAN == SPAN - 1, term % SPAN == SPAN - 1)
+        grid.tiles_needing(term / SPAN, term % SPAN)
     }
 
     fn rows(&self, grid: &Grid) -> usize {
@@ -289,6 +288,12 @@ impl Kernel for Convolve<'_> {
                     weights: &weights[..input_bands],
                 };
                 product.write::<V>(GROUPS.min(2), &mut self.scratch.sums[first..]);
+                if !self.grid.echoes.is_empty() {
+                    let sums = &mut self.scratch.sums[term * pitch..][..boards * per_board];
+                    for row in (0..rows.start).chain(rows.end..sums.len()) {
+                        sums[row] = [V::zero().to_line(); 2];
+                    }
+                }
             }
             for board in 0..boards {
                 if terms == 1 {

@@ -29,17 +29,20 @@ impl Product<'_> {
         // The weights of a large network come from main memory. The next product's are fetched
         // evenly during this one.
         let mut ahead = self.weights.as_ptr_range().end.cast::<u8>();
-        let pace = size_of::<Cell>().div_ceil(tiles * 2 / groups).min(size_of::<Line<u32>>());
+        let pace = (V::PAIRS.min(2) * size_of::<Cell>())
+            .div_ceil(tiles * 2 / groups)
+            .min(size_of::<Line<u32>>());
         for first_group in 0..2 / groups {
             let mut row = 0;
             for tiles_left in (1..=tiles).rev() {
                 let at = (row, first_group);
                 let (ahead, height) =
                     ((&mut ahead, pace), self.rows.saturating_sub(row).div_ceil(tiles_left));
-                // Tiles of three heights cover most counts of rows exactly.
+                // Tiles of a few heights cover most counts of rows exactly.
                 row += match V::ROWS - height {
                     0 => self.tile::<V>(at, (V::ROWS, groups), ahead, sums),
                     1 => self.tile::<V>(at, (V::ROWS - 1, groups), ahead, sums),
+                    4.. if V::ROWS == MOST_ROWS => self.tile::<V>(at, (6, groups), ahead, sums),
                     _ => self.tile::<V>(at, (V::ROWS - 2, groups), ahead, sums),
                 };
             }
@@ -59,15 +62,20 @@ impl Product<'_> {
         let mut totals = [[V::zero(); 2]; MOST_ROWS];
         for band in 0..self.weights.len() {
             let inputs = &self.inputs[band * self.band_stride + first_row..][..rows];
-            for pair in 0..GROUP {
-                V::prefetch(*ahead);
-                *ahead = ahead.wrapping_add(pace);
-                unrolled!(row in [0 1 2 3 4 5 6 7 8 9] => if row < rows {
-                    for group in 0..groups {
-                        let weights = V::load(&self.weights[band][pair][(first_group + group) % 2]);
-                        totals[row][group] =
-                            totals[row][group].add_pair_products(inputs[row].0[pair], weights);
-                    }
+            for first_pair in (0..GROUP).step_by(V::PAIRS) {
+                for _ in 0..V::PAIRS.div_ceil(2) {
+                    V::prefetch(*ahead);
+                    *ahead = ahead.wrapping_add(pace);
+                }
+                unrolled!(step in [0 1 2 3] => if step < V::PAIRS {
+                    let pair = (first_pair + step) % GROUP;
+                    unrolled!(row in [0 1 2 3 4 5 6 7 8 9] => if row < rows {
+                        for group in 0..groups {
+                            let weights = &self.weights[band][pair][(first_group + group) % 2];
+                            totals[row][group] = totals[row][group]
+                                .add_pair_products(inputs[row].0[pair], V::load(weights));
+                        }
+                    });
                 });
             }
         }

@@ -23,6 +23,10 @@ pub struct Grid {
     /// For each tile, the cell above and to the left of its first point. Those of the last column
     /// come first, those of the last row last, and the one that is in both at the very end.
     pub corners: Vec<usize>,
+    /// Where the last tiles hold one line of the board, that line is copied to the second beyond
+    /// it. No point on the board sees the copy, and it makes half of those tiles' terms zero.
+    /// These are the cells to copy from and to, in order.
+    pub echoes: Vec<(usize, usize)>,
 }
 
 impl Grid {
@@ -34,15 +38,20 @@ impl Grid {
         let last = across - 1;
         tiles.sort_by_key(|&(row, column)| (row == last, (row == last) == (column == last)));
         let corners = tiles.iter().map(|(row, column)| (row * stride + column) * TILE).collect();
-        Self { side, stride, places, corners }
+        let mut echoes = Vec::new();
+        if side % TILE == 1 {
+            echoes.extend((1..=side).map(|row| row * stride + side).map(|cell| (cell, cell + 2)));
+            echoes.extend((1..=side + 2).map(|i| (side * stride + i, (side + 2) * stride + i)));
+        }
+        Self { side, stride, places, corners, echoes }
     }
 
-    /// The tiles that reach down to a tile's last row, if `down`, and across to its last column, if
-    /// `across`. At the edges of most boards they do not.
-    pub fn tiles_reaching(&self, down: bool, across: bool) -> Range<usize> {
+    /// The tiles that need Winograd's term in this row and column. Those that hang over the edge
+    /// can do without the last term in that direction, or with an echo the last three.
+    pub fn tiles_needing(&self, row: usize, column: usize) -> Range<usize> {
+        let at_the_edge = [6, 3, 5, 5][self.side % TILE];
         let (count, short) = (self.corners.len(), self.side.div_ceil(TILE));
-        match (down, across) {
-            _ if self.side.is_multiple_of(TILE) => 0..count,
+        match (row >= at_the_edge, column >= at_the_edge) {
             (false, false) => 0..count,
             (true, false) => 0..count - short,
             (false, true) => short - 1..count - 1,

@@ -94,6 +94,8 @@ fn layers_are_close_to_exact_and_the_same_on_every_backend_and_in_any_batch() {
     for (side, function, shape, most_error) in [
         (19, Function::Relu, [3, 64, 32], 0.005),
         (13, Function::Mish, [3, 40, 70], 0.005),
+        (5, Function::Relu, [3, 32, 32], 0.005),
+        (17, Function::Identity, [3, 8, 8], 0.005),
         (2, Function::Identity, [3, 3, 1], 0.005),
         (9, Function::Mish, [1, 96, 33], 0.0002),
         (4, Function::Relu, [1, 7, 2], 0.0002),
