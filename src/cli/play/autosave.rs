@@ -109,13 +109,8 @@ impl Autosave {
             return None;
         }
         let level = Level::from_str(&stored.level, false).ok()?;
-        let rank = stored
-            .rank
-            .as_deref()
-            .map(str::parse::<Rank>)
-            .transpose()
-            .ok()?
-            .map(|it| it.raised_by(0));
+        let rank = stored.rank.as_deref().map(str::parse).transpose().ok()?;
+        let rank = rank.map(Rank::nearest_playable);
         let seats =
             Seats { level, rank, follows_results: stored.follows_results, ..Seats::default() };
         let seats = match stored.person {
