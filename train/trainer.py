@@ -37,11 +37,14 @@ class Trainer:
 
     @classmethod
     def load(cls, state: dict[str, Any], teacher_channels: int | None) -> "Trainer":
-        trainer = cls(Student.of(state), teacher_channels)
+        adapter = state.get("adapter", {})
+        # A new adapter's gradient is noise, which would undo what a trained trunk knows.
+        fits = len(adapter.get("bias", [])) == teacher_channels
+        trainer = cls(Student.of(state), teacher_channels if fits else None)
         trainer.student.load_state_dict(state.get("weights", state["averaged"]))
-        if trainer.adapter and len(state.get("adapter", {}).get("bias", [])) == teacher_channels:
-            trainer.adapter.load_state_dict(state["adapter"])
-        trainer.unused_adapter = state.get("adapter", {})
+        if trainer.adapter:
+            trainer.adapter.load_state_dict(adapter)
+        trainer.unused_adapter = adapter
         trainer.positions, trainer.seconds = state["positions"], state["seconds"]
         return trainer
 
