@@ -503,6 +503,21 @@ fn no_level_above_easy_runs_on_in_a_lost_ladder() {
 }
 
 #[test]
+fn the_network_sees_a_ladder_breaker_across_the_board() {
+    // Advice bars no ladder, so the choice is the network's own.
+    let advice = |stone: &str| {
+        let record = format!(
+            "(;SZ[19]KM[7.5]AB[dq][ep][cp][co][fo][dn][dd]AW[dp][do][eo][qq][oq][{stone}]PL[W])"
+        );
+        let request = Request { playouts: Some(50), ..Request::new(White) };
+        engine(Game::from_sgf(record.as_bytes()).unwrap(), 1, 1).analyse(&request).candidates[0].mv
+    };
+    let run_on = "E6".parse::<Move>().unwrap();
+    assert_eq!(advice("qd"), run_on);
+    assert_ne!(advice("qm"), run_on);
+}
+
+#[test]
 fn a_large_group_with_one_killing_shape_is_dead() {
     let mark = |point: Point| match (point.column(), point.row()) {
         (3, 3) | (8 | 9, _) | (..=7, 8 | 9) => 'X',
