@@ -35,6 +35,8 @@ pub enum Selection {
     Leaf,
     /// Another descent has that job.
     Collision,
+    /// It ends here, to have the node's own position judged again by a better network.
+    SecondOpinion,
 }
 
 /// A node's statistics for its moves.

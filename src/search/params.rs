@@ -78,6 +78,10 @@ parameters! {
     policy_sharpness = 1.0;
     /// The score's share of the utility. A network's score is steady enough to count in every game.
     network_score_share = 0.2;
+    /// The visits after which a node gets a second opinion, if the network has a better one to ask.
+    second_opinion_after = 64.0;
+    /// The visits that this opinion weighs in the node's value.
+    second_opinion_weight = 6.0;
 
     // Reading a group's life.
 

@@ -19,6 +19,7 @@ const COLLISION_PAUSE: Duration = Duration::from_micros(50);
 pub struct Path {
     /// The move taken at each node. The last node has none if it is the leaf's own.
     pub line: Vec<u16>,
+    pub is_for_second_opinion: bool,
     nodes: Vec<NodeId>,
     /// The depth of the node that was made on the way, or zero.
     new_depth: usize,
@@ -91,13 +92,14 @@ impl<'a, const N: usize, E: Evaluator<N>> Leaves<'a, N, E> {
     fn descend(&self, evaluator: &mut E, path: &mut Path) -> bool {
         path.line.clear();
         path.nodes.clear();
-        path.new_depth = 0;
+        (path.new_depth, path.is_for_second_opinion) = (0, false);
         let mut next = Some(self.run.root_id);
         while let Some(id) = next {
             let mut node = self.run.tree.node(id);
             let edge = match node.edges.select(self.run.params()) {
                 Selection::Move(edge) => edge,
-                Selection::Leaf => {
+                end @ (Selection::Leaf | Selection::SecondOpinion) => {
+                    path.is_for_second_opinion = matches!(end, Selection::SecondOpinion);
                     path.nodes.push(id);
                     break;
                 }

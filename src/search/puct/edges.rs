@@ -1,12 +1,12 @@
 //! A node's moves when a network evaluates: how it picks one, and what they add up to.
 //!
-//! Most nodes try a few of their hundreds of moves. So only those are listed, in the order of their
-//! priors and with the next one to try. The rest stay in the node's prediction.
-
-use std::sync::Arc;
+//! Most nodes try a few of their hundreds of moves. So only those are listed, with the likeliest of
+//! the rest as the last.
 
 use super::bias::Shape;
 use super::prediction::Prediction;
+use super::second_opinion::SecondOpinion;
+use super::unlisted::Unlisted;
 use crate::search::evaluator::{Edge, Edges, Selection, by_merit};
 use crate::search::moves::Proposal;
 use crate::search::params::Params;
@@ -36,55 +36,6 @@ impl Listed {
     }
 }
 
-/// The moves that are not listed yet.
-pub struct Unlisted {
-    prediction: Arc<Prediction>,
-    /// A bit for each cell.
-    cells: [u64; 6],
-    /// The sum of all the node's moves' weights, which a prior is a share of.
-    total: f32,
-    /// A move that is as likely as the best, whatever the network says.
-    promoted: Option<u16>,
-}
-
-impl Unlisted {
-    /// `weights` has the weight of each number of steps. If no move is allowed, `fallback` is.
-    pub fn new(
-        prediction: Arc<Prediction>,
-        weights: &[f32; 256],
-        (promoted, fallback): (Option<u16>, u16),
-        is_allowed: impl Fn(u16) -> bool,
-    ) -> Self {
-        let (mut cells, mut total) = ([0; 6], 0.0);
-        for (cell, steps) in prediction.moves().filter(|&(cell, _)| is_allowed(cell)) {
-            cells[usize::from(cell / 64)] |= 1 << (cell % 64);
-            total += if promoted == Some(cell) { 1.0 } else { weights[usize::from(steps)] };
-        }
-        if cells == [0; 6] {
-            cells[usize::from(fallback / 64)] = 1 << (fallback % 64);
-            return Self { prediction, cells, total: 1.0, promoted: Some(fallback) };
-        }
-        Self { prediction, cells, total: total.max(f32::MIN_POSITIVE), promoted }
-    }
-
-    fn take_likeliest(&mut self, params: &Params) -> Option<Listed> {
-        let mut best = None;
-        for (first, mut word) in (0..).step_by(64).zip(self.cells) {
-            while word != 0 {
-                let cell = first + word.trailing_zeros() as u16;
-                word &= word - 1;
-                let steps =
-                    if self.promoted == Some(cell) { 0 } else { self.prediction.steps(cell) };
-                best = Some(best.map_or((steps, cell), |best| (steps, cell).min(best)));
-            }
-        }
-        let (steps, cell) = best?;
-        self.cells[usize::from(cell / 64)] ^= 1 << (cell % 64);
-        let weight = (Prediction::logit(steps) * params.policy_sharpness).exp();
-        Some(Listed::new(cell, weight / self.total))
-    }
-}
-
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum State {
     #[default]
@@ -102,6 +53,7 @@ pub struct PuctEdges {
     pub shape: Option<Shape>,
     /// The network's utility for the node's own position.
     pub predicted: f32,
+    pub second_opinion: SecondOpinion,
     /// The latest result of [`Self::revalue`].
     value: f32,
     /// The utilities that came back through the node, and their squared distances from its value.
@@ -123,6 +75,21 @@ impl PuctEdges {
         if self.results == 0.0 {
             self.value = predicted;
         }
+    }
+
+    /// Takes the priors of `moves` in place of the first ones. Tried moves keep their statistics.
+    pub fn reconsider(&mut self, utility: f32, mut moves: Unlisted, params: &Params) {
+        self.listed.retain(|it| it.begun() > 0.0 || it.edge.child.is_some());
+        for Listed { edge, .. } in &mut self.listed {
+            edge.prior = moves.take(edge.cell, params);
+        }
+        (self.second_opinion, self.unlisted) = (SecondOpinion::Given(utility), Some(moves));
+        self.list_next(params);
+    }
+
+    fn list_next(&mut self, params: &Params) {
+        let next = self.unlisted.as_mut().and_then(|it| it.take_likeliest(params));
+        self.listed.extend(next.map(|(cell, prior)| Listed::new(cell, prior)));
     }
 
     /// Allows exactly these moves. Those that were listed already keep their statistics.
@@ -201,8 +168,13 @@ impl PuctEdges {
                 (visits + count, weighted + weight * edge.value, weights + weight);
         }
         let (earlier_visits, earlier_value) = self.inherited;
-        let own = self.predicted + correction + earlier_visits * earlier_value;
-        self.value = (own + visits * (weighted / weights)) / (1.0 + earlier_visits + visits);
+        let mut own = self.predicted + correction + earlier_visits * earlier_value;
+        let mut own_weight = 1.0 + earlier_visits;
+        if let SecondOpinion::Given(utility) = self.second_opinion {
+            own += params.second_opinion_weight * utility;
+            own_weight += params.second_opinion_weight;
+        }
+        self.value = (own + visits * (weighted / weights)) / (own_weight + visits);
         self.value
     }
 }
@@ -226,8 +198,14 @@ impl Edges for PuctEdges {
             State::BeingEvaluated => return Selection::Collision,
             State::Open => {}
         }
+        if self.second_opinion == SecondOpinion::Wanted
+            && self.results >= params.second_opinion_after
+        {
+            self.second_opinion = SecondOpinion::Asked;
+            return Selection::SecondOpinion;
+        }
         if self.listed.last().is_none_or(|last| last.begun() > 0.0) {
-            self.listed.extend(self.unlisted.as_mut().and_then(|it| it.take_likeliest(params)));
+            self.list_next(params);
         }
         let place = self.most_urgent(params);
         self.listed[place].in_flight += 1;
@@ -237,6 +215,7 @@ impl Edges for PuctEdges {
     fn cancel(&mut self, played: Option<u16>) {
         match played {
             Some(cell) => self.find(cell).into_iter().for_each(|it| it.in_flight -= 1),
+            None if self.state == State::Open => self.second_opinion = SecondOpinion::Wanted,
             None => self.state = State::Unevaluated,
         }
     }

@@ -4,8 +4,10 @@ mod bias;
 mod edges;
 mod ending;
 mod prediction;
+mod second_opinion;
 #[cfg(test)]
 mod tests;
+mod unlisted;
 
 use std::sync::Arc;
 
@@ -25,7 +27,8 @@ use crate::network::{Cache, Evaluation, Query, Runner};
 use crate::playout::Rng;
 use crate::rules::Position;
 use bias::{Biases, Shape};
-use edges::Unlisted;
+use second_opinion::{Consultant, SECOND_OPINION_TIME, SecondOpinion};
+use unlisted::Unlisted;
 
 /// A line that is this long is going round a cycle, or is of no more use.
 const LONGEST_LINE: usize = 200;
@@ -41,6 +44,7 @@ pub struct Puct<'a, const N: usize> {
     params: &'a Params,
     cache: &'a Cache<Prediction>,
     runner: Runner<'a>,
+    consultant: Option<Consultant>,
     biases: Biases,
     /// The weight of a move for each number of steps in a [`Prediction`].
     weights: [f32; 256],
@@ -93,6 +97,11 @@ impl<'a, const N: usize> Puct<'a, N> {
             params,
             cache,
             runner: Runner::new(&cache.network, task.game.size(), task.tuning.network_backend),
+            consultant: Consultant::of(
+                &cache.network,
+                task.game.size(),
+                task.tuning.network_backend,
+            ),
             biases: Biases::new(),
             weights: std::array::from_fn(weight),
             earlier: root.earlier.clone(),
@@ -100,9 +109,15 @@ impl<'a, const N: usize> Puct<'a, N> {
         }
     }
 
-    /// The root's prediction: the mean of all views if that takes a small part of the search.
+    /// The root's prediction: the consultant's, or else the mean of all views, if that takes a small
+    /// part of the search.
     fn look_at_root(&mut self) -> Arc<Prediction> {
         let (limits, key) = (self.root.task.limits, self.cache.key(&self.query));
+        if let Some(consultant) = &mut self.consultant
+            && limits.has_room_for(self.params.second_opinion_after as u64, SECOND_OPINION_TIME)
+        {
+            return consultant.predict(&self.query, key.view());
+        }
         let could_take_all = |time| limits.has_room_for(WORTH_OF_ALL_VIEWS, time);
         if let Some(known) = self.cache.get(key).filter(|_| !could_take_all(self.cache.pace() * 8))
         {
@@ -219,6 +234,7 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         let visit = self.visit(query, ending::estimate(&prediction.outcome, query), utility);
         edges.open(visit.predicted, visit.shape, None);
         edges.list_all(&moves);
+        edges.second_opinion = SecondOpinion::Unwanted;
         Some(Visit { prediction: Some((query.to_move, prediction)), ..visit })
     }
 
@@ -238,6 +254,9 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
     /// The node gets its moves only when its evaluation comes back.
     fn expand(&mut self, _line: &[u16], via: &Edge, edges: &mut PuctEdges) {
         edges.inherit(via);
+        if self.consultant.is_some() {
+            edges.second_opinion = SecondOpinion::Wanted;
+        }
     }
 
     fn evaluate(&mut self, leaves: &mut Leaves<N, Self>, _rng: &mut Rng) {
@@ -255,6 +274,11 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
                 let key = self.cache.key(&leaf.query);
                 if let Some(count) = ending::final_count(&leaf.query) {
                     finished.push((leaf.path, self.visit(&leaf.query, count, utility)));
+                } else if let Some(consultant) = &mut self.consultant
+                    && leaf.path.is_for_second_opinion
+                {
+                    let prediction = consultant.predict(&leaf.query, key.view());
+                    finished.push(self.finish(leaf, prediction, utility));
                 } else if let Some(known) = self.cache.get(key) {
                     finished.push(self.finish(leaf, known, utility));
                 } else {
@@ -282,7 +306,12 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
 
     fn back_up(&mut self, edges: &mut PuctEdges, _: Color, played: Option<u16>, visit: &mut Visit) {
         match played {
-            None => edges.open(visit.predicted, visit.shape, visit.moves.take()),
+            None => match visit.moves.take() {
+                Some(moves) if edges.second_opinion == SecondOpinion::Asked => {
+                    edges.reconsider(visit.predicted, moves, self.params);
+                }
+                moves => edges.open(visit.predicted, visit.shape, moves),
+            },
             Some(cell) => {
                 visit.utility = 1.0 - visit.utility;
                 if let Some(shape) = edges.shape {

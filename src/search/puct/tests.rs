@@ -41,6 +41,18 @@ fn visits(edges: &PuctEdges) -> Vec<u32> {
     edges.allowed().map(|edge| edge.visits).collect()
 }
 
+/// A network's moves for White in the opening, and each one's share of its policy by cell.
+fn moves_by(network: &Network) -> (Unlisted, impl Fn(u16) -> f32) {
+    let query = Query::<SMALL>::of(&opening(), Color::White);
+    let evaluation =
+        Runner::new(network, Size::NINE, Backend::fastest()).evaluate(&query, Symmetry::IDENTITY);
+    let weights = std::array::from_fn(|steps| Prediction::logit(steps as u8).exp());
+    let prediction = Arc::new(Prediction::new(&evaluation, &query));
+    let policy = evaluation.policy();
+    let share = move |cell| policy.iter().find(|(mv, _)| *mv == to_move::<SMALL>(cell)).unwrap().1;
+    (Unlisted::new(prediction, &weights, (None, 0), |_| true), share)
+}
+
 #[test]
 fn equal_moves_are_visited_in_proportion_to_their_priors() {
     let mut edges = node(&[0.6, 0.3, 0.1]);
@@ -89,19 +101,14 @@ fn a_node_made_again_keeps_what_its_move_had_learned() {
 
 #[test]
 fn moves_are_listed_as_they_are_needed_with_the_networks_priors() {
-    let query = Query::<SMALL>::of(&opening(), Color::White);
-    let evaluation =
-        Runner::new(network(), Size::NINE, Backend::fastest()).evaluate(&query, Symmetry::IDENTITY);
-    let weights = std::array::from_fn(|steps| Prediction::logit(steps as u8).exp());
-    let prediction = Arc::new(Prediction::new(&evaluation, &query));
-    let mut edges = PuctEdges::default();
-    edges.open(0.5, None, Some(Unlisted::new(prediction, &weights, (None, 0), |_| true)));
+    let (mut edges, (moves, share)) = (PuctEdges::default(), moves_by(network()));
+    edges.open(0.5, None, Some(moves));
     (0..30).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
 
-    let (listed, policy) = (edges.allowed().collect::<Vec<_>>(), evaluation.policy());
+    let listed: Vec<_> = edges.allowed().collect();
     assert!((3..20).contains(&listed.len()) && listed.is_sorted_by(|a, b| a.prior >= b.prior));
     for edge in listed {
-        let exact = policy.iter().find(|(mv, _)| *mv == to_move::<SMALL>(edge.cell)).unwrap().1;
+        let exact = share(edge.cell);
         assert!((edge.prior / exact - 1.0).abs() < 0.06, "{} for {exact}", edge.prior);
     }
 }
@@ -125,4 +132,44 @@ fn the_cache_tells_positions_movers_and_last_moves_apart() {
     assert!(!is_known(Query { to_move: Color::Black, ..query }));
     assert!(!is_known(Query { history: [None; 5], ..query }));
     assert!(!is_known(Query { position: query.earlier[0], ..query }));
+}
+
+#[test]
+fn a_second_opinion_is_asked_once_and_replaces_the_priors() {
+    let (mut edges, params) = (PuctEdges::default(), &Params::default());
+    edges.second_opinion = SecondOpinion::Wanted;
+    edges.open(0.5, None, Some(moves_by(network()).0));
+    let after = params.second_opinion_after;
+    (0..after as u32).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
+    assert!(matches!(edges.select(params), Selection::SecondOpinion));
+    edges.cancel(None);
+    assert!(matches!(edges.select(params), Selection::SecondOpinion));
+    // Another thread goes on meanwhile.
+    let in_flight = select(&mut edges).cell;
+
+    let (moves, share) = moves_by(Network::built_in(Size::MAX));
+    edges.reconsider(1.0, moves, params);
+    let gain = 0.5 * params.second_opinion_weight / (1.0 + after + params.second_opinion_weight);
+    assert!((edges.revalue(0.0, params) - 0.5 - gain).abs() < 1e-4);
+    edges.end_visit(in_flight, 0.5, None);
+    assert_eq!(visits(&edges).iter().sum::<u32>(), after as u32 + 1);
+
+    (0..500).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
+    let cells: std::collections::HashSet<_> = edges.allowed().map(|edge| edge.cell).collect();
+    assert_eq!(cells.len(), edges.allowed().count());
+    assert!(edges.allowed().all(|edge| (edge.prior / share(edge.cell) - 1.0).abs() < 0.06));
+}
+
+#[test]
+fn only_the_built_in_small_network_is_second_guessed() {
+    let game = opening();
+    let from_file = Network::read(&include_bytes!("../../network/kosumi/small.net")[..]).unwrap();
+    let candidates = |network, playouts, second_opinion_weight| {
+        let params = Params { second_opinion_weight, ..Params::default() };
+        let tuning = &crate::search::Tuning { params, ..Default::default() };
+        search(&Task { network: Some(network), tuning, ..task(&game, playouts) }).candidates
+    };
+    assert_ne!(candidates(network(), 600, 0.0), candidates(network(), 600, 20.0));
+    assert_eq!(candidates(&from_file, 600, 0.0), candidates(&from_file, 600, 20.0));
+    assert_eq!(candidates(network(), 50, 20.0), candidates(&from_file, 50, 20.0));
 }

@@ -1,0 +1,61 @@
+//! The moves of a node that the search has had no use for yet, which stay in its prediction.
+
+use std::sync::Arc;
+
+use super::prediction::Prediction;
+use crate::search::params::Params;
+
+pub struct Unlisted {
+    prediction: Arc<Prediction>,
+    /// A bit for each cell.
+    cells: [u64; 6],
+    /// The sum of all the node's moves' weights, which a prior is a share of.
+    total: f32,
+    /// A move that is as likely as the best, whatever the network says.
+    promoted: Option<u16>,
+}
+
+impl Unlisted {
+    /// `weights` has the weight of each number of steps. If no move is allowed, `fallback` is.
+    pub fn new(
+        prediction: Arc<Prediction>,
+        weights: &[f32; 256],
+        (promoted, fallback): (Option<u16>, u16),
+        is_allowed: impl Fn(u16) -> bool,
+    ) -> Self {
+        let (mut cells, mut total) = ([0; 6], 0.0);
+        for (cell, steps) in prediction.moves().filter(|&(cell, _)| is_allowed(cell)) {
+            cells[usize::from(cell / 64)] |= 1 << (cell % 64);
+            total += if promoted == Some(cell) { 1.0 } else { weights[usize::from(steps)] };
+        }
+        if cells == [0; 6] {
+            cells[usize::from(fallback / 64)] = 1 << (fallback % 64);
+            return Self { prediction, cells, total: 1.0, promoted: Some(fallback) };
+        }
+        Self { prediction, cells, total: total.max(f32::MIN_POSITIVE), promoted }
+    }
+
+    /// Its cell and its prior.
+    pub fn take_likeliest(&mut self, params: &Params) -> Option<(u16, f32)> {
+        let mut best = None;
+        for (first, mut word) in (0..).step_by(64).zip(self.cells) {
+            while word != 0 {
+                let cell = first + word.trailing_zeros() as u16;
+                word &= word - 1;
+                let steps = self.steps(cell);
+                best = Some(best.map_or((steps, cell), |best| (steps, cell).min(best)));
+            }
+        }
+        best.map(|(_, cell)| (cell, self.take(cell, params)))
+    }
+
+    /// Its prior.
+    pub fn take(&mut self, cell: u16, params: &Params) -> f32 {
+        self.cells[usize::from(cell / 64)] &= !(1 << (cell % 64));
+        (Prediction::logit(self.steps(cell)) * params.policy_sharpness).exp() / self.total
+    }
+
+    fn steps(&self, cell: u16) -> u8 {
+        if self.promoted == Some(cell) { 0 } else { self.prediction.steps(cell) }
+    }
+}
