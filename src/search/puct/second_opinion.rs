@@ -1,7 +1,7 @@
 //! Asking a better, slower network about the few positions that a search dwells on.
 //!
-//! On a small board the small network wins at equal time, by its many visits. But its blind spots
-//! stay however long it searches, and the large one's priors near the root cover them cheaply.
+//! On 9×9 the small network wins at equal time, by its many visits. The large one knows more, and
+//! near the root that is worth its cost.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -32,9 +32,10 @@ pub struct Consultant {
 }
 
 impl Consultant {
-    /// Only the small built-in network has one.
+    /// Only the small built-in network has one, and only on 9×9: the large one has seen too little
+    /// of smaller boards.
     pub fn of(network: &Network, size: Size, backend: Backend) -> Option<Self> {
-        (size <= Size::NINE && network == Network::built_in(size))
+        (size == Size::NINE && network == Network::built_in(size))
             .then_some(Self { backend, runner: None })
     }
 

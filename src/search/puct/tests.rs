@@ -172,4 +172,5 @@ fn only_the_built_in_small_network_is_second_guessed() {
     assert_ne!(candidates(network(), 600, 0.0), candidates(network(), 600, 20.0));
     assert_eq!(candidates(&from_file, 600, 0.0), candidates(&from_file, 600, 20.0));
     assert_eq!(candidates(network(), 50, 20.0), candidates(&from_file, 50, 20.0));
+    assert!(Consultant::of(network(), Size::new(7).unwrap(), Backend::fastest()).is_none());
 }
