@@ -30,8 +30,13 @@ fn advice_comes_from_the_network_at_every_level() {
 
 #[test]
 fn a_network_file_plays_as_the_same_weights_do_when_built_in() {
-    let from_file = first_report(&mut Gtp::spawn(kosumi(QUICK).args(["--network", BUILT_IN])));
-    assert_eq!(from_file, first_report(&mut Gtp::start(&format!("{QUICK} --evaluator network"))));
+    // On 9×9 the built-in one also gets second opinions.
+    let report = |mut gtp: Gtp| {
+        gtp.ok("boardsize 8");
+        first_report(&mut gtp)
+    };
+    let from_file = report(Gtp::spawn(kosumi(QUICK).args(["--network", BUILT_IN])));
+    assert_eq!(from_file, report(Gtp::start(&format!("{QUICK} --evaluator network"))));
 }
 
 #[test]
