@@ -9,6 +9,7 @@ use super::activation::{Active, ROUNDER};
 use super::filters::Filters;
 use super::product::{Block, MOST_ROWS, Product};
 use super::tensor::{BAND, Cell, Grid, TILE, Tensor, grow};
+use super::tiles::Tiles;
 use super::winograd::{INPUT_GAINS, SPAN, TERMS, filter_step, input_step, output_step, unrolled};
 use crate::network::kernel::{Backend, GROUP, Kernel, Line, Vector};
 
@@ -50,23 +51,15 @@ impl Convolution {
     }
 
     /// Its 16-bit multiplications.
-    pub fn products(&self, grid: &Grid, boards: usize) -> usize {
-        let rows: usize =
-            (0..self.terms).map(|term| self.needed_rows(grid, boards, term).len()).sum();
+    pub fn products(&self, points: usize, tiles: &Tiles) -> usize {
+        let rows: usize = (0..self.terms).map(|term| self.rows(points, tiles, term).len()).sum();
         self.weights.len() / self.terms * BAND * BAND * rows
     }
 
-    /// Only a lone board's tiles lie so that some can be left out.
+    /// Those that need a term, of a batch that has this many points. All need the first.
     #[inline(always)]
-    fn needed_rows(&self, grid: &Grid, boards: usize, term: usize) -> Range<usize> {
-        if self.terms == 1 || boards > 1 {
-            return 0..boards * self.rows(grid);
-        }
-        grid.tiles_needing(term / SPAN, term % SPAN)
-    }
-
-    fn rows(&self, grid: &Grid) -> usize {
-        if self.terms == 1 { grid.places.len() } else { grid.corners.len() }
+    fn rows(&self, points: usize, tiles: &Tiles, term: usize) -> Range<usize> {
+        if self.terms == 1 { 0..points } else { tiles.needing(term / SPAN, term % SPAN) }
     }
 }
 
@@ -151,6 +144,7 @@ pub struct Scratch {
 pub struct Convolve<'a> {
     pub layer: &'a Convolution,
     pub grid: &'a Grid,
+    pub tiles: &'a Tiles,
     pub input: &'a Active,
     pub scratch: &'a mut Scratch,
     /// It must have the result's shape.
@@ -172,10 +166,10 @@ impl Convolve<'_> {
     }
 
     #[inline(always)]
-    fn round_points<V: Vector>(&mut self, board: usize, band: usize, first_line: usize) {
+    fn round_points<V: Vector>(&mut self, board: usize, band: usize, pitch: usize) {
         let rounder = ROUNDER * self.scratch.units[board][0];
         let (cells, places) = (self.input.tensor.band(board, band), &self.grid.places);
-        let lines = &mut self.scratch.inputs[first_line..][..places.len()];
+        let lines = &mut self.scratch.inputs[band * pitch + board * places.len()..][..places.len()];
         for i in 0..places.len() {
             let [low, high] = &cells[places[i]];
             lines[i] = round_to_pairs(V::load(low), V::load(high), rounder);
@@ -183,11 +177,11 @@ impl Convolve<'_> {
     }
 
     #[inline(always)]
-    fn round_tiles<V: Vector>(&mut self, board: usize, band: usize, first: usize, pitch: usize) {
+    fn round_tiles<V: Vector>(&mut self, board: usize, band: usize, pitch: usize) {
         let rounders = self.scratch.units[board].map(|unit| ROUNDER * unit);
         let (cells, stride) = (self.input.tensor.band(board, band), self.grid.stride);
-        let lines = &mut self.scratch.inputs[first..];
-        for (tile, &corner) in self.grid.corners.iter().enumerate() {
+        let lines = &mut self.scratch.inputs[band * TERMS * pitch..];
+        for &(tile, corner) in self.tiles.of(board) {
             let rows = unrolled!(i in SPAN => {
                 let row = &cells[corner + i * stride..][..SPAN];
                 unrolled!(group in [0 1] => input_step(unrolled!(j in SPAN => V::load(&row[j][group]))))
@@ -229,8 +223,8 @@ impl Convolve<'_> {
                 unrolled!(group in [0 1] => (V::load(&of_weights[group]) * unit).to_line());
         }
         let (cells, stride) = (self.output.band_mut(board, band), self.grid.stride);
-        for (tile, &corner) in self.grid.corners.iter().enumerate() {
-            let sums = &sums[board * self.grid.corners.len() + tile..];
+        for &(tile, corner) in self.tiles.of(board) {
+            let sums = &sums[tile..];
             for group in 0..2 {
                 let columns = unrolled!(j in SPAN => output_step(unrolled!(i in SPAN => {
                     let term = i * SPAN + j;
@@ -260,26 +254,26 @@ impl Kernel for Convolve<'_> {
     #[inline(always)]
     fn run<V: Vector, const POINTS: usize, const GROUPS: usize>(mut self) {
         let Convolution { terms, input_bands, .. } = *self.layer;
-        let (boards, per_board) = (self.output.boards, self.layer.rows(self.grid));
+        let (boards, points) = (self.output.boards, self.output.boards * self.grid.places.len());
+        let all_rows = self.layer.rows(points, self.tiles, 0).len();
         // An odd pitch keeps a row's terms out of one cache set.
-        let pitch = (boards * per_board) | 1;
+        let pitch = all_rows | 1;
         grow(&mut self.scratch.inputs, input_bands * terms * pitch + MOST_ROWS);
         grow(&mut self.scratch.sums, terms * pitch + MOST_ROWS);
         self.choose_units();
         for band in 0..input_bands {
             for board in 0..boards {
-                let first_line = band * terms * pitch + board * per_board;
                 if terms == 1 {
-                    self.round_points::<V>(board, band, first_line);
+                    self.round_points::<V>(board, band, pitch);
                 } else {
-                    self.round_tiles::<V>(board, band, first_line, pitch);
+                    self.round_tiles::<V>(board, band, pitch);
                 }
             }
         }
         for band in 0..self.layer.output_bands() {
             for term in 0..terms {
                 let weights = &self.layer.weights[(band * terms + term) * input_bands..];
-                let rows = self.layer.needed_rows(self.grid, boards, term);
+                let rows = self.layer.rows(points, self.tiles, term);
                 let first = term * pitch + rows.start;
                 let product = Product {
                     inputs: &self.scratch.inputs[first..],
@@ -289,7 +283,7 @@ impl Kernel for Convolve<'_> {
                 };
                 product.write::<V>(GROUPS.min(2), &mut self.scratch.sums[first..]);
                 if !self.grid.echoes.is_empty() {
-                    let sums = &mut self.scratch.sums[term * pitch..][..boards * per_board];
+                    let sums = &mut self.scratch.sums[term * pitch..][..all_rows];
                     for row in (0..rows.start).chain(rows.end..sums.len()) {
                         sums[row] = [V::zero().to_line(); 2];
                     }

@@ -13,6 +13,7 @@ mod stem;
 mod tensor;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod winograd;
 mod workspace;
 

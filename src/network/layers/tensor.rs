@@ -1,7 +1,5 @@
 //! How the values of a layer lie in memory.
 
-use std::ops::Range;
-
 use crate::board::Size;
 use crate::network::kernel::{GROUP, Line};
 
@@ -20,9 +18,6 @@ pub struct Grid {
     pub stride: usize,
     /// The cell of each point, in reading order.
     pub places: Vec<usize>,
-    /// For each tile, the cell above and to the left of its first point. Those of the last column
-    /// come first, those of the last row last, and the one that is in both at the very end.
-    pub corners: Vec<usize>,
     /// Where the last tiles hold one line of the board, that line is copied to the second beyond
     /// it. No point on the board sees the copy, and it makes half of those tiles' terms zero.
     /// These are the cells to copy from and to, in order.
@@ -34,29 +29,12 @@ impl Grid {
         let (side, across) = (size.side(), size.side().div_ceil(TILE));
         let stride = across * TILE + 2;
         let places = (0..side * side).map(|i| (i / side + 1) * stride + i % side + 1).collect();
-        let mut tiles: Vec<_> = (0..across * across).map(|i| (i / across, i % across)).collect();
-        let last = across - 1;
-        tiles.sort_by_key(|&(row, column)| (row == last, (row == last) == (column == last)));
-        let corners = tiles.iter().map(|(row, column)| (row * stride + column) * TILE).collect();
         let mut echoes = Vec::new();
         if side % TILE == 1 {
             echoes.extend((1..=side).map(|row| row * stride + side).map(|cell| (cell, cell + 2)));
             echoes.extend((1..=side + 2).map(|i| (side * stride + i, (side + 2) * stride + i)));
         }
-        Self { side, stride, places, corners, echoes }
-    }
-
-    /// The tiles that need Winograd's term in this row and column. Those that hang over the edge
-    /// can do without the last term in that direction, or with an echo the last three.
-    pub fn tiles_needing(&self, row: usize, column: usize) -> Range<usize> {
-        let at_the_edge = [6, 3, 5, 5][self.side % TILE];
-        let (count, short) = (self.corners.len(), self.side.div_ceil(TILE));
-        match (row >= at_the_edge, column >= at_the_edge) {
-            (false, false) => 0..count,
-            (true, false) => 0..count - short,
-            (false, true) => short - 1..count - 1,
-            (true, true) => short - 1..count - short,
-        }
+        Self { side, stride, places, echoes }
     }
 
     pub fn cells(&self) -> usize {

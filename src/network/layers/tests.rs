@@ -114,6 +114,18 @@ fn layers_are_close_to_exact_and_the_same_on_every_backend_and_in_any_batch() {
 }
 
 #[test]
+fn a_batch_skips_as_many_products_at_the_edges_as_lone_boards() {
+    let layer = Convolution::new(&Filters::new(3, 1, 1, &[1.0; 9]));
+    for (side, terms_across) in [(8, 12), (9, 15), (13, 21), (19, 29)] {
+        let grid = tensor::Grid::new(Size::new(side).unwrap());
+        for boards in 1..=4 {
+            let products = layer.products(boards * side * side, &tiles::Tiles::new(&grid, boards));
+            assert_eq!(products, boards * terms_across * terms_across * BAND * BAND);
+        }
+    }
+}
+
+#[test]
 fn sums_do_not_overflow_when_all_channels_pull_the_same_way() {
     let rng = &mut Rng::seed_from_u64(1);
     for width in [1, 3] {

@@ -5,6 +5,7 @@ use super::convolution::{self, Convolution, Convolve};
 use super::filters::Filters;
 use super::stem::{self, Stem};
 use super::tensor::{Cell, Grid, Tensor, to_cells};
+use super::tiles::Tiles;
 use crate::board::Size;
 use crate::network::kernel::Backend;
 
@@ -14,6 +15,7 @@ use crate::network::kernel::Backend;
 pub struct Workspace {
     backend: Backend,
     grid: Grid,
+    tiles: Tiles,
     active: Active,
     biases: Vec<Cell>,
     spare: Vec<Tensor>,
@@ -28,6 +30,7 @@ impl Workspace {
         Self {
             backend,
             grid: Grid::new(size),
+            tiles: Tiles::default(),
             active: Active::default(),
             biases: Vec::new(),
             spare: Vec::new(),
@@ -98,9 +101,12 @@ impl Workspace {
     }
 
     fn run_convolution(&mut self, layer: &Convolution, output: &mut Tensor, adds: bool) {
-        self.products += layer.products(&self.grid, output.boards) as u64;
-        let Self { grid, active: input, convolution: scratch, .. } = self;
-        self.backend.run(Convolve { layer, grid, input, scratch, output, adds });
+        let Self { grid, tiles, active: input, convolution: scratch, .. } = self;
+        if tiles.boards() != output.boards {
+            *tiles = Tiles::new(grid, output.boards);
+        }
+        self.products += layer.products(output.boards * grid.places.len(), tiles) as u64;
+        self.backend.run(Convolve { layer, grid, tiles, input, scratch, output, adds });
     }
 
     /// Each active channel's mean over a board.
