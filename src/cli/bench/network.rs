@@ -50,8 +50,8 @@ pub fn measure(
     tuning: &Tuning,
 ) -> Result<Map<String, Value>, Box<dyn Error>> {
     let network = load_network(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    let games =
-        positions(arguments.records.as_deref(), arguments.positions.max(SEARCHES), size, tuning)?;
+    let compared = if arguments.peer.is_some() { arguments.positions } else { 0 };
+    let games = positions(arguments.records.as_deref(), compared.max(SEARCHES), size, tuning)?;
     let (passes, products) = time_forward_passes(&network, &games, tuning);
     let mut figures = Map::new();
     let mut note = |name: &str, value: Value| figures.insert(name.to_owned(), value);
@@ -82,8 +82,7 @@ pub fn measure(
     }
     if let [own, peer] = &mut contestants[..] {
         note("visits_ratio", rounded(own.visits_per_second() / peer.visits_per_second()));
-        let [same_move, win_rate, points] =
-            compare_raw_outputs([own, peer], &games[..arguments.positions])?;
+        let [same_move, win_rate, points] = compare_raw_outputs([own, peer], &games[..compared])?;
         note("same_top_move", rounded(same_move));
         note("mean_win_rate_error", rounded(win_rate));
         note("mean_points_error", rounded(points));
