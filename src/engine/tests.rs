@@ -480,11 +480,15 @@ fn no_rule_of_the_ending_plays_a_move_that_the_request_forbids() {
     }
 }
 
+/// White has run twice already towards the upper right, and has a further stone at this SGF point.
+fn long_ladder(stone: &str) -> Game {
+    let stones = format!("AB[dq][ep][cp][co][fo][dn][dd]AW[dp][do][eo][qq][oq][{stone}]");
+    Game::from_sgf(format!("(;SZ[19]KM[7.5]{stones}PL[W])").as_bytes()).unwrap()
+}
+
 #[test]
 fn no_level_above_easy_runs_on_in_a_lost_ladder() {
-    // White has run twice already, towards the empty upper right.
-    let record = b"(;SZ[19]KM[7.5]AB[dq][ep][cp][co][fo][dn][dd]AW[dp][do][eo][qq][oq][qm]PL[W])";
-    let game = Game::from_sgf(record).unwrap();
+    let game = long_ladder("qm");
     let run_on = "E6".parse::<Point>().unwrap();
     assert_eq!(crate::tactics::lost_ladder_moves(game.position(), White), Bitboard::single(run_on));
     let nearby = [Restriction {
@@ -506,11 +510,8 @@ fn no_level_above_easy_runs_on_in_a_lost_ladder() {
 fn the_network_sees_a_ladder_breaker_across_the_board() {
     // Advice bars no ladder, so the choice is the network's own.
     let advice = |stone: &str| {
-        let record = format!(
-            "(;SZ[19]KM[7.5]AB[dq][ep][cp][co][fo][dn][dd]AW[dp][do][eo][qq][oq][{stone}]PL[W])"
-        );
         let request = Request { playouts: Some(50), ..Request::new(White) };
-        engine(Game::from_sgf(record.as_bytes()).unwrap(), 1, 1).analyse(&request).candidates[0].mv
+        engine(long_ladder(stone), 1, 1).analyse(&request).candidates[0].mv
     };
     let run_on = "E6".parse::<Move>().unwrap();
     assert_eq!(advice("qd"), run_on);

@@ -22,6 +22,11 @@ impl Key {
     pub fn view(self) -> Symmetry {
         Symmetry::all().nth(self.0 as usize % 8).expect("there are eight")
     }
+
+    /// Where the cache keeps what the network's consultant says of the same position.
+    pub fn of_second_opinion(self) -> Self {
+        Self(!self.0)
+    }
 }
 
 type Slot<T> = Option<(Key, Arc<T>)>;

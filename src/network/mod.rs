@@ -27,6 +27,10 @@ use crate::board::{Size, Symmetry};
 
 const SMALL: &[u8] = include_bytes!("kosumi/small.net");
 const LARGE: &[u8] = include_bytes!("kosumi/large.net");
+static SMALL_NETWORK: LazyLock<Network> =
+    LazyLock::new(|| Network::read(SMALL).expect("a test reads it"));
+static LARGE_NETWORK: LazyLock<Network> =
+    LazyLock::new(|| Network::read(LARGE).expect("a test reads it"));
 
 /// What a KataGo network is shown, for one that runs in another program.
 pub fn katago_input(query: &Query) -> katago::Input {
@@ -47,11 +51,13 @@ pub struct Network(Arc<Model>);
 impl Network {
     /// The one that plays on this size. It is unpacked on first use, to keep start-up short.
     pub fn built_in(size: Size) -> &'static Self {
-        static NETWORKS: [LazyLock<Network>; 2] = [
-            LazyLock::new(|| Network::read(SMALL).expect("a test reads it")),
-            LazyLock::new(|| Network::read(LARGE).expect("a test reads it")),
-        ];
-        &NETWORKS[usize::from(size > Size::NINE)]
+        if size > Size::NINE { &LARGE_NETWORK } else { &SMALL_NETWORK }
+    }
+
+    /// A slower network to ask for second opinions, unpacked on first use. Only the small built-in
+    /// one has any, and only on 9×9: the large one has seen too little of smaller boards.
+    pub fn consultant(&self, size: Size) -> Option<&'static LazyLock<Self>> {
+        (size == Size::NINE && *self == *SMALL_NETWORK).then_some(&LARGE_NETWORK)
     }
 
     /// Reads a network file of either family, which may be compressed with gzip.

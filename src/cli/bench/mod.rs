@@ -7,6 +7,7 @@ mod threads;
 use std::hint::black_box;
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use clap::builder::RangedU64ValueParser;
@@ -114,6 +115,8 @@ pub fn run(
 }
 
 fn measure(size: Size, tuning: &Tuning) -> Figures {
+    // A second opinion would unpack it in the timed part.
+    Network::built_in(size).consultant(size).map(LazyLock::force);
     let light = with_geometry!(size, N => play_light::<N>(size, tuning));
     let (search_playouts_per_second, signature) = search(size, Evaluator::Playouts, tuning);
     let (network_visits_per_second, network_signature) = search(size, Evaluator::Network, tuning);
@@ -192,8 +195,6 @@ fn search(size: Size, evaluator: Evaluator, tuning: &Tuning) -> (u64, u64) {
         tuning: tuning.clone(),
         ..Settings::default()
     };
-    // A second opinion would unpack it in the timed part.
-    Network::built_in(Size::MAX);
     let mut engine = Engine::new(Game::new(size, KOMI.into(), Rules::SIMPLE), settings);
     let (mut playouts, mut elapsed, mut hash) = (0, Duration::ZERO, 0xcbf2_9ce4_8422_2325u64);
     for _ in 0..SEARCH_MOVES {

@@ -44,7 +44,7 @@ pub struct Puct<'a, const N: usize> {
     params: &'a Params,
     cache: &'a Cache<Prediction>,
     runner: Runner<'a>,
-    consultant: Option<Consultant>,
+    consultant: Option<Consultant<'a>>,
     biases: Biases,
     /// The weight of a move for each number of steps in a [`Prediction`].
     weights: [f32; 256],
@@ -97,11 +97,7 @@ impl<'a, const N: usize> Puct<'a, N> {
             params,
             cache,
             runner: Runner::new(&cache.network, task.game.size(), task.tuning.network_backend),
-            consultant: Consultant::of(
-                &cache.network,
-                task.game.size(),
-                task.tuning.network_backend,
-            ),
+            consultant: Consultant::of(cache, task.game.size(), task.tuning.network_backend),
             biases: Biases::new(),
             weights: std::array::from_fn(weight),
             earlier: root.earlier.clone(),
@@ -116,7 +112,7 @@ impl<'a, const N: usize> Puct<'a, N> {
         if let Some(consultant) = &mut self.consultant
             && limits.has_room_for(self.params.second_opinion_after as u64, SECOND_OPINION_TIME)
         {
-            return consultant.predict(&self.query, key.view());
+            return consultant.predict(&self.query);
         }
         let could_take_all = |time| limits.has_room_for(WORTH_OF_ALL_VIEWS, time);
         if let Some(known) = self.cache.get(key).filter(|_| !could_take_all(self.cache.pace() * 8))
@@ -277,7 +273,7 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
                 } else if let Some(consultant) = &mut self.consultant
                     && leaf.path.is_for_second_opinion
                 {
-                    let prediction = consultant.predict(&leaf.query, key.view());
+                    let prediction = consultant.predict(&leaf.query);
                     finished.push(self.finish(leaf, prediction, utility));
                 } else if let Some(known) = self.cache.get(key) {
                     finished.push(self.finish(leaf, known, utility));

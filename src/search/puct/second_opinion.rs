@@ -3,12 +3,12 @@
 //! On 9×9 the small network wins at equal time, by its many visits. The large one knows more, and
 //! near the root that is worth its cost.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use super::prediction::Prediction;
-use crate::board::{Size, Symmetry};
-use crate::network::{Backend, Network, Query, Runner};
+use crate::board::Size;
+use crate::network::{Backend, Cache, Network, Query, Runner};
 
 /// About what one takes.
 pub const SECOND_OPINION_TIME: Duration = Duration::from_millis(2);
@@ -26,23 +26,24 @@ pub enum SecondOpinion {
 }
 
 /// One thread's way to ask. A search that never does is spared the network's unpacking.
-pub struct Consultant {
+pub struct Consultant<'a> {
+    network: &'static LazyLock<Network>,
+    cache: &'a Cache<Prediction>,
     backend: Backend,
     runner: Option<Runner<'static>>,
 }
 
-impl Consultant {
-    /// Only the small built-in network has one, and only on 9×9: the large one has seen too little
-    /// of smaller boards.
-    pub fn of(network: &Network, size: Size, backend: Backend) -> Option<Self> {
-        (size == Size::NINE && network == Network::built_in(size))
-            .then_some(Self { backend, runner: None })
+impl<'a> Consultant<'a> {
+    pub fn of(cache: &'a Cache<Prediction>, size: Size, backend: Backend) -> Option<Self> {
+        Some(Self { network: cache.network.consultant(size)?, cache, backend, runner: None })
     }
 
-    pub fn predict<const N: usize>(&mut self, query: &Query<N>, view: Symmetry) -> Arc<Prediction> {
-        let large =
-            || Runner::new(Network::built_in(Size::MAX), query.position.size(), self.backend);
-        let evaluation = self.runner.get_or_insert_with(large).evaluate(query, view);
-        Arc::new(Prediction::new(&evaluation, query))
+    pub fn predict<const N: usize>(&mut self, query: &Query<N>) -> Arc<Prediction> {
+        let (key, size) = (self.cache.key(query), query.position.size());
+        self.cache.get(key.of_second_opinion()).unwrap_or_else(|| {
+            let start = || Runner::new(self.network, size, self.backend);
+            let evaluation = self.runner.get_or_insert_with(start).evaluate(query, key.view());
+            self.cache.insert(key.of_second_opinion(), Prediction::new(&evaluation, query))
+        })
     }
 }

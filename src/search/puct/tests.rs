@@ -172,5 +172,13 @@ fn only_the_built_in_small_network_is_second_guessed() {
     assert_ne!(candidates(network(), 600, 0.0), candidates(network(), 600, 20.0));
     assert_eq!(candidates(&from_file, 600, 0.0), candidates(&from_file, 600, 20.0));
     assert_eq!(candidates(network(), 50, 20.0), candidates(&from_file, 50, 20.0));
-    assert!(Consultant::of(network(), Size::new(7).unwrap(), Backend::fastest()).is_none());
+    assert!(network().consultant(Size::new(7).unwrap()).is_none());
+}
+
+#[test]
+fn a_second_opinion_is_cached_apart_from_the_first() {
+    let (cache, query) = (Cache::new(network(), 100), Query::<SMALL>::of(&opening(), Color::White));
+    let ask = || Consultant::of(&cache, Size::NINE, Backend::fastest()).unwrap().predict(&query);
+    assert!(Arc::ptr_eq(&ask(), &ask()));
+    assert!(cache.get(cache.key(&query)).is_none());
 }

@@ -23,16 +23,16 @@ impl Unlisted {
         (promoted, fallback): (Option<u16>, u16),
         is_allowed: impl Fn(u16) -> bool,
     ) -> Self {
-        let (mut cells, mut total) = ([0; 6], 0.0);
-        for (cell, steps) in prediction.moves().filter(|&(cell, _)| is_allowed(cell)) {
-            cells[usize::from(cell / 64)] |= 1 << (cell % 64);
-            total += if promoted == Some(cell) { 1.0 } else { weights[usize::from(steps)] };
+        let mut moves = Self { prediction, cells: [0; 6], total: 0.0, promoted };
+        for (cell, _) in moves.prediction.moves().filter(|&(cell, _)| is_allowed(cell)) {
+            moves.cells[usize::from(cell / 64)] |= 1 << (cell % 64);
+            moves.total += weights[usize::from(moves.steps(cell))];
         }
-        if cells == [0; 6] {
-            cells[usize::from(fallback / 64)] = 1 << (fallback % 64);
-            return Self { prediction, cells, total: 1.0, promoted: Some(fallback) };
+        if moves.cells == [0; 6] {
+            moves.cells[usize::from(fallback / 64)] = 1 << (fallback % 64);
+            return Self { total: 1.0, promoted: Some(fallback), ..moves };
         }
-        Self { prediction, cells, total: total.max(f32::MIN_POSITIVE), promoted }
+        Self { total: moves.total.max(f32::MIN_POSITIVE), ..moves }
     }
 
     /// Its cell and its prior.
