@@ -18,7 +18,7 @@ use std::sync::{Arc, LazyLock};
 pub use cache::Cache;
 pub use evaluation::{Evaluation, Outcome};
 pub use file::BadNetwork;
-pub use kernel::Backend;
+pub use kernel::{Backend, Factors};
 pub use kosumi::planes as kosumi_planes;
 pub use query::Query;
 pub use runner::Runner;
@@ -39,8 +39,8 @@ pub fn katago_input(query: &Query) -> katago::Input {
 
 #[allow(clippy::large_enum_variant, reason = "it only ever stands behind an Arc")]
 enum Model {
-    KosumiV1(kosumi::eight_bit_weights::Weights),
-    KosumiV2(kosumi::sixteen_bit::Weights),
+    KosumiV1(kosumi::version_1_weights::Weights),
+    KosumiV2(kosumi::version_2::Weights),
     KataGo(katago::Weights),
 }
 

@@ -1,8 +1,8 @@
 //! Asking a network about positions.
 
 use super::evaluation::Evaluation;
-use super::kernel::Backend;
-use super::kosumi::eight_bit::ForwardPass;
+use super::kernel::{Backend, Factors};
+use super::kosumi::version_1::ForwardPass;
 use super::layers::Workspace;
 use super::query::Query;
 use super::{Model, Network, katago, kosumi};
@@ -13,7 +13,7 @@ pub type Interrupt<'a> = &'a mut dyn FnMut() -> bool;
 
 enum Buffers<'a> {
     KosumiV1(ForwardPass<'a>, Backend),
-    KosumiV2(&'a kosumi::sixteen_bit::Weights, Workspace),
+    KosumiV2(&'a kosumi::version_2::Weights, Workspace),
     KataGo(&'a katago::Weights, Workspace),
 }
 
@@ -98,11 +98,12 @@ impl<'a> Runner<'a> {
         Some((weights.run_heads(&inputs, workspace).pop()?.made_finite(), features))
     }
 
-    /// The 16-bit multiplications so far.
-    pub fn products(&self) -> u64 {
+    /// The multiplications so far, and what nearly all of them are of. Version 1 does not count them.
+    pub fn products(&self) -> Option<(u64, Factors)> {
         match &self.0 {
-            Buffers::KosumiV1(..) => 0,
-            Buffers::KosumiV2(_, workspace) | Buffers::KataGo(_, workspace) => workspace.products,
+            Buffers::KosumiV1(..) => None,
+            Buffers::KosumiV2(_, workspace) => Some((workspace.products, Factors::Bytes)),
+            Buffers::KataGo(_, workspace) => Some((workspace.products, Factors::Shorts)),
         }
     }
 }

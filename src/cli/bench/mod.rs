@@ -228,6 +228,6 @@ mod tests {
         let signature =
             |evaluator| format!("{:016x}", search(Size::NINE, evaluator, &Tuning::default()).1);
         assert_eq!(signature(Evaluator::Playouts), "55638660e4d704c8");
-        assert_eq!(signature(Evaluator::Network), "516668018b34b820");
+        assert_eq!(signature(Evaluator::Network), "f09e727123028dab");
     }
 }

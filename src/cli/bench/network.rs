@@ -14,7 +14,7 @@ use crate::board::{Color, Size, Symmetry};
 use crate::cli::flags::{load_network, up_to};
 use crate::cli::interrupt;
 use crate::gtp::controller::EngineCommand;
-use crate::network::{Network, Query, Runner};
+use crate::network::{Factors, Network, Query, Runner};
 use crate::playout::Rng;
 use crate::rules::{Game, Rules};
 use crate::search::Tuning;
@@ -59,9 +59,9 @@ pub fn measure(
     note("size", json!(size.side()));
     note("network_simd", json!(tuning.network_backend.name()));
     note("network_evaluations_per_second", rounded(passes));
-    if products > 0.0 {
+    if let Some((products, factors)) = products {
         note("billion_products_per_second", rounded(products / 1e9));
-        note("share_of_peak", rounded(products / peak_products_per_second(tuning)));
+        note("share_of_peak", rounded(products / peak_products_per_second(factors, tuning)));
     }
     drop(network);
 
@@ -137,8 +137,12 @@ fn positions(
     Ok(rule_sets.into_iter().cycle().take(count).map(position).collect())
 }
 
-/// Passes a second, with their input planes, and 16-bit products a second.
-fn time_forward_passes(network: &Network, games: &[Game], tuning: &Tuning) -> (f64, f64) {
+/// Passes a second, with their input planes, and products a second.
+fn time_forward_passes(
+    network: &Network,
+    games: &[Game],
+    tuning: &Tuning,
+) -> (f64, Option<(f64, Factors)>) {
     let mut runner = Runner::new(network, games[0].size(), tuning.network_backend);
     let queries: Vec<Query> = games.iter().map(|game| Query::of(game, game.to_move())).collect();
     let (mut batches, began, mut passes) =
@@ -148,13 +152,16 @@ fn time_forward_passes(network: &Network, games: &[Game], tuning: &Tuning) -> (f
         passes += black_box(runner.evaluate_batch(&batch, &mut || false)).len();
     }
     let seconds = began.elapsed().as_secs_f64();
-    (passes as f64 / seconds, runner.products() as f64 / seconds)
+    (
+        passes as f64 / seconds,
+        runner.products().map(|(count, factors)| (count as f64 / seconds, factors)),
+    )
 }
 
-fn peak_products_per_second(tuning: &Tuning) -> f64 {
+fn peak_products_per_second(factors: Factors, tuning: &Tuning) -> f64 {
     let (began, mut products) = (Instant::now(), 0);
     while began.elapsed() < PEAK_TIME {
-        products += tuning.network_backend.multiply_in_registers();
+        products += tuning.network_backend.multiply_in_registers(factors);
     }
     products as f64 / began.elapsed().as_secs_f64()
 }

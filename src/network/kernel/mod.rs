@@ -24,6 +24,8 @@ use x86 as native;
 
 /// Channels go in groups of this many, one to a lane.
 pub const GROUP: usize = 16;
+/// The words that a vector's shorts fill as bytes.
+pub const QUADS: usize = GROUP / 2;
 
 /// A vector's worth of four-byte values, on a cache line of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,9 +36,9 @@ pub struct Line<T>(pub [T; GROUP]);
 pub trait Vector:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
-    /// The rows of a product of 16-bit matrices whose sums stay in registers. From 3 to 10.
+    /// The rows of a product of matrices whose sums stay in registers. From 3 to 10.
     const ROWS: usize;
-    /// The pairs of inputs in one turn of that product's loop: 1, 2 or 4.
+    /// The words of inputs in one turn of that product's loop: 1, 2 or 4.
     const PAIRS: usize = 1;
 
     fn from_words(words: [u32; GROUP]) -> Self;
@@ -54,6 +56,38 @@ pub trait Vector:
     fn add_byte_products(self, activations: [u8; 4], weights: Self) -> Self;
     /// Adds each lane's two signed 16-bit `weights` times the two halves of `pair`.
     fn add_pair_products(self, pair: u32, weights: Self) -> Self;
+
+    /// These five take each lane as two signed 16-bit numbers, called shorts. Sums wrap around.
+    fn add_shorts(self, other: Self) -> Self;
+    fn subtract_shorts(self, other: Self) -> Self;
+    /// Multiplies by `factor / 32768`, which must not be negative, and rounds halves up.
+    fn scale_shorts(self, factor: i16) -> Self;
+    /// The sum of each lane's two squares.
+    fn square_shorts(self) -> Self;
+    /// Shorts from -127 to 127 as bytes, in a code that only [`Self::add_quad_products`] reads.
+    fn to_quads(self) -> [u32; QUADS];
+    /// These two take each lane as a signed integer. Sums wrap around.
+    fn add_words(self, other: Self) -> Self;
+    fn max_words(self, other: Self) -> Self;
+
+    /// Begins a sum of quads' products. Each lane's two shorts are the totals of the weights to come:
+    /// those in the first two bytes, and those in the last two.
+    #[inline(always)]
+    fn start_quad_sum(_weight_totals: Self) -> Self {
+        Self::zero()
+    }
+
+    /// Adds each lane's four signed bytes of `weights` times those of `quad`.
+    ///
+    /// A backend may keep the first two products and the last two in a short each. So neither of those
+    /// sums may end outside a short, and neither pair of weights may add up to more than 128.
+    fn add_quad_products(self, quad: u32, weights: Self) -> Self;
+
+    /// Turns that sum into a signed integer.
+    #[inline(always)]
+    fn finish_quad_sum(self) -> Self {
+        self
+    }
 
     /// `factor` must be a power of two, so that fusing the two steps changes nothing.
     #[inline(always)]
@@ -95,6 +129,13 @@ pub trait Kernel {
     fn run<V: Vector, const POINTS: usize, const GROUPS: usize>(self);
 }
 
+/// What a product is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Factors {
+    Shorts,
+    Bytes,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
     Portable,
@@ -124,10 +165,10 @@ impl Backend {
         }
     }
 
-    /// Makes 16-bit products as fast as the core can, with no memory to wait for, and counts them.
-    pub fn multiply_in_registers(self) -> u64 {
-        struct Spin<'a>(&'a mut u64);
-        impl Kernel for Spin<'_> {
+    /// Makes products as fast as the core can, with no memory to wait for, and counts them.
+    pub fn multiply_in_registers(self, factors: Factors) -> u64 {
+        struct Spin<'a, const PER_LANE: usize>(&'a mut u64);
+        impl<const PER_LANE: usize> Kernel for Spin<'_, PER_LANE> {
             #[inline(always)]
             fn run<V: Vector, const POINTS: usize, const GROUPS: usize>(self) {
                 const ROUNDS: usize = 100_000;
@@ -135,20 +176,26 @@ impl Backend {
                 for sum in &mut sums[..count] {
                     *sum = V::splat_word(black_box(1));
                 }
-                let pair = black_box(3);
+                let word = black_box(3);
                 for _ in 0..ROUNDS {
                     for sum in &mut sums[..count] {
-                        *sum = sum.add_pair_products(pair, *sum);
+                        *sum = match PER_LANE {
+                            2 => sum.add_pair_products(word, *sum),
+                            _ => sum.add_quad_products(word, *sum),
+                        };
                     }
                 }
                 for sum in &sums[..count] {
                     black_box(sum.words());
                 }
-                *self.0 = (ROUNDS * count * 2 * GROUP) as u64;
+                *self.0 = (ROUNDS * count * PER_LANE * GROUP) as u64;
             }
         }
         let mut products = 0;
-        self.run(Spin(&mut products));
+        match factors {
+            Factors::Shorts => self.run(Spin::<2>(&mut products)),
+            Factors::Bytes => self.run(Spin::<4>(&mut products)),
+        }
         products
     }
 

@@ -7,7 +7,7 @@ use std::arch::aarch64::*;
 use std::arch::{asm, is_aarch64_feature_detected};
 use std::mem::transmute;
 
-use super::{GROUP, Kernel, Vector, float_operators};
+use super::{GROUP, Kernel, QUADS, Vector, float_operators};
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +150,54 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
             }
         }
         self
+    }
+
+    #[inline(always)]
+    fn add_shorts(self, other: Self) -> Self {
+        quarterwise!(int16x8_t, x = self, y = other => vaddq_s16(x, y))
+    }
+
+    #[inline(always)]
+    fn subtract_shorts(self, other: Self) -> Self {
+        quarterwise!(int16x8_t, x = self, y = other => vsubq_s16(x, y))
+    }
+
+    #[inline(always)]
+    fn scale_shorts(self, factor: i16) -> Self {
+        quarterwise!(int16x8_t, x = self => vqrdmulhq_n_s16(x, factor))
+    }
+
+    #[inline(always)]
+    fn square_shorts(self) -> Self {
+        quarterwise!(int32x4_t, x = self => {
+            let x = vreinterpretq_s16_s32(x);
+            vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(x)), vmull_high_s16(x, x))
+        })
+    }
+
+    #[inline(always)]
+    fn to_quads(self) -> [u32; QUADS] {
+        // SAFETY: the processor has NEON. The types on each side are plain bytes, and as many.
+        unsafe {
+            let [a, b, c, d] = transmute::<[int32x4_t; 4], [int8x16_t; 4]>(self.0);
+            transmute([vuzp1q_s8(a, b), vuzp1q_s8(c, d)])
+        }
+    }
+
+    /// Both factors of a byte product are signed here.
+    #[inline(always)]
+    fn add_quad_products(self, quad: u32, weights: Self) -> Self {
+        self.add_byte_products(quad.to_le_bytes(), weights)
+    }
+
+    #[inline(always)]
+    fn add_words(self, other: Self) -> Self {
+        quarterwise!(int32x4_t, x = self, y = other => vaddq_s32(x, y))
+    }
+
+    #[inline(always)]
+    fn max_words(self, other: Self) -> Self {
+        quarterwise!(int32x4_t, x = self, y = other => vmaxq_s32(x, y))
     }
 }
 

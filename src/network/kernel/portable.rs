@@ -3,7 +3,7 @@
 use wide::bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4};
 
-use super::{GROUP, Vector, float_operators};
+use super::{GROUP, QUADS, Vector, float_operators};
 
 #[derive(Clone, Copy)]
 pub struct Quarters([i32x4; 4]);
@@ -83,6 +83,47 @@ impl Vector for Quarters {
     fn add_pair_products(self, pair: u32, weights: Self) -> Self {
         let pair: i16x8 = cast([pair; 4]);
         quarterwise!(i32x4, sum = self, weights = weights => sum + pair.dot(cast(weights)))
+    }
+
+    #[inline(always)]
+    fn add_shorts(self, other: Self) -> Self {
+        quarterwise!(i16x8, x = self, y = other => x + y)
+    }
+
+    #[inline(always)]
+    fn subtract_shorts(self, other: Self) -> Self {
+        quarterwise!(i16x8, x = self, y = other => x - y)
+    }
+
+    #[inline(always)]
+    fn scale_shorts(self, factor: i16) -> Self {
+        quarterwise!(i16x8, x = self => x.mul_scale_round_n(factor))
+    }
+
+    #[inline(always)]
+    fn square_shorts(self) -> Self {
+        quarterwise!(i16x8, x = self => x.dot(x))
+    }
+
+    #[inline(always)]
+    fn to_quads(self) -> [u32; QUADS] {
+        cast(cast::<_, [i16; 2 * GROUP]>(self.0).map(|short| short as i8))
+    }
+
+    /// Both factors of a byte product are signed here.
+    #[inline(always)]
+    fn add_quad_products(self, quad: u32, weights: Self) -> Self {
+        self.add_byte_products(quad.to_le_bytes(), weights)
+    }
+
+    #[inline(always)]
+    fn add_words(self, other: Self) -> Self {
+        quarterwise!(i32x4, x = self, y = other => x + y)
+    }
+
+    #[inline(always)]
+    fn max_words(self, other: Self) -> Self {
+        quarterwise!(i32x4, x = self, y = other => x.max(y))
     }
 }
 

@@ -4,8 +4,11 @@ use std::array::from_fn;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use wide::bytemuck::cast;
 
-use super::{Backend, GROUP, Kernel, Vector, float_operators};
+use super::{Backend, GROUP, Kernel, QUADS, Vector, float_operators};
+
+type Shorts = [i16; 2 * GROUP];
 
 #[derive(Clone, Copy)]
 pub struct Scalars([u32; GROUP]);
@@ -15,6 +18,11 @@ impl Scalars {
         Self(from_fn(|i| {
             operation(f32::from_bits(self.0[i]), f32::from_bits(other.0[i])).to_bits()
         }))
+    }
+
+    fn shortwise(self, other: Self, operation: impl Fn(i16, i16) -> i16) -> Self {
+        let [x, y] = [self.0, other.0].map(cast::<_, Shorts>);
+        Self(cast::<Shorts, _>(from_fn(|i| operation(x[i], y[i]))))
     }
 }
 
@@ -75,6 +83,91 @@ impl Vector for Scalars {
             products.into_iter().fold(self.0[i], u32::wrapping_add_signed)
         }))
     }
+
+    fn add_shorts(self, other: Self) -> Self {
+        self.shortwise(other, i16::wrapping_add)
+    }
+
+    fn subtract_shorts(self, other: Self) -> Self {
+        self.shortwise(other, i16::wrapping_sub)
+    }
+
+    fn scale_shorts(self, factor: i16) -> Self {
+        self.shortwise(self, |x, _| ((i32::from(x) * i32::from(factor) + (1 << 14)) >> 15) as i16)
+    }
+
+    fn square_shorts(self) -> Self {
+        Self(
+            self.0.map(|word| {
+                cast::<_, [i16; 2]>(word).map(|x| i32::from(x).pow(2) as u32).iter().sum()
+            }),
+        )
+    }
+
+    fn to_quads(self) -> [u32; QUADS] {
+        cast(cast::<_, Shorts>(self.0).map(|short| i8::try_from(short).unwrap()))
+    }
+
+    fn add_words(self, other: Self) -> Self {
+        Self(from_fn(|i| self.0[i].wrapping_add(other.0[i])))
+    }
+
+    fn max_words(self, other: Self) -> Self {
+        Self(from_fn(|i| (self.0[i] as i32).max(other.0[i] as i32) as u32))
+    }
+
+    fn add_quad_products(self, quad: u32, weights: Self) -> Self {
+        Self(from_fn(|i| {
+            let [inputs, weights] = [quad, weights.0[i]].map(cast::<_, [i8; 4]>);
+            let products = (0..4).map(|byte| i32::from(inputs[byte]) * i32::from(weights[byte]));
+            products.fold(self.0[i], u32::wrapping_add_signed)
+        }))
+    }
+}
+
+/// A sum of two quads' products, which is as much as always fits in shorts.
+struct QuadSum<'a> {
+    inputs: Shorts,
+    first_quad: usize,
+    weights: [[[i8; 4]; GROUP]; 2],
+    result: &'a mut [u32; GROUP],
+}
+
+impl Kernel for QuadSum<'_> {
+    #[inline(always)]
+    fn run<V: Vector, const POINTS: usize, const GROUPS: usize>(self) {
+        let total = |lane: usize, byte: usize| {
+            self.weights
+                .iter()
+                .map(|it| i16::from(it[lane][byte]) + i16::from(it[lane][byte + 1]))
+                .sum()
+        };
+        let totals: Shorts = from_fn(|i| total(i / 2, i % 2 * 2));
+        let quads = V::from_words(cast(self.inputs)).to_quads();
+        let mut sum = V::start_quad_sum(V::from_words(cast(totals)));
+        for (&quad, weights) in quads[self.first_quad..].iter().zip(self.weights) {
+            sum = sum.add_quad_products(quad, V::from_words(cast(weights)));
+        }
+        *self.result = sum.finish_quad_sum().words();
+    }
+}
+
+#[test]
+fn every_backend_sums_quads_as_single_lanes_do() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    for round in 0..500 {
+        // Clamping makes the limits common.
+        let inputs = from_fn(|_| rng.random_range(-200..200).clamp(-127, 127));
+        let weights =
+            from_fn(|_| from_fn(|_| from_fn(|_| rng.random_range(-100..100).clamp(-64, 64))));
+        let (first_quad, mut expected) = (round % (QUADS - 1), [0; GROUP]);
+        QuadSum { inputs, first_quad, weights, result: &mut expected }.run::<Scalars, 1, 1>();
+        for backend in Backend::available() {
+            let mut found = [0; GROUP];
+            backend.run(QuadSum { inputs, first_quad, weights, result: &mut found });
+            assert_eq!(found, expected, "{}", backend.name());
+        }
+    }
 }
 
 struct EveryOperation<'a> {
@@ -102,6 +195,12 @@ impl Kernel for EveryOperation<'_> {
             a.pair_with(b),
             a.add_byte_products((word & 0x7F7F_7F7F).to_le_bytes(), b),
             a.add_pair_products(word, b),
+            a.add_shorts(b),
+            a.subtract_shorts(b),
+            a.scale_shorts((word >> 17) as i16),
+            a.square_shorts(),
+            a.add_words(b),
+            a.max_words(b),
         ];
         self.results.extend(vectors.map(V::words));
     }

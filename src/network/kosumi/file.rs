@@ -4,14 +4,16 @@ use std::io::Read;
 
 use half::f16;
 
-use super::eight_bit_weights::{Block, Floats, Weights};
 use super::input::PLANES;
-use super::sixteen_bit;
+use super::version_1_weights::{Block, Floats, Weights};
+use super::version_2;
 use crate::network::Model;
 use crate::network::file::{BadNetwork, LARGEST_NUMBER};
 use crate::network::kernel::{GROUP, Line};
 use crate::network::layers::bytes::ByteConvolution;
-use crate::network::layers::{Activation, Convolution, Dense, Filters, Function};
+use crate::network::layers::{
+    Activation, CoarseConvolution, Convolution, Dense, Filters, Function, ResidualBlock,
+};
 
 pub const MAGIC: &[u8; 8] = b"KOSUMINN";
 const MOST_BYTES: usize = 64 << 20;
@@ -43,7 +45,7 @@ pub fn read(file: &mut dyn Read) -> Result<Model, BadNetwork> {
         _ => {
             let weights = reader.version_2(blocks, channels)?;
             let imitator = (version == 3).then(|| reader.imitator(channels)).transpose()?;
-            Model::KosumiV2(sixteen_bit::Weights { imitator, ..weights })
+            Model::KosumiV2(version_2::Weights { imitator, ..weights })
         }
     };
     let checked = &bytes[..bytes.len() - reader.0.len()];
@@ -154,17 +156,17 @@ impl Reader<'_> {
         &mut self,
         count: usize,
         mut trunk_bias: Vec<f32>,
-    ) -> Result<(Vec<sixteen_bit::Block>, Activation), BadNetwork> {
+    ) -> Result<(Vec<ResidualBlock>, Activation), BadNetwork> {
         let channels = trunk_bias.len();
         let block = |number: usize| {
-            let block = sixteen_bit::Block {
-                entry: relu(&trunk_bias),
-                first: Convolution::new(&self.filters(3, channels, channels)?),
-                middle: relu(&self.halves(channels)?),
+            let block = ResidualBlock {
+                entry_bias: trunk_bias.clone(),
+                first: CoarseConvolution::new(self.filters(3, channels, channels)?),
+                middle_bias: self.halves(channels)?,
                 from_pool: (number % 2 == 1)
                     .then(|| self.half_dense(2 * channels, channels))
                     .transpose()?,
-                second: Convolution::new(&self.filters(3, channels, channels)?),
+                second: CoarseConvolution::new(self.filters(3, channels, channels)?),
             };
             trunk_bias.iter_mut().zip(self.halves(channels)?).for_each(|(sum, bias)| *sum += bias);
             Ok(block)
@@ -172,7 +174,7 @@ impl Reader<'_> {
         Ok(((0..count).map(block).collect::<Result<_, BadNetwork>>()?, relu(&trunk_bias)))
     }
 
-    fn imitator(&mut self, trunk_channels: usize) -> Result<sixteen_bit::Imitator, BadNetwork> {
+    fn imitator(&mut self, trunk_channels: usize) -> Result<version_2::Imitator, BadNetwork> {
         let channels = IMITATOR_CHANNELS;
         let (stem, mut bias) = (self.filters(3, PLANES, channels)?, self.halves(channels)?);
         let from_rank = self.half_dense(2, channels)?;
@@ -182,17 +184,17 @@ impl Reader<'_> {
         let policy = Convolution::new(&self.filters(1, channels, 1)?);
         // A bias of all logits changes nothing.
         self.halves(1)?;
-        Ok(sixteen_bit::Imitator { stem, from_rank, from_trunk, blocks, tip, policy })
+        Ok(version_2::Imitator { stem, from_rank, from_trunk, blocks, tip, policy })
     }
 
     fn version_2(
         &mut self,
         blocks: usize,
         channels: usize,
-    ) -> Result<sixteen_bit::Weights, BadNetwork> {
+    ) -> Result<version_2::Weights, BadNetwork> {
         let (stem, bias) = (self.filters(3, PLANES, channels)?, self.halves(channels)?);
         let (blocks, tip) = self.blocks(blocks, bias)?;
-        Ok(sixteen_bit::Weights {
+        Ok(version_2::Weights {
             stem,
             blocks,
             tip,

@@ -2,13 +2,13 @@
 //!
 //! They are told neither the rules nor the komi, so one answer holds for all.
 
-pub mod eight_bit;
-pub mod eight_bit_weights;
 pub mod file;
 mod input;
-pub mod sixteen_bit;
 #[cfg(test)]
 mod tests;
+pub mod version_1;
+pub mod version_1_weights;
+pub mod version_2;
 
 pub use input::{input, planes};
 

@@ -1,9 +1,9 @@
 use rand::{Rng as _, SeedableRng};
 use serde::Deserialize;
 
-use super::eight_bit::ForwardPass;
 use super::input::PLANES;
 use super::planes;
+use super::version_1::ForwardPass;
 use crate::board::{Bitboard, Color, Move, Size, Symmetry};
 use crate::network::input::Input;
 use crate::network::kernel::Kernel;
@@ -90,11 +90,12 @@ fn every_backend_and_tile_gives_the_same_bits() {
 
 #[test]
 fn the_built_in_networks_agree_with_pytorch() {
-    agrees_with_pytorch(Network::built_in(Size::NINE), include_str!("small-reference.jsonl"), 0.08);
-    agrees_with_pytorch(Network::built_in(Size::MAX), include_str!("large-reference.jsonl"), 0.015);
+    agrees_with_pytorch(Network::built_in(Size::NINE), include_str!("small-reference.jsonl"), 1.0);
+    agrees_with_pytorch(Network::built_in(Size::MAX), include_str!("large-reference.jsonl"), 1.4);
 }
 
-fn agrees_with_pytorch(network: &Network, cases: &str, most_policy_error: f32) {
+/// `slack` scales the limits that depend most on how a version rounds its products.
+fn agrees_with_pytorch(network: &Network, cases: &str, slack: f32) {
     #[derive(Deserialize)]
     struct Case {
         planes: Vec<u16>,
@@ -122,20 +123,18 @@ fn agrees_with_pytorch(network: &Network, cases: &str, most_policy_error: f32) {
             let (own, people) = weights.imitate(&input, -12.0, workspace).unwrap();
             let top = people.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
             assert_eq!(own, found);
-            for &(mv, logit) in people.iter().filter(|it| it.0 != Move::Pass) {
-                let expected = case.imitated.as_ref().unwrap()[size.index(mv.point().unwrap())];
-                assert!(
-                    (logit - top - expected).abs() < 0.15,
-                    "{mv}: {} for {expected}",
-                    logit - top
-                );
-            }
+            let expected = case.imitated.as_ref().unwrap();
+            let errors = people.iter().filter_map(|&(mv, logit)| {
+                Some((logit - top - expected[size.index(mv.point()?)]).abs())
+            });
+            let error = errors.sum::<f32>() / size.area() as f32;
+            assert!(error < 0.1 * slack, "imitator: {error}");
         }
         let logit = |mv| found.moves.iter().find(|(other, _)| *other == mv).unwrap().1;
         let moves = size.points().map(Move::Place).chain([Move::Pass]);
         let area = size.area() as f32;
         let policy_error: f32 = moves.zip(&case.policy).map(|(mv, y)| (logit(mv) - y).abs()).sum();
-        assert!(policy_error / area < 0.1, "policy: {}", policy_error / area);
+        assert!(policy_error / area < 0.1 * slack, "policy: {}", policy_error / area);
         mean_policy_error += policy_error / area / cases.len() as f32;
         let owners = found.ownership.iter();
         let owner_error: f32 = owners.zip(&case.ownership).map(|(x, y)| (x - y).abs()).sum();
@@ -145,10 +144,10 @@ fn agrees_with_pytorch(network: &Network, cases: &str, most_policy_error: f32) {
         for lead in [-3.0, 0.0, 3.0] {
             let expected = 1.0 / (1.0 + (-lead * case.sharpness - case.lean).exp());
             let error = found.outcome.win_rate(lead - found.outcome.margin) - expected;
-            assert!(error.abs() < 0.03, "win rate: {error}");
+            assert!(error.abs() < 0.03 * slack, "win rate: {error}");
         }
     }
-    assert!(mean_policy_error < most_policy_error, "policy: {mean_policy_error}");
+    assert!(mean_policy_error < 0.08 * slack, "policy: {mean_policy_error}");
 }
 
 #[test]

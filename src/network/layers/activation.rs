@@ -121,6 +121,14 @@ impl Active {
     }
 }
 
+/// The smallest unit in which no channel's reach is above `largest`, and no point's values have a
+/// Euclidean length above `length`.
+pub fn finest_unit(reaches: impl Iterator<Item = f32>, largest: f32, length: f32) -> f32 {
+    let (most, squares) =
+        reaches.fold((1e-9f32, 0.0), |(most, squares), x| (most.max(x), squares + x * x));
+    (most / largest).max(f32::sqrt(squares) / length)
+}
+
 /// Activates `input`'s bands from `first_band` on.
 pub struct Activate<'a> {
     pub layer: &'a Activation,

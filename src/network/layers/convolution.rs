@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use super::activation::{Active, ROUNDER};
+use super::activation::{Active, ROUNDER, finest_unit};
 use super::filters::Filters;
-use super::product::{Block, MOST_ROWS, Product};
+use super::product::{Block, MOST_ROWS, PairProduct, Product};
 use super::tensor::{BAND, Cell, Grid, TILE, Tensor, grow};
 use super::tiles::Tiles;
-use super::winograd::{INPUT_GAINS, SPAN, TERMS, filter_step, input_step, output_step, unrolled};
+use super::winograd::{INPUT_GAINS, SPAN, TERMS, input_step, output_step, unrolled};
 use crate::network::kernel::{Backend, GROUP, Kernel, Line, Vector};
 
 /// The Euclidean length that each output's weights are scaled to, in each term.
@@ -86,18 +86,8 @@ impl Kernel for Quantise<'_> {
             for input in 0..filters.inputs {
                 if layer.terms == 1 {
                     terms[input] = *filters.at(0, input, band);
-                    continue;
-                }
-                for group in 0..2 {
-                    let rows = unrolled!(i in 3 => {
-                        filter_step(unrolled!(j in 3 => V::load(&filters.at(3 * i + j, input, band)[group])))
-                    });
-                    for j in 0..SPAN {
-                        let column = filter_step(unrolled!(i in 3 => rows[i][j]));
-                        for i in 0..SPAN {
-                            terms[(i * SPAN + j) * stride + input][group] = column[i].to_line();
-                        }
-                    }
+                } else {
+                    filters.to_terms::<V>(input, band, &mut terms[input..], stride);
                 }
             }
             for weights in terms.chunks_exact(stride) {
@@ -157,9 +147,7 @@ impl Convolve<'_> {
     fn choose_units(&mut self) {
         self.scratch.units.clear();
         self.scratch.units.extend((0..self.output.boards).map(|board| {
-            let (most, squares) = (self.input.reach(board))
-                .fold((1e-9f32, 0.0), |(most, squares), x| (most.max(x), squares + x * x));
-            let least = (most / LARGEST_INPUT).max(f32::sqrt(squares) / INPUT_LENGTH);
+            let least = finest_unit(self.input.reach(board), LARGEST_INPUT, INPUT_LENGTH);
             let gains = if self.layer.terms == 1 { [1.0; TERMS] } else { INPUT_GAINS };
             gains.map(|gain| next_power_of_two(gain * least))
         }));
@@ -275,13 +263,17 @@ impl Kernel for Convolve<'_> {
                 let weights = &self.layer.weights[(band * terms + term) * input_bands..];
                 let rows = self.layer.rows(points, self.tiles, term);
                 let first = term * pitch + rows.start;
-                let product = Product {
+                let mut product = PairProduct {
                     inputs: &self.scratch.inputs[first..],
                     band_stride: terms * pitch,
-                    rows: rows.len(),
                     weights: &weights[..input_bands],
+                    sums: &mut self.scratch.sums[first..],
                 };
-                product.write::<V>(GROUPS.min(2), &mut self.scratch.sums[first..]);
+                product.cover::<V>(
+                    rows.len(),
+                    GROUPS.min(2),
+                    weights[input_bands..].as_ptr().cast(),
+                );
                 if !self.grid.echoes.is_empty() {
                     let sums = &mut self.scratch.sums[term * pitch..][..all_rows];
                     for row in (0..rows.start).chain(rows.end..sums.len()) {

@@ -1,10 +1,11 @@
 //! The layers that both families of networks are made of.
 //!
-//! Values between layers are floats. A convolution rounds its input to 16 bits, at a scale that it
-//! finds for each board, so a network needs no calibration.
+//! Values between layers are floats. A convolution rounds its input to 16 bits, or a coarse one
+//! to 8, at scales that it finds as it runs. So a network needs no calibration.
 
 mod activation;
 pub mod bytes;
+mod coarse;
 mod convolution;
 mod dense;
 mod filters;
@@ -18,6 +19,7 @@ mod winograd;
 mod workspace;
 
 pub use activation::{Activation, Function, tanh};
+pub use coarse::{CoarseConvolution, ResidualBlock};
 pub use convolution::Convolution;
 pub use dense::Dense;
 pub use filters::Filters;

@@ -88,3 +88,8 @@ pub fn to_cells(numbers: &[f32]) -> impl Iterator<Item = Cell> {
         filled.map(Line)
     })
 }
+
+/// The reverse of [`to_cells`].
+pub fn numbers(cells: &[Cell]) -> impl Iterator<Item = f32> {
+    cells.as_flattened().iter().flat_map(|line| line.0)
+}

@@ -8,9 +8,9 @@ use crate::playout::Rng;
 const PLANES: usize = 5;
 
 /// Values by channel, then point.
-type Plain = Vec<Vec<f64>>;
+pub type Plain = Vec<Vec<f64>>;
 
-fn plain_convolution(input: &Plain, width: usize, weights: &[f32]) -> Plain {
+pub fn plain_convolution(input: &Plain, width: usize, weights: &[f32]) -> Plain {
     let (side, outputs) = (input[0].len().isqrt(), weights.len() / (width * width * input.len()));
     let sum = |output: usize, point: usize| {
         let mut sum = 0.0;

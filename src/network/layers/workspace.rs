@@ -1,6 +1,7 @@
 //! One thread's buffers, and the steps that a forward pass is made of.
 
 use super::activation::{Activate, Activation, Active};
+use super::coarse::{self, ResidualBlock};
 use super::convolution::{self, Convolution, Convolve};
 use super::filters::Filters;
 use super::stem::{self, Stem};
@@ -21,7 +22,8 @@ pub struct Workspace {
     spare: Vec<Tensor>,
     stem: stem::Scratch,
     convolution: convolution::Scratch,
-    /// The 16-bit multiplications so far, which a benchmark holds against the processor's peak.
+    coarse: coarse::Buffers,
+    /// The integer multiplications so far, which a benchmark holds against the processor's peak.
     pub products: u64,
 }
 
@@ -36,6 +38,7 @@ impl Workspace {
             spare: Vec::new(),
             stem: stem::Scratch::default(),
             convolution: convolution::Scratch::default(),
+            coarse: coarse::Buffers::default(),
             products: 0,
         }
     }
@@ -101,12 +104,22 @@ impl Workspace {
     }
 
     fn run_convolution(&mut self, layer: &Convolution, output: &mut Tensor, adds: bool) {
+        self.lay_tiles(output.boards);
         let Self { grid, tiles, active: input, convolution: scratch, .. } = self;
-        if tiles.boards() != output.boards {
-            *tiles = Tiles::new(grid, output.boards);
-        }
         self.products += layer.products(output.boards * grid.places.len(), tiles) as u64;
         self.backend.run(Convolve { layer, grid, tiles, input, scratch, output, adds });
+    }
+
+    pub fn add_blocks(&mut self, blocks: &[ResidualBlock], trunk: &mut Tensor) {
+        self.lay_tiles(trunk.boards);
+        self.products += blocks.iter().map(|it| it.products(&self.tiles) as u64).sum::<u64>();
+        self.coarse.add_blocks(blocks, trunk, (self.backend, &self.grid, &self.tiles));
+    }
+
+    fn lay_tiles(&mut self, boards: usize) {
+        if self.tiles.boards() != boards {
+            self.tiles = Tiles::new(&self.grid, boards);
+        }
     }
 
     /// Each active channel's mean over a board.

@@ -1,6 +1,6 @@
 //! The forward pass of a version 1 network, from planes to raw outputs.
 
-use super::eight_bit_weights::{Floats, Weights};
+use super::version_1_weights::{Floats, Weights};
 use super::{RawOutput, size_feature};
 use crate::board::Size;
 use crate::network::evaluation::Evaluation;

@@ -1,51 +1,29 @@
-//! A network of version 2 or 3, which runs on the layers that KataGo's networks use too.
+//! A network of version 2 or 3, whose blocks run on coarse convolutions.
 
 use super::{RawOutput, size_feature};
 use crate::board::Move;
 use crate::network::evaluation::Evaluation;
 use crate::network::input::Input;
 use crate::network::layers::{
-    Activation, Convolution, Dense, Filters, Function, Tensor, Workspace, tanh,
+    Activation, Convolution, Dense, Filters, Function, ResidualBlock, Workspace, tanh,
 };
-
-/// Each convolution's bias is part of the activations that read its result.
-pub struct Block {
-    pub entry: Activation,
-    pub first: Convolution,
-    /// From the entry's mean and maximum over the board to a further bias of `first`.
-    pub from_pool: Option<Dense>,
-    pub middle: Activation,
-    pub second: Convolution,
-}
-
-impl Block {
-    fn add_to(&self, trunk: &mut Tensor, workspace: &mut Workspace) {
-        workspace.activate(&self.entry, trunk);
-        let biases: Vec<_> = (0..trunk.boards)
-            .filter_map(|board| Some(self.from_pool.as_ref()?.of(&pool(workspace, board))))
-            .collect();
-        let middle = workspace.convolve(&self.first);
-        workspace.activate_part(&self.middle, &middle, 0, &biases);
-        workspace.recycle(middle);
-        workspace.add_convolution(&self.second, trunk);
-    }
-}
 
 /// Predicts a person's move from their rank, the planes and the trunk.
 pub struct Imitator {
     pub stem: Filters,
     pub from_rank: Dense,
     pub from_trunk: Convolution,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<ResidualBlock>,
     pub tip: Activation,
     pub policy: Convolution,
 }
 
 const STONES_PER_UNIT: f32 = 15.0;
 
+/// Each convolution's bias is part of the activations that read its result.
 pub struct Weights {
     pub stem: Filters,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<ResidualBlock>,
     pub tip: Activation,
     pub head: Convolution,
     pub features: Activation,
@@ -81,7 +59,7 @@ impl Weights {
         let mut x = workspace.stem(&imitator.stem, [(&input.planes[..], bias)].into_iter());
         workspace.add_convolution(&imitator.from_trunk, &mut x);
         let evaluation = self.run_heads(inputs, workspace).pop()?;
-        imitator.blocks.iter().for_each(|block| block.add_to(&mut x, workspace));
+        workspace.add_blocks(&imitator.blocks, &mut x);
         workspace.activate(&imitator.tip, &x);
         let policy = workspace.convolve(&imitator.policy);
         let logits: Vec<f32> = workspace.channel(&policy, 0, 0).collect();
@@ -93,7 +71,7 @@ impl Weights {
     fn run_trunk(&self, inputs: &[Input], workspace: &mut Workspace) {
         let boards = inputs.iter().map(|input| (&input.planes[..], Vec::new()));
         let mut trunk = workspace.stem(&self.stem, boards);
-        self.blocks.iter().for_each(|block| block.add_to(&mut trunk, workspace));
+        workspace.add_blocks(&self.blocks, &mut trunk);
         workspace.activate(&self.tip, &trunk);
         workspace.recycle(trunk);
     }
@@ -105,7 +83,8 @@ impl Weights {
         let per_point = workspace.convolve(&self.per_point);
 
         let interpret = |(board, input): (usize, &Input)| {
-            let mut pooled = pool(workspace, board);
+            let mut pooled: Vec<f32> =
+                workspace.means(board).chain(workspace.maxima(board)).collect();
             pooled.extend(workspace.means(board).map(|mean| mean * size_feature(input.size)));
             let mut hidden = self.hidden.of(&pooled);
             Function::Relu.apply_to_all(&mut hidden);
@@ -119,8 +98,4 @@ impl Weights {
         workspace.recycle(per_point);
         evaluations
     }
-}
-
-fn pool(workspace: &Workspace, board: usize) -> Vec<f32> {
-    workspace.means(board).chain(workspace.maxima(board)).collect()
 }
