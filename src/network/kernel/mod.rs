@@ -178,10 +178,12 @@ impl Backend {
                 }
                 let word = black_box(3);
                 for _ in 0..ROUNDS {
-                    for sum in &mut sums[..count] {
-                        *sum = match PER_LANE {
-                            2 => sum.add_pair_products(word, *sum),
-                            _ => sum.add_quad_products(word, *sum),
+                    for i in 0..count {
+                        // A fixed factor would be hoisted, and the sum itself needs a spare register.
+                        let factor = sums[(i + 1) % count];
+                        sums[i] = match PER_LANE {
+                            2 => sums[i].add_pair_products(word, factor),
+                            _ => sums[i].add_quad_products(word, factor),
                         };
                     }
                 }
