@@ -48,7 +48,8 @@ impl Filters {
             for j in 0..SPAN {
                 let column = filter_step(unrolled!(i in 3 => rows[i][j]));
                 for i in 0..SPAN {
-                    terms[(i * SPAN + j) * stride][group] = column[i].to_line();
+                    let cell = &mut terms[(i * SPAN + j) * stride];
+                    cell[group] = column[i].to_line();
                 }
             }
         }
