@@ -77,7 +77,8 @@ fn a_game_ends_and_captures_only_where_the_rules_ask() {
 #[test]
 fn a_hopeless_game_is_resigned_but_not_a_handicap() {
     let mut gtp = Gtp::start("--rank 5k --seed 1");
-    assert_eq!(game(gtp.script("komi 75")).last().unwrap(), "resign");
+    // A 9x9 game can be over before it is far enough along to resign.
+    assert_eq!(game(gtp.script("boardsize 13;komi 150")).last().unwrap(), "resign");
     gtp.script("boardsize 19;komi 0.5;fixed_handicap 9");
     for _ in 0..40 {
         assert!(is_point(&gtp.ok("genmove w")) && is_point(&gtp.ok("genmove b")));

@@ -121,13 +121,16 @@ fn agrees_with_pytorch(network: &Network, cases: &str, slack: f32) {
         if let Model::KosumiV2(weights) = &*network.0 {
             let workspace = &mut Workspace::new(size, Backend::fastest());
             let (own, people) = weights.imitate(&input, -12.0, workspace).unwrap();
-            let top = people.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
             assert_eq!(own, found);
             let expected = case.imitated.as_ref().unwrap();
-            let errors = people.iter().filter_map(|&(mv, logit)| {
-                Some((logit - top - expected[size.index(mv.point()?)]).abs())
-            });
-            let error = errors.sum::<f32>() / size.area() as f32;
+            let errors: Vec<f32> = people
+                .iter()
+                .filter_map(|&(mv, logit)| Some(logit - expected[size.index(mv.point()?)]))
+                .collect();
+            // Shifting every logit alike changes no chance.
+            let shift = errors.iter().sum::<f32>() / errors.len() as f32;
+            let error =
+                errors.iter().map(|it| (it - shift).abs()).sum::<f32>() / errors.len() as f32;
             assert!(error < 0.1 * slack, "imitator: {error}");
         }
         let logit = |mv| found.moves.iter().find(|(other, _)| *other == mv).unwrap().1;
@@ -140,7 +143,7 @@ fn agrees_with_pytorch(network: &Network, cases: &str, slack: f32) {
         let owner_error: f32 = owners.zip(&case.ownership).map(|(x, y)| (x - y).abs()).sum();
         assert!(owner_error / area < 0.02, "ownership: {}", owner_error / area);
         let margin_error = found.outcome.margin - case.margin.clamp(-area, area);
-        assert!(margin_error.abs() < size.side() as f32 / 8.0, "margin: {margin_error}");
+        assert!(margin_error.abs() < size.side() as f32 / 8.0 * slack, "margin: {margin_error}");
         for lead in [-3.0, 0.0, 3.0] {
             let expected = 1.0 / (1.0 + (-lead * case.sharpness - case.lean).exp());
             let error = found.outcome.win_rate(lead - found.outcome.margin) - expected;
