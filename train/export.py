@@ -66,7 +66,7 @@ def reference(student: Student, labels: Path) -> bytes:
                 logits, _ = student.imitator(
                     batch.points, output.trunk, torch.tensor([REFERENCE_RANK])
                 )
-                case["imitated"] = (logits - logits.max())[0].double().round(decimals=2).tolist()
+                case["imitated"] = logits[0].double().round(decimals=2).tolist()
             lines.append(json.dumps(case, separators=(",", ":")) + "\n")
     return "".join(lines).encode()
 

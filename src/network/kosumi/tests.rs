@@ -104,7 +104,7 @@ fn agrees_with_pytorch(network: &Network, cases: &str, slack: f32) {
         margin: f32,
         sharpness: f32,
         lean: f32,
-        /// The logits for a 12 kyu, less the highest.
+        /// The logits for a 12 kyu.
         imitated: Option<Vec<f32>>,
     }
     let cases: Vec<Case> = cases.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
