@@ -44,8 +44,8 @@ def save(path: Path, ladder: Ladder) -> None:
     save_whole(path, lambda file: file.write(text.encode()))
 
 
-def give_stones(arguments: argparse.Namespace, ladder: Path, white: int) -> Match:
-    """The match is kept beside the ladder."""
+def give_stones(arguments: argparse.Namespace, ladder: Path, white: int) -> tuple[float, int]:
+    """White's wins, and the games. The match is kept beside the ladder."""
     names = rank_name(white), rank_name(white - HANDICAP)
     command = [arguments.kosumi, "match", "--size=19", f"--handicap={HANDICAP}", "--json"]
     command += [f"--games={arguments.games}", f"--parallel={arguments.parallel}", "--quiet"]
@@ -56,8 +56,7 @@ def give_stones(arguments: argparse.Namespace, ladder: Path, white: int) -> Matc
     rate, games = report["win_rate"], report["games"]
     interval = f"{rate['low']:.0%} to {rate['high']:.0%}"
     print(f"{names[0]} against {names[1]}: {rate['value']:.0%} of {games} ({interval})", flush=True)
-    rows = np.array([manner["stones"] for manner in json.loads(ladder.read_text())])
-    return Match(rows, white, white - HANDICAP, rate["value"] * games, games)
+    return rate["value"] * games, games
 
 
 def manners(ladder: Ladder) -> Ladder:
@@ -73,9 +72,12 @@ def main() -> None:
         if not played.exists():
             folder.mkdir(parents=True, exist_ok=True)
             save(played, ladder)
-        if manners(json.loads(played.read_text())) != manners(ladder):
+        as_played = json.loads(played.read_text())
+        if manners(as_played) != manners(ladder):
             raise SystemExit(f"{folder} was played with other manners than {arguments.ladder} has")
-        matches += [give_stones(arguments, played, white) for white in ranks[1:]]
+        rows = np.array([manner["stones"] for manner in as_played])
+        for white in ranks[1:]:
+            matches.append(Match(rows, white, *give_stones(arguments, played, white)))
         if arguments.measure and folder == arguments.rounds[-1]:
             break
         for manner, stones in zip(ladder, fit(matches, arguments.anchor), strict=True):

@@ -17,12 +17,11 @@ LEAST_SHARE = 0.25
 
 
 class Match(NamedTuple):
-    """White gives the handicap. Ranks are in stones above 1 dan."""
+    """White gives the handicap to the rank that far below. Ranks are in stones above 1 dan."""
 
     # The rows' strengths in the ladder that it was played with.
     rows: Stones
     white: int
-    black: int
     wins: float
     games: int
 
@@ -38,10 +37,10 @@ def fit(matches: list[Match], anchor: float) -> Stones:
     gaps = np.diff(first)
     weights = 1 / (DOUBT * np.sqrt(gaps))
     equations, wanted = list(np.diag(weights)), list(weights * gaps)
-    for rows, white, black, wins, games in matches:
+    for rows, white, wins, games in matches:
         won, lost = wins + 1, games - wins + 1
         weight = LOGIT_PER_STONE / np.sqrt(1 / won + 1 / lost)
-        equations.append(weight * (gaps_below(white, rows) - gaps_below(black, rows)))
+        equations.append(weight * (gaps_below(white, rows) - gaps_below(white - HANDICAP, rows)))
         wanted.append(weight * (HANDICAP + np.log(won / lost) / LOGIT_PER_STONE))
     found = np.linalg.lstsq(np.array(equations), np.array(wanted))[0]
     found = np.maximum(found, LEAST_SHARE * gaps)

@@ -18,12 +18,12 @@ def chance(rows, white):
 
 
 def play(rows, games):
-    return [Match(rows, it, it - HANDICAP, games * chance(rows, it), games) for it in WHITES]
+    return [Match(rows, it, games * chance(rows, it), games) for it in WHITES]
 
 
 class FitTest(unittest.TestCase):
     def test_even_results_move_nothing(self):
-        matches = [Match(ROWS, it, it - HANDICAP, 50, 100) for it in WHITES]
+        matches = [Match(ROWS, it, 50, 100) for it in WHITES]
         np.testing.assert_allclose(fit(matches, -8), ROWS)
 
     def test_rounds_together_make_every_pair_even(self):
@@ -36,9 +36,9 @@ class FitTest(unittest.TestCase):
         self.assertAlmostEqual(rows[3], -8)
 
     def test_a_short_match_moves_less_than_a_long_one(self):
-        short, long = (fit([Match(ROWS, -1, -5, 0.7 * it, it)], -8)[-1] for it in (10, 1000))
+        short, long = (fit([Match(ROWS, -1, 0.7 * it, it)], -8)[-1] for it in (10, 1000))
         self.assertLess(short - ROWS[-1], (long - ROWS[-1]) / 2)
 
     def test_rows_stay_in_order_after_a_rout(self):
-        rows = fit([Match(ROWS, -5, -9, 10, 1000)], -8)
+        rows = fit([Match(ROWS, -5, 10, 1000)], -8)
         self.assertTrue((np.diff(rows) > 0.2).all())
