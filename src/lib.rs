@@ -27,29 +27,31 @@ macro_rules! debug_assert_eq {
     ($($values:tt)*) => { assert_eq!($($values)*) };
 }
 
-mod analysis;
-mod arena;
-mod board;
-mod cli;
-mod clock;
-mod engine;
-mod files;
-#[cfg(fuzzing)]
-pub mod fuzzing;
-mod gtp;
-mod katago_settings;
-mod learn;
-mod network;
-mod playout;
-mod review;
-mod rules;
-mod search;
-mod sgf;
-mod solve;
-mod tactics;
+// The modules are open to the front ends in `main.rs`. Only the names below them are promised.
+#[doc(hidden)]
+pub mod board;
+#[doc(hidden)]
+pub mod clock;
+#[doc(hidden)]
+pub mod engine;
+#[doc(hidden)]
+pub mod network;
+#[doc(hidden)]
+pub mod playout;
+#[doc(hidden)]
+pub mod review;
+#[doc(hidden)]
+pub mod rules;
+#[doc(hidden)]
+pub mod search;
+#[doc(hidden)]
+pub mod sgf;
+#[doc(hidden)]
+pub mod solve;
+#[doc(hidden)]
+pub mod tactics;
 
 pub use board::{Color, Move, ParseError, Point, Size};
-pub use cli::run;
 pub use engine::{Action, Candidate, Engine, Level, Report as Analysis, Request, Settings};
 pub use rules::{Game, IllegalMove, Rules, Score, UnknownRules};
 pub use sgf::SgfError;

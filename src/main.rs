@@ -1,3 +1,14 @@
+//! The front ends, which read, print and translate. The library does the thinking.
+
+mod arena;
+mod bench;
+mod cli;
+mod files;
+mod gtp;
+mod katago;
+mod learn;
+mod play;
+
 fn main() -> std::process::ExitCode {
-    kosumi::run()
+    cli::run()
 }

@@ -1,5 +1,4 @@
 //! `kosumi play` with piped input, through the real binary.
-#![cfg(feature = "play")]
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};

@@ -1,7 +1,7 @@
 //! The count, when each player has an opinion on which stones are dead.
 
-use crate::board::{Bitboard, ByColor, Color};
-use crate::rules::{Counting, Game, Position, Score, Status};
+use kosumi::board::{Bitboard, ByColor, Color};
+use kosumi::rules::{Counting, Game, Position, Score, Status};
 
 /// What each player claims, widened to whole chains of real stones.
 #[derive(Clone, Copy)]
@@ -56,8 +56,8 @@ impl Claims {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Rules;
-    use crate::rules::diagram::{diagram, mv, points};
+    use kosumi::rules::Rules;
+    use kosumi::rules::diagram::{diagram, mv, points};
 
     fn invaded(rules: Rules) -> Game {
         let mut game = diagram(

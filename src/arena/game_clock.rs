@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::clock::TimeControl;
+use kosumi::clock::TimeControl;
 
 /// A time control in seconds: `60`, Fischer `60+2`, byo-yomi `60+3x10` or Canadian `60+30/10`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

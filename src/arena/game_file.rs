@@ -5,8 +5,8 @@ use std::path::Path;
 use super::terms::StoredTerms;
 use super::{Error, Record, Side};
 use crate::files;
-use crate::rules::Game;
-use crate::sgf;
+use kosumi::rules::Game;
+use kosumi::sgf;
 
 pub fn save(path: &Path, record: &Record, game: &Game, terms: &StoredTerms) -> Result<(), Error> {
     let name = |side: Side| Some(format!("{side}: {}", record.effort(side).name));

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::Error;
-use crate::board::Move;
 use crate::files;
 use crate::gtp::controller::excerpt;
-use crate::rules::Game;
+use kosumi::board::Move;
+use kosumi::rules::Game;
 
 /// Reads openings, and checks that each can be played from `start`.
 pub fn read(path: &Path, start: &Game) -> Result<Vec<Vec<Move>>, Error> {
@@ -42,7 +42,7 @@ fn parse_line(line: &str, start: &Game) -> Result<Vec<Move>, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::diagram::mv;
+    use kosumi::rules::diagram::mv;
 
     #[test]
     fn case_commas_and_comments_make_no_difference() {

@@ -7,10 +7,10 @@ use super::game_clock::{GameClock, rounded_seconds};
 use super::record::{Effort, Ending};
 use super::terms::spell;
 use super::{Error, Side, Terms, TimeSpec};
-use crate::board::{Bitboard, Color, Move, Point};
-use crate::clock::TimeControl;
 use crate::gtp::controller::{Controller, Fault, Interrupt, excerpt};
-use crate::rules::Rules;
+use kosumi::board::{Bitboard, Color, Move, Point};
+use kosumi::clock::TimeControl;
+use kosumi::rules::Rules;
 
 /// However short the timeout, an engine has this long to load.
 const START_TIME: Duration = Duration::from_secs(10);

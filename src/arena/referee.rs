@@ -8,9 +8,9 @@ use super::player::{Player, Stop};
 use super::record::Ending;
 use super::terms::spell;
 use super::{Error, Record, Side, Terms};
-use crate::board::{ByColor, Color, Move};
 use crate::gtp::controller::Interrupt;
-use crate::rules::{Counting, Game, Score, Status};
+use kosumi::board::{ByColor, Color, Move};
+use kosumi::rules::{Counting, Game, Score, Status};
 
 /// Keeps both engines running from game to game, and replaces one that has broken down.
 pub(super) struct Referee<'a> {

@@ -13,7 +13,7 @@ use super::results::{Header, Results, files_in, read_into};
 use super::terms::StoredTerms;
 use super::{Error, Record, Shard, game_file};
 use crate::files;
-use crate::rules::Game;
+use kosumi::rules::Game;
 
 const LOCKS: &str = ".locks";
 

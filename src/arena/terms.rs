@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Side, TimeSpec};
-use crate::board::{Color, Move};
 use crate::gtp::controller::EngineCommand;
-use crate::rules::Game;
+use kosumi::board::{Color, Move};
+use kosumi::rules::Game;
 
 /// The settings that decide a match's games.
 #[derive(Clone, Debug)]

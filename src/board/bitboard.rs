@@ -18,6 +18,8 @@ pub const LARGE: usize = 7;
 pub const WORD_BITS: usize = 60;
 
 /// Evaluates `$body` with the constant `$n` set to the smallest geometry that holds `$size`.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! with_geometry {
     ($size:expr, $n:ident => $body:expr) => {
         match $size.side() {
@@ -36,7 +38,7 @@ macro_rules! with_geometry {
         }
     };
 }
-pub(crate) use with_geometry;
+pub use with_geometry;
 
 /// Evaluates `$body` in place, but as a function of its own on a large board of bulky words:
 /// inlined, those make a playout loop that takes minutes to compile.

@@ -47,7 +47,7 @@ impl Color {
     }
 
     /// As a sentence spells the player.
-    pub(crate) const fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Black => "Black",
             Self::White => "White",

@@ -3,10 +3,12 @@
 mod bitboard;
 mod color;
 mod point;
+mod size;
 mod symmetry;
 
-pub use bitboard::{Bitboard, LARGE, MEDIUM, SMALL, WORD_BITS, Word, fingerprint};
-pub(crate) use bitboard::{for_words, outlined, with_geometry};
+pub use bitboard::{Bitboard, LARGE, MEDIUM, SMALL, WORD_BITS, Word, fingerprint, with_geometry};
+pub(crate) use bitboard::{for_words, outlined};
 pub use color::{ByColor, Color};
-pub use point::{Move, ParseError, Point, Size};
+pub use point::{Move, ParseError, Point};
+pub use size::Size;
 pub use symmetry::Symmetry;

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::Size;
+
 /// Column letters skip `I`.
 const COLUMNS: &[u8] = b"ABCDEFGHJKLMNOPQRST";
 
@@ -21,101 +23,6 @@ pub enum ParseError {
     Size,
 }
 
-/// The side of a square board, from 2 to 19.
-///
-/// ```
-/// # use kosumi::*;
-/// assert_eq!("19".parse(), Ok(Size::MAX));
-/// assert_eq!(Size::NINE.to_string(), "9");
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Size(u8);
-
-impl Size {
-    pub const NINE: Self = Self(9);
-    pub const MAX: Self = Self(19);
-
-    /// `None` unless `side` is from 2 to 19.
-    ///
-    /// ```
-    /// # use kosumi::*;
-    /// assert_eq!(Size::new(9), Some(Size::NINE));
-    /// assert_eq!(Size::new(25), None);
-    /// ```
-    pub const fn new(side: usize) -> Option<Self> {
-        match side {
-            2..=19 => Some(Self(side as u8)),
-            _ => None,
-        }
-    }
-
-    /// The points in one row.
-    ///
-    /// ```
-    /// assert_eq!(kosumi::Size::MAX.side(), 19);
-    /// ```
-    #[inline]
-    pub const fn side(self) -> usize {
-        self.0 as usize
-    }
-
-    /// The points on the board.
-    ///
-    /// ```
-    /// assert_eq!(kosumi::Size::NINE.area(), 81);
-    /// ```
-    pub const fn area(self) -> usize {
-        self.side() * self.side()
-    }
-
-    /// Whether `point` is on a board of this size.
-    ///
-    /// ```
-    /// assert!(!kosumi::Size::NINE.contains("K10".parse()?));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[inline]
-    pub const fn contains(self, point: Point) -> bool {
-        point.column < self.0 && point.row < self.0
-    }
-
-    /// Every point in reading order: row by row from the top left.
-    ///
-    /// ```
-    /// assert_eq!(kosumi::Size::NINE.points().next(), "A9".parse().ok());
-    /// ```
-    pub fn points(self) -> impl Iterator<Item = Point> {
-        let rows = (0..self.side()).rev();
-        rows.flat_map(move |row| (0..self.side()).map(move |column| Point::new(column, row)))
-    }
-
-    /// The place of `point` in [`Self::points`].
-    #[inline]
-    pub(crate) const fn index(self, point: Point) -> usize {
-        (self.side() - 1 - point.row()) * self.side() + point.column()
-    }
-
-    /// The line that `point` is on: 1 at the edge, 2 beside it, and so on.
-    pub(crate) fn line(self, point: Point) -> usize {
-        let from_edge = |offset: usize| offset.min(self.side() - 1 - offset);
-        1 + from_edge(point.column()).min(from_edge(point.row()))
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl FromStr for Size {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        text.parse().ok().and_then(Self::new).ok_or(ParseError::Size)
-    }
-}
-
 /// An intersection, counted from zero at the bottom left: `A1` is column 0, row 0.
 ///
 /// ```
@@ -131,7 +38,7 @@ pub struct Point {
 impl Point {
     /// Both coordinates must be below 19.
     #[inline]
-    pub(crate) const fn new(column: usize, row: usize) -> Self {
+    pub const fn new(column: usize, row: usize) -> Self {
         debug_assert!(column < Size::MAX.side() && row < Size::MAX.side());
         Self { row: row as u8, column: column as u8 }
     }
@@ -158,7 +65,7 @@ impl Point {
         self.row as usize
     }
 
-    pub(crate) const fn column_letter(column: usize) -> char {
+    pub const fn column_letter(column: usize) -> char {
         COLUMNS[column] as char
     }
 }

@@ -1,6 +1,6 @@
 use super::{Move, Point, Size};
 
-/// One of the eight ways to turn or mirror a square.
+/// One of the eight ways to turn or mirror a square. The first four also fit a rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry(u8);
 
@@ -24,10 +24,11 @@ impl Symmetry {
 
     #[inline]
     pub fn apply(self, point: Point, size: Size) -> Point {
-        let mirrored = |bit: u8, offset: usize| {
-            if self.0 & bit == 0 { offset } else { size.side() - 1 - offset }
+        let mirrored = |bit: u8, offset: usize, length: usize| {
+            if self.0 & bit == 0 { offset } else { length - 1 - offset }
         };
-        let (column, row) = (mirrored(1, point.column()), mirrored(2, point.row()));
+        let column = mirrored(1, point.column(), size.width());
+        let row = mirrored(2, point.row(), size.height());
         if self.0 & 4 == 0 { Point::new(column, row) } else { Point::new(row, column) }
     }
 }

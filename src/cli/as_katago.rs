@@ -11,13 +11,13 @@ use serde_json::{Map, Value};
 use super::Outcome;
 use super::flags::{EngineFlags, network_file, up_to};
 use super::serve::{self, GtpFlags};
-use crate::analysis::{self, Defaults};
-use crate::board::Size;
-use crate::engine::{Evaluator, Settings, cores};
 use crate::files;
-use crate::katago_settings::{self, Refusal};
-use crate::network::Network;
-use crate::rules::{Game, Rules};
+use crate::katago::settings::{self as katago_settings, Refusal};
+use crate::katago::{self, Defaults};
+use kosumi::board::Size;
+use kosumi::engine::{Evaluator, Settings, cores};
+use kosumi::network::Network;
+use kosumi::rules::{Game, Rules};
 
 const LONG_FLAGS: [&str; 6] = [
     "-model",
@@ -129,10 +129,10 @@ pub fn analysis(
         analysis_threads.or(threads[0]).map(|count| count.saturating_mul(threads[1].unwrap_or(1)));
     let workers = defaults.settings.threads.unwrap_or(asked.unwrap_or(most).min(most));
     let options =
-        analysis::Options { defaults, workers, quits_without_waiting: quit_without_waiting };
+        katago::Options { defaults, workers, quits_without_waiting: quit_without_waiting };
     // Some clients wait for this line, whatever the log's level.
     let _ = io::Write::write_all(&mut io::stderr(), b"Started, ready to begin handling requests\n");
-    analysis::serve(&options, &mut io::stdin().lock(), &mut io::stdout())
+    katago::serve(&options, &mut io::stdin().lock(), &mut io::stdout())
         .map_err(|error| format!("cannot answer queries: {error}"))?;
     Ok(ExitCode::SUCCESS)
 }

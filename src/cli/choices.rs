@@ -1,34 +1,32 @@
 //! The engine's enumerations as values of flags.
 
-use clap::ValueEnum;
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use kosumi::engine::{Evaluator, Level};
 
-use crate::engine::{Evaluator, Level};
-
-impl ValueEnum for Level {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()).help(match self {
-            Self::Easy => "A beginner can beat it",
-            Self::Medium => "Sound tactics, at once",
-            Self::Hard => "About a second a move on one core",
-            Self::Max => "The network, thinking by time on all cores",
-        }))
-    }
+pub fn level() -> impl TypedValueParser<Value = Level> {
+    let help = |level| match level {
+        Level::Easy => "A beginner can beat it",
+        Level::Medium => "Sound tactics, at once",
+        Level::Hard => "About a second a move on one core",
+        Level::Max => "The network, thinking by time on all cores",
+    };
+    one_of(Level::ALL.map(|level| (level, level.name(), help(level))))
 }
 
-impl ValueEnum for Evaluator {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Playouts, Self::Network]
-    }
+pub fn evaluator() -> impl TypedValueParser<Value = Evaluator> {
+    one_of([
+        (Evaluator::Playouts, "playouts", "Monte Carlo playouts"),
+        (Evaluator::Network, "network", "The neural network"),
+    ])
+}
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Self::Playouts => PossibleValue::new("playouts").help("Monte Carlo playouts"),
-            Self::Network => PossibleValue::new("network").help("The neural network"),
-        })
-    }
+/// Each choice is a value, its name and its help.
+fn one_of<T: Copy + Send + Sync + 'static, const COUNT: usize>(
+    choices: [(T, &'static str, &'static str); COUNT],
+) -> impl TypedValueParser<Value = T> {
+    let names = choices.map(|(_, name, help)| PossibleValue::new(name).help(help));
+    PossibleValuesParser::new(names).map(move |text| {
+        let chosen = choices.iter().find(|(_, name, _)| name.eq_ignore_ascii_case(&text));
+        chosen.expect("clap has checked the name").0
+    })
 }

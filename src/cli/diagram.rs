@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::board::{Bitboard, Color, Move, Point};
-use crate::rules::Position;
+use kosumi::board::{Bitboard, Color, Move, Point};
+use kosumi::rules::Position;
 
 /// The most lines that are left out at an edge, and so shown after all.
 const NEAR_AN_EDGE: usize = 2;

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
-use crate::board::Size;
-use crate::engine::{Evaluator, Level, Rank, Settings};
 use crate::files;
-use crate::network::{BadNetwork, Network};
-use crate::rules::{Game, Rules, fixed_handicap};
+use kosumi::board::Size;
+use kosumi::engine::{Evaluator, Level, Rank, Settings};
+use kosumi::network::{BadNetwork, Network};
+use kosumi::rules::{Game, Rules, fixed_handicap};
 
 const HANDICAP_KOMI: f64 = 0.5;
 
@@ -17,7 +17,6 @@ const HANDICAP_KOMI: f64 = 0.5;
 pub enum RankChoice {
     Fixed(Rank),
     /// It follows the player's results, in `kosumi play`.
-    #[cfg(feature = "play")]
     Auto,
 }
 
@@ -25,7 +24,7 @@ pub enum RankChoice {
 #[command(next_help_heading = "Engine")]
 pub struct EngineFlags {
     /// A preset of the flags below, which override it [default: hard]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = super::choices::level(), ignore_case = true)]
     pub level: Option<Level>,
     /// Play as a person of this rank would, such as 12k or 2d
     #[arg(long, value_parser = fixed_rank, conflicts_with = "level")]
@@ -37,7 +36,7 @@ pub struct EngineFlags {
     #[arg(long, value_name = "SECS", value_parser = seconds)]
     move_time: Option<Duration>,
     /// What judges a position [default: network for advice, for max, and for hard above 9x9 with no --playouts]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = super::choices::evaluator(), ignore_case = true)]
     evaluator: Option<Evaluator>,
     /// A network to use in place of the built-in ones: kosumi's or KataGo's. With no --level, it also plays with them
     #[arg(long, value_name = "FILE", value_parser = network_file())]
@@ -101,7 +100,6 @@ impl RankChoice {
     pub fn fixed(self) -> Option<Rank> {
         match self {
             Self::Fixed(rank) => Some(rank),
-            #[cfg(feature = "play")]
             Self::Auto => None,
         }
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::files;
-use crate::sgf::{self, Collection};
+use kosumi::sgf::{self, Collection};
 
 /// These files and the records in these folders, each once. `verb` is what is to be done with them.
 pub fn find_records(paths: &[PathBuf], verb: &str) -> Result<Vec<PathBuf>, String> {

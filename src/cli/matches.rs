@@ -13,9 +13,9 @@ use crate::arena::results::Results;
 use crate::arena::{
     self, Hypotheses, Match, Record, Report, Shard, Side, Sprt, Terms, TimeSpec, openings,
 };
-use crate::board::Size;
 use crate::gtp::controller::EngineCommand;
-use crate::rules::{Game, Rules};
+use kosumi::board::Size;
+use kosumi::rules::{Game, Rules};
 
 const MAX_GAMES: i64 = 1_000_000;
 const MAX_PARALLEL: usize = 256;

@@ -1,23 +1,20 @@
 //! The command line and its front ends.
 
 mod as_katago;
-mod bench;
-mod choices;
-mod diagram;
-mod flags;
-mod inputs;
-mod interrupt;
-mod learn;
+pub mod choices;
+pub mod diagram;
+pub mod flags;
+pub mod inputs;
+pub mod interrupt;
+pub mod learn;
 mod logging;
 mod matches;
-#[cfg(feature = "play")]
-mod play;
-mod printable;
+pub mod printable;
 mod regress;
 mod review;
 mod serve;
 mod solve;
-mod tuning;
+pub mod tuning;
 
 use std::error::Error;
 use std::io::Write;
@@ -25,8 +22,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::{bench, play};
+
 /// What a front end returns. An error is printed on stderr and exits with status 2.
-type Outcome = Result<ExitCode, Box<dyn Error>>;
+pub type Outcome = Result<ExitCode, Box<dyn Error>>;
 
 /// A fast Go engine. With no command it speaks the Go Text Protocol on stdin and stdout.
 #[derive(Parser)]
@@ -53,7 +52,6 @@ enum Command {
     /// Solve life-and-death problems
     Solve(solve::Arguments),
     /// Play a game in the terminal, against the computer or a friend
-    #[cfg(feature = "play")]
     Play(play::Arguments),
     /// Answer KataGo's JSON analysis queries, for KaTrain, Ogatak and scripts
     Analysis(as_katago::Analysis),
@@ -67,12 +65,6 @@ enum Command {
 }
 
 /// Runs the `kosumi` program with this process's arguments.
-///
-/// ```no_run
-/// fn main() -> std::process::ExitCode {
-///     kosumi::run()
-/// }
-/// ```
 pub fn run() -> ExitCode {
     let words = as_katago::with_usual_dashes(std::env::args_os().collect());
     let has_control = words.iter().any(|word| word.to_string_lossy().contains(char::is_control));
@@ -97,7 +89,6 @@ fn dispatch(arguments: Arguments) -> Outcome {
     match arguments.command {
         Some(Command::Match(arguments)) => matches::run(*arguments),
         Some(Command::Regress(arguments)) => regress::run(arguments),
-        #[cfg(feature = "play")]
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
         Some(Command::Learn(command)) => learn::run(command),

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use super::Outcome;
 use super::flags::EngineFlags;
-use crate::engine::{Engine, Settings};
 use crate::gtp;
-use crate::rules::{Game, Rules};
+use kosumi::engine::{Engine, Settings};
+use kosumi::rules::{Game, Rules};
 
 /// For a person who started the engine by hand.
 const GREETING: &str =

@@ -11,11 +11,11 @@ use serde_json::json;
 use super::diagram::Excerpt;
 use super::inputs::{find_records, read_input};
 use super::{Outcome, flags, printable, tuning};
-use crate::board::{Color, Move};
-use crate::engine::{Fate, Settings, Solution};
 use crate::files;
-use crate::network::Network;
-use crate::solve::Problem;
+use kosumi::board::{Color, Move};
+use kosumi::engine::{Fate, Settings, Solution};
+use kosumi::network::Network;
+use kosumi::solve::Problem;
 
 /// The moves that a diagram has digits for.
 const MOST_SHOWN: usize = 9;

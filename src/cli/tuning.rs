@@ -3,9 +3,9 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use crate::engine::Ladder;
-use crate::search::{RaveWeights, Tuning};
-use crate::{network, playout};
+use kosumi::engine::Ladder;
+use kosumi::search::{RaveWeights, Tuning};
+use kosumi::{network, playout};
 
 /// The ranks in the file that `KOSUMI_LADDER` names.
 pub fn ladder_from_environment() -> Option<Ladder> {

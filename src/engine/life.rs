@@ -47,7 +47,7 @@ impl Settings {
 
 impl Engine {
     /// Takes the position as a problem about the `marked` stones, if any. An empty board is none.
-    pub(crate) fn solve(&self, first: Color, marked: Bitboard) -> Option<Solution> {
+    pub fn solve(&self, first: Color, marked: Bitboard) -> Option<Solution> {
         let scout = self.settings.scout();
         let fight = Fight::of_problem(&scout, (self.game.position(), first), marked)?;
         let reading = scout.read(&fight, first, self.settings.reading_effort(), &mut ());
@@ -55,11 +55,7 @@ impl Engine {
     }
 
     /// There is none of an empty point.
-    pub(crate) fn group_status(
-        &self,
-        stone: Point,
-        watcher: &mut dyn Watcher,
-    ) -> Option<GroupStatus> {
+    pub fn group_status(&self, stone: Point, watcher: &mut dyn Watcher) -> Option<GroupStatus> {
         let (position, scout) = (&self.game.position().without_ko(), self.settings.scout());
         let (owner, effort) = (self.game.color_at(stone)?, self.settings.reading_effort());
         let fight = Fight::of_group(position, Bitboard::single(stone), &scout.look(position, 1));

@@ -79,7 +79,7 @@ pub struct Decision {
 pub struct Engine {
     pub game: Game,
     pub settings: Settings,
-    pub(crate) clocks: ByColor<Clock>,
+    pub clocks: ByColor<Clock>,
     search: Search,
     /// Moves on only with the engine's own turns, so that advice changes nothing.
     seed: u64,
@@ -172,7 +172,7 @@ impl Engine {
 impl Engine {
     /// Chooses an action for `color` without playing it or charging the clock. A chosen move is
     /// the first of the report's candidates.
-    pub(crate) fn decide(
+    pub fn decide(
         &mut self,
         color: Color,
         purpose: Purpose,
@@ -197,11 +197,7 @@ impl Engine {
         Decision { action, report }
     }
 
-    pub(crate) fn analyse_watched(
-        &mut self,
-        request: &Request,
-        watcher: &mut dyn Watcher,
-    ) -> Report {
+    pub fn analyse_watched(&mut self, request: &Request, watcher: &mut dyn Watcher) -> Report {
         let Request { color, playouts, time, kind, ref restrictions, with_ownership_by_move } =
             *request;
         let mut profile = Profile::for_advice(&self.settings, self.game.size());
@@ -230,7 +226,7 @@ impl Engine {
     }
 
     /// Thinks on the opponent's time until the watcher says stop, if the settings ask for that.
-    pub(crate) fn ponder(&mut self, watcher: &mut dyn Watcher) {
+    pub fn ponder(&mut self, watcher: &mut dyn Watcher) {
         let profile = Profile::for_turns(&self.settings, self.game.size());
         if self.settings.ponder && !profile.is_held_back && !self.game.is_over() {
             let limits = Limits { most_time: Some(LONGEST_PONDER), ..Limits::default() };
@@ -243,7 +239,7 @@ impl Engine {
 
     /// Which stones are dead or in seki as a person would see it, whatever the rules. Unless it is
     /// stopped or runs out of time, the answer depends on neither the level nor the seed.
-    pub(crate) fn life_and_death(&mut self, watcher: &mut dyn Watcher) -> Status {
+    pub fn life_and_death(&mut self, watcher: &mut dyn Watcher) -> Status {
         let (position, settings) = (self.game.position().without_ko(), &self.settings);
         if let Some((.., status)) =
             self.judged.as_ref().filter(|it| (&it.0, &it.1) == (&position, settings))
@@ -263,7 +259,7 @@ impl Engine {
     }
 
     /// The status that the count uses: nothing is dead where the rules count every stone.
-    pub(crate) fn final_status(&mut self, watcher: &mut dyn Watcher) -> Status {
+    pub fn final_status(&mut self, watcher: &mut dyn Watcher) -> Status {
         if self.game.rules().removes_dead {
             self.life_and_death(watcher)
         } else {
@@ -272,7 +268,7 @@ impl Engine {
     }
 
     /// What the network says of the position in each of these views, with no search.
-    pub(crate) fn ask_network(&self, color: Color, views: &[Symmetry]) -> (Query, Vec<Evaluation>) {
+    pub fn ask_network(&self, color: Color, views: &[Symmetry]) -> (Query, Vec<Evaluation>) {
         let (size, query) = (self.game.size(), Query::of(&self.game, color));
         let backend = self.settings.tuning.network_backend;
         let mut runner = Runner::new(self.settings.network_for(size), size, backend);
@@ -281,22 +277,19 @@ impl Engine {
     }
 
     /// Drops the kept tree and the network's cache.
-    pub(crate) fn clear_cache(&mut self) {
+    pub fn clear_cache(&mut self) {
         self.search = Search::default();
     }
 
     /// Places exactly `stones` handicap stones where the engine likes them.
-    pub(crate) fn place_free_handicap(
-        &mut self,
-        stones: usize,
-    ) -> Result<Vec<Point>, HandicapError> {
+    pub fn place_free_handicap(&mut self, stones: usize) -> Result<Vec<Point>, HandicapError> {
         let points = handicap::free_handicap(self.game.size(), stones)?;
         self.game.place_handicap(&points)?;
         Ok(points)
     }
 
     /// The simulations for each move, or `None` when only time limits them.
-    pub(crate) fn playouts(&self) -> Option<u64> {
+    pub fn playouts(&self) -> Option<u64> {
         Profile::for_turns(&self.settings, self.game.size()).limits.playouts
     }
 

@@ -13,7 +13,6 @@ use crate::search::Restriction;
 /// assert_eq!(request.time, None);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Request {
     /// The player to move.
     pub color: Color,
@@ -21,9 +20,9 @@ pub struct Request {
     /// [`Level::Hard`](super::Level::Hard).
     pub playouts: Option<u64>,
     pub time: Option<Duration>,
-    pub(crate) kind: Kind,
-    pub(crate) restrictions: Vec<Restriction>,
-    pub(crate) with_ownership_by_move: bool,
+    pub kind: Kind,
+    pub restrictions: Vec<Restriction>,
+    pub with_ownership_by_move: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +47,7 @@ impl Request {
         Self::of_kind(color, Kind::Advice)
     }
 
-    pub(crate) fn of_kind(color: Color, kind: Kind) -> Self {
+    pub fn of_kind(color: Color, kind: Kind) -> Self {
         Self {
             color,
             playouts: None,

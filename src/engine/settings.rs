@@ -48,6 +48,11 @@ impl Level {
             Self::Max => "max",
         }
     }
+
+    /// The reverse of [`Self::name`], in either case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|level| level.name().eq_ignore_ascii_case(name))
+    }
 }
 
 /// How the engine thinks. A `None` leaves the choice to the level.
@@ -59,7 +64,6 @@ impl Level {
 /// settings.threads = Some(Settings::MAX_THREADS.min(4));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Settings {
     pub level: Level,
     /// Exactly this many new simulations for each move, unless time runs out first.
@@ -76,15 +80,15 @@ pub struct Settings {
     /// The cap on the tree and caches, in mebibytes.
     pub memory_mb: usize,
     /// With one, it plays its own turns as a person of that rank would, whatever the level.
-    pub(crate) rank: Option<Rank>,
+    pub rank: Option<Rank>,
     /// `None` is the built-in one.
-    pub(crate) ladder: Option<Ladder>,
-    pub(crate) evaluator: Option<Evaluator>,
+    pub ladder: Option<Ladder>,
+    pub evaluator: Option<Evaluator>,
     /// `None` is the built-in one.
-    pub(crate) network: Option<Network>,
+    pub network: Option<Network>,
     /// For analysis: above 1, it spreads the visits over more moves.
-    pub(crate) root_temperature: f32,
-    pub(crate) tuning: Tuning,
+    pub root_temperature: f32,
+    pub tuning: Tuning,
 }
 
 impl Settings {
@@ -93,7 +97,7 @@ impl Settings {
     pub const MAX_MOVE_TIME: Duration = Duration::from_secs(86_400);
     pub const MAX_MEMORY_MB: usize = 1 << 20;
 
-    pub(crate) fn network_for(&self, size: Size) -> &Network {
+    pub fn network_for(&self, size: Size) -> &Network {
         self.network.as_ref().unwrap_or_else(|| Network::built_in(size))
     }
 }

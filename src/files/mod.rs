@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 pub use text::read_text;
 use walkdir::WalkDir;
 
-use crate::sgf::{self, Collection};
+use kosumi::sgf::{self, Collection};
 
 /// As many links in a row as Linux follows.
 const MAX_LINKS: usize = 40;

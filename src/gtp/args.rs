@@ -1,7 +1,7 @@
 //! Reads a command's arguments as typed values.
 
 use super::failure::Failure;
-use crate::board::{Color, Move, Point};
+use kosumi::board::{Color, Move, Point};
 
 /// The words of a command that have not been read yet.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! Why a command was refused. GTP 2 fixes the wording of the first few.
 
 use super::line::MAX_LINE;
-use crate::rules::{HandicapError, IllegalMove};
+use kosumi::rules::{HandicapError, IllegalMove};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Failure {

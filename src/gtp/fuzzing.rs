@@ -6,8 +6,8 @@ use super::inbox::Inbox;
 use super::line::{Line, read_line};
 use super::request::Request;
 use super::session::Session;
-use crate::engine::{Engine, Level, Settings};
-use crate::rules::Game;
+use kosumi::engine::{Engine, Level, Settings};
+use kosumi::rules::Game;
 
 /// Runs `input` as a dialogue, and panics unless every command gets one well-formed reply and
 /// every refusal leaves the engine as it was.

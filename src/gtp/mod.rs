@@ -17,9 +17,9 @@ mod tests;
 
 use std::io::{self, ErrorKind, Read, Write};
 
-use crate::engine::Engine;
-use crate::rules::Rules;
 use inbox::Inbox;
+use kosumi::engine::Engine;
+use kosumi::rules::Rules;
 use session::Session;
 
 #[derive(Default)]

@@ -9,10 +9,10 @@ use super::line::Line;
 use super::output::Output;
 use super::request::Request;
 use super::{Options, commands};
-use crate::board::Color;
-use crate::clock::Clock;
-use crate::engine::{Engine, Watcher};
-use crate::rules::{Game, Status, Turn};
+use kosumi::board::Color;
+use kosumi::clock::Clock;
+use kosumi::engine::{Engine, Watcher};
+use kosumi::rules::{Game, Status, Turn};
 
 /// All that a command can see and change.
 pub struct Session<'a> {

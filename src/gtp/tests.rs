@@ -2,9 +2,9 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use super::*;
-use crate::engine::{Level, Settings};
-use crate::rules::Game;
-use crate::search::Tuning;
+use kosumi::engine::{Level, Settings};
+use kosumi::rules::Game;
+use kosumi::search::Tuning;
 
 thread_local!(static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) });
 

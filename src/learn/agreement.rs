@@ -1,8 +1,8 @@
 //! How often a network's first choice is the move that was played.
 
-use crate::board::{Move, Symmetry};
-use crate::network::{Query, Runner};
-use crate::sgf::{MainLine, Step};
+use kosumi::board::{Move, Symmetry};
+use kosumi::network::{Query, Runner};
+use kosumi::sgf::{MainLine, Step};
 
 /// The moves that were found, and those that were asked for: one in `every` of each game.
 pub fn agreement(games: &[MainLine], every: usize, runner: &mut Runner) -> (usize, usize) {

@@ -9,12 +9,12 @@ use rand::seq::IndexedRandom;
 
 use super::Example;
 use super::optimiser::Optimiser;
-use crate::board::{Bitboard, Color, Move, with_geometry};
-use crate::playout::{
-    CATALOGUE, Choices, GATE_BITS, LANES, Layout, Observer, Outcome, PolicyWeights, Repeat, Rng,
-    SETS, Start, Tables,
+use kosumi::board::{Bitboard, Color, Move, with_geometry};
+use kosumi::playout::{
+    CATALOGUE, Choices, GATE_BITS, LANES, Layout, Observer, Outcome, Playouts, PolicyWeights,
+    Repeat, Rng, SETS, Start, Tables,
 };
-use crate::search::{PriorWeights, to_cell};
+use kosumi::search::{PriorWeights, to_cell};
 
 const BATCH: usize = 32;
 const PLAYOUTS: u64 = 48;
@@ -125,7 +125,7 @@ fn simulate(example: &Example, tables: &Tables, rng: &mut Rng) -> Vec<Trace> {
         let points = size.points().map(Bitboard::single).collect();
         let mut tracer = Tracer::<N> { tables, points, playing: Default::default(), done: Vec::new() };
         let mut client = Repeat { count: PLAYOUTS, line: &line, receive: |_: &Outcome<N>| {} };
-        Start::new(&situation.position, situation.to_move).play_informed(crate::playout::Backend::fastest(), tables, None, &mut client, Some(&mut tracer), rng);
+        Start::new(&situation.position, situation.to_move).play_observed(tables, &mut client, &mut tracer, rng);
         tracer.done
     })
 }

@@ -7,13 +7,13 @@
 use rand::Rng as _;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use crate::board::{ByColor, Move, Point, Size, Symmetry};
-use crate::engine::Rank;
-use crate::network::{Query, Runner};
-use crate::playout::Rng;
-use crate::rules::{Game, Rules, fixed_handicap};
-use crate::sgf::{Collection, MainLine, Step, Terms};
-use crate::tactics::{Frame, outer_side};
+use kosumi::board::{ByColor, Move, Point, Size, Symmetry};
+use kosumi::engine::Rank;
+use kosumi::network::{Query, Runner};
+use kosumi::playout::Rng;
+use kosumi::rules::{Game, Rules, fixed_handicap};
+use kosumi::sgf::{Collection, MainLine, Step, Terms};
+use kosumi::tactics::{Frame, outer_side};
 
 const FAIR_KOMI: f32 = 7.0;
 const WITH_HANDICAP: f64 = 0.2;

@@ -3,10 +3,10 @@
 use rand::seq::index::sample;
 
 use super::Explorer;
-use crate::board::{Bitboard, Move, Point, Size};
-use crate::network::{Query, Runner, kosumi_planes};
-use crate::playout::Rng;
-use crate::tactics::{Ladders, Reading, proven_areas};
+use kosumi::board::{Bitboard, Move, Point, Size};
+use kosumi::network::{Query, Runner, kosumi_planes};
+use kosumi::playout::Rng;
+use kosumi::tactics::{Ladders, Reading, proven_areas};
 
 const MAGIC: &[u8; 8] = b"KOSLABEL";
 /// The points of each position at which the teacher's last trunk layer is kept.

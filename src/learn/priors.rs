@@ -4,9 +4,9 @@ use rand::seq::IndexedRandom;
 
 use super::Example;
 use super::optimiser::Optimiser;
-use crate::board::{Move, with_geometry};
-use crate::playout::Rng;
-use crate::search::{FEATURES, PriorWeights};
+use kosumi::board::{Move, with_geometry};
+use kosumi::playout::Rng;
+use kosumi::search::{FEATURES, PriorWeights};
 
 const BATCH: usize = 128;
 const RATE: f32 = 0.03;

@@ -2,10 +2,10 @@
 
 use super::labels::words;
 use super::{Explorer, Recorded, Source};
-use crate::board::{Move, Point, Size};
-use crate::network::{katago_input, kosumi_planes};
-use crate::playout::Rng;
-use crate::sgf::MainLine;
+use kosumi::board::{Move, Point, Size};
+use kosumi::network::{katago_input, kosumi_planes};
+use kosumi::playout::Rng;
+use kosumi::sgf::MainLine;
 
 /// Every board lies in the top left corner of one this large, so that all sizes share a batch.
 const CANVAS: Size = Size::MAX;

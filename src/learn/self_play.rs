@@ -4,11 +4,11 @@ use rand::seq::IndexedRandom;
 use rand::{Rng as _, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::board::{LARGE, Move, Size};
-use crate::engine::{Action, Engine, Evaluator, Purpose, Settings};
-use crate::playout::Rng;
-use crate::rules::{Game, Rules};
-use crate::search::{Report, Situation};
+use kosumi::board::{LARGE, Move, Size};
+use kosumi::engine::{Action, Engine, Evaluator, Purpose, Settings};
+use kosumi::playout::Rng;
+use kosumi::rules::{Game, Rules};
+use kosumi::search::{Report, Situation};
 
 /// How much of a position's target comes from the next position's, and so from the game's end.
 const HINDSIGHT: f32 = 0.8;

@@ -1,6 +1,5 @@
 //! Neural networks that judge positions: our own and KataGo's, on the same kernels.
 
-mod cache;
 mod evaluation;
 mod file;
 mod input;
@@ -10,12 +9,12 @@ mod kosumi;
 mod layers;
 mod query;
 mod runner;
+pub mod service;
 
 use std::fmt;
 use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
-pub use cache::Cache;
 pub use evaluation::{Evaluation, Outcome};
 pub use file::BadNetwork;
 pub use kernel::{Backend, Factors};

@@ -19,6 +19,7 @@ pub use runner::{Client, MAX_LINE, Outcome, Start};
 pub use simd::{Backend, Kernel, LANES, Vector};
 pub use weights::{GATE_BITS, Layout, PolicyWeights, Tables};
 
+use crate::board::{LARGE, MEDIUM, SMALL};
 use informed::Informed;
 use light::Light;
 use runner::Runner;
@@ -27,13 +28,9 @@ use runner::Runner;
 pub type Rng = rand_xoshiro::Xoshiro256PlusPlus;
 
 impl<const N: usize> Start<N> {
-    /// Plays uniformly random games for as long as `client` asks.
-    pub fn play_light(&self, backend: Backend, client: &mut dyn Client<N>, rng: &mut Rng) {
-        backend.run(Runner { start: self, policy: Light, client, rng });
-    }
-
     /// Plays informed games for as long as `client` asks.
-    pub fn play_informed<'a>(
+    #[inline(never)]
+    pub(crate) fn play_informed<'a>(
         &self,
         backend: Backend,
         tables: &'a Tables,
@@ -47,6 +44,44 @@ impl<const N: usize> Start<N> {
         backend.run(Runner { start: self, policy, client, rng });
     }
 }
+
+/// Playouts for the front ends. Generic ones would be compiled again after each edit to those.
+pub trait Playouts<const N: usize> {
+    /// Plays uniformly random games for as long as `client` asks.
+    fn play_light(&self, backend: Backend, client: &mut dyn Client<N>, rng: &mut Rng);
+
+    /// Plays informed games, and tells `observer` of each choice.
+    fn play_observed<'a>(
+        &self,
+        tables: &'a Tables,
+        client: &mut dyn Client<N>,
+        observer: &'a mut dyn Observer<N>,
+        rng: &mut Rng,
+    );
+}
+
+macro_rules! playouts_for {
+    ($($n:ident)*) => {$(
+        impl Playouts<$n> for Start<$n> {
+            #[inline(never)]
+            fn play_light(&self, backend: Backend, client: &mut dyn Client<$n>, rng: &mut Rng) {
+                backend.run(Runner { start: self, policy: Light, client, rng });
+            }
+
+            #[inline(never)]
+            fn play_observed<'a>(
+                &self,
+                tables: &'a Tables,
+                client: &mut dyn Client<$n>,
+                observer: &'a mut dyn Observer<$n>,
+                rng: &mut Rng,
+            ) {
+                self.play_informed(Backend::fastest(), tables, None, client, Some(observer), rng);
+            }
+        }
+    )*};
+}
+playouts_for!(SMALL MEDIUM LARGE);
 
 /// A client that wants `count` playouts, all beginning with `line`.
 pub struct Repeat<'a, F> {

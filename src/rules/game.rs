@@ -83,7 +83,7 @@ impl Game {
     }
 
     /// `komi` must be finite.
-    pub(crate) fn set_komi(&mut self, komi: f64) {
+    pub fn set_komi(&mut self, komi: f64) {
         self.komi = komi;
     }
 
@@ -98,16 +98,16 @@ impl Game {
     }
 
     /// Changes the rules from here on; the moves so far stand.
-    pub(crate) fn set_rules(&mut self, rules: Rules) {
+    pub fn set_rules(&mut self, rules: Rules) {
         self.rules = rules;
     }
 
     /// The position before the first move.
-    pub(crate) fn start(&self) -> &Position {
+    pub fn start(&self) -> &Position {
         &self.start
     }
 
-    pub(crate) fn position(&self) -> &Position {
+    pub fn position(&self) -> &Position {
         self.turns.last().map_or(&self.start, |turn| &turn.position)
     }
 
@@ -124,11 +124,11 @@ impl Game {
         self.position().color_at(point)
     }
 
-    pub(crate) fn turns(&self) -> &[Turn] {
+    pub fn turns(&self) -> &[Turn] {
         &self.turns
     }
 
-    pub(crate) fn last_move(&self) -> Option<Move> {
+    pub fn last_move(&self) -> Option<Move> {
         self.turns.last().map(|turn| turn.mv)
     }
 
@@ -170,7 +170,7 @@ impl Game {
 
     /// Makes `position` the start of the game. Earlier moves can no longer be undone; their
     /// captures and the handicap still count.
-    pub(crate) fn set_up(&mut self, position: Position, to_move: Color) {
+    pub fn set_up(&mut self, position: Position, to_move: Color) {
         self.placed_handicap = self.handicap();
         self.start_captures = ByColor::from_fn(|color| self.captures(color));
         self.start = position;
@@ -179,7 +179,7 @@ impl Game {
     }
 
     /// Places Black's handicap stones on an empty board and gives White the move.
-    pub(crate) fn place_handicap(&mut self, points: &[Point]) -> Result<(), HandicapError> {
+    pub fn place_handicap(&mut self, points: &[Point]) -> Result<(), HandicapError> {
         if self.position().occupied().any() {
             return Err(HandicapError::BoardNotEmpty);
         }
@@ -197,7 +197,7 @@ impl Game {
 
     /// Black's handicap: stones placed as such, or two to nine opening moves that White does not
     /// answer with a stone. If White then moves twice in a row, a position is being set up.
-    pub(crate) fn handicap(&self) -> usize {
+    pub fn handicap(&self) -> usize {
         if self.start.occupied().any() {
             return self.placed_handicap;
         }
@@ -216,7 +216,7 @@ impl Game {
     }
 
     /// The position that a move would lead to, if the rules allow it.
-    pub(crate) fn preview(&self, color: Color, mv: Move) -> Result<Position, IllegalMove> {
+    pub fn preview(&self, color: Color, mv: Move) -> Result<Position, IllegalMove> {
         if self.turns.len() >= Self::MAX_MOVES {
             return Err(IllegalMove::GameTooLong);
         }
@@ -233,17 +233,17 @@ impl Game {
     }
 
     /// Whether a stone is legal, and brings back no position of the game.
-    pub(crate) fn makes_new_position(&self, color: Color, point: Point) -> bool {
+    pub fn makes_new_position(&self, color: Color, point: Point) -> bool {
         self.preview(color, point.into()).is_ok_and(|next| !self.has_seen(&next))
     }
 
     /// Whether these stones have stood on the board before, or do now.
-    pub(crate) fn has_seen(&self, position: &Position) -> bool {
+    pub fn has_seen(&self, position: &Position) -> bool {
         self.situations().any(|(seen, _)| seen.same_stones(position))
     }
 
     /// Every position so far, oldest first, with the player who was to move in it.
-    pub(crate) fn situations(&self) -> impl DoubleEndedIterator<Item = (&Position, Color)> {
+    pub fn situations(&self) -> impl DoubleEndedIterator<Item = (&Position, Color)> {
         let later = self.turns.iter().map(|turn| (&turn.position, !turn.color));
         std::iter::once((&self.start, self.first_player)).chain(later)
     }
@@ -263,7 +263,7 @@ impl Game {
 
     /// Plays a move that others have accepted. It stands even where our rules would call it a
     /// repetition or the suicide of a group.
-    pub(crate) fn play_as_recorded(&mut self, color: Color, mv: Move) -> Result<(), IllegalMove> {
+    pub fn play_as_recorded(&mut self, color: Color, mv: Move) -> Result<(), IllegalMove> {
         self.preview(color, Move::Pass)?;
         let position = self.position().without_ko().after(color, mv, true)?;
         self.push(color, mv, position);

@@ -39,7 +39,7 @@ pub struct Nearest {
 }
 
 impl Rules {
-    pub(crate) fn to_katago_json(self) -> Value {
+    pub fn to_katago_json(self) -> Value {
         json!({
             "friendlyPassOk": self.removes_dead && self.counting == Counting::Area,
             "hasButton": false,
@@ -52,10 +52,7 @@ impl Rules {
     }
 
     /// These rules, with the named fields changed.
-    pub(crate) fn with_katago_fields(
-        mut self,
-        fields: &Map<String, Value>,
-    ) -> Result<Nearest, String> {
+    pub fn with_katago_fields(mut self, fields: &Map<String, Value>) -> Result<Nearest, String> {
         let (mut tax, mut difference) = (None, None);
         for (key, value) in fields {
             let flag = || value.as_bool().ok_or_else(|| format!("{key} is true or false"));
@@ -79,7 +76,7 @@ impl Rules {
     }
 
     /// Reads one of our names, one of KataGo's, or a word such as `koSIMPLEscoreAREAtaxNONEsui0`.
-    pub(crate) fn from_katago_text(text: &str) -> Option<Nearest> {
+    pub fn from_katago_text(text: &str) -> Option<Nearest> {
         let near = |rules, why| Some(Nearest { rules, difference: Some(why) });
         match text.replace(['-', '_', ' '], "").to_ascii_lowercase().as_str() {
             "stonescoring" | "ancientarea" => {

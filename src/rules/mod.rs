@@ -1,6 +1,5 @@
 //! The rules of Go: legal moves, history, counting and handicap.
 
-#[cfg(test)]
 pub mod diagram;
 mod game;
 mod handicap;

@@ -35,13 +35,13 @@ pub enum HandicapBonus {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
-    pub(crate) ko: KoRule,
-    pub(crate) counting: Counting,
+    pub ko: KoRule,
+    pub counting: Counting,
     /// Whether a move may take its own chain of two or more stones off the board.
-    pub(crate) suicide: bool,
-    pub(crate) handicap_bonus: HandicapBonus,
+    pub suicide: bool,
+    pub handicap_bonus: HandicapBonus,
     /// Whether dead stones come off before the count. If not, they must be captured.
-    pub(crate) removes_dead: bool,
+    pub removes_dead: bool,
 }
 
 /// A name that is not that of a rule set.

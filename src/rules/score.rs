@@ -18,9 +18,9 @@ pub struct Status {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
     /// Each side's area, or territory and prisoners, before komi.
-    pub(crate) points: ByColor<u32>,
+    pub points: ByColor<u32>,
     /// Komi and White's bonus for a handicap.
-    pub(crate) compensation: f64,
+    pub compensation: f64,
 }
 
 impl Score {
@@ -69,7 +69,7 @@ impl Game {
     }
 
     /// The count once the dead stones have been taken off.
-    pub(crate) fn score(&self, status: Status) -> Score {
+    pub fn score(&self, status: Status) -> Score {
         let cleared = self.position().without(status.dead);
         let points = ByColor::from_fn(|color| match self.rules().counting {
             Counting::Area => cleared.area(color).count() as u32,
@@ -87,7 +87,7 @@ impl Game {
     ///
     /// Counting territory is counting area less the stones that each side has played. Who will
     /// play the last stone is not known yet, so there it is right to within half a point.
-    pub(crate) fn komi_on_area(&self, to_move: Color) -> f32 {
+    pub fn komi_on_area(&self, to_move: Color) -> f32 {
         let for_stones = match self.rules().counting {
             Counting::Area => 0.0,
             Counting::Territory => self.stone_balance() as f32 + to_move.sign() / 2.0,
@@ -96,14 +96,14 @@ impl Game {
     }
 
     /// The stones that Black has put on the board, less White's.
-    pub(crate) fn stone_balance(&self) -> i32 {
+    pub fn stone_balance(&self) -> i32 {
         let played =
             |color| self.position().stones(color).count() as i32 + self.captures(!color) as i32;
         played(Color::Black) - played(Color::White)
     }
 
     /// All that White adds to the count: komi, and the rule set's bonus for a handicap.
-    pub(crate) fn compensation(&self) -> f64 {
+    pub fn compensation(&self) -> f64 {
         let bonus = match self.rules().handicap_bonus {
             HandicapBonus::Zero => 0,
             HandicapBonus::N => self.handicap(),

@@ -30,7 +30,8 @@ pub use rave::{FEATURES, PriorWeights, RaveWeights, Situation};
 pub use report::{Candidate, Report, Restriction, Watcher};
 
 use crate::board::{Color, Size, with_geometry};
-use crate::network::{Cache, Network};
+use crate::network::Network;
+use crate::network::service::Cache;
 use crate::rules::Game;
 use pool::Pool;
 use puct::{Prediction, Puct, PuctEdges};

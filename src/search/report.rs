@@ -16,24 +16,23 @@ use crate::network::{Evaluation, Query};
 /// assert_eq!(best.variation[0], (best.mv, best.visits));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Candidate {
     pub mv: Move,
     pub visits: u64,
     /// From 0 to 1.
     pub win_rate: f32,
     /// The lower end of the win rate's 95% interval, from 0 to 1.
-    pub(crate) lower_bound: f32,
+    pub lower_bound: f32,
     /// The share of the prior policy, from 0 to 1.
     pub prior: f32,
     /// In points, after komi.
     pub score_lead: f32,
-    pub(crate) score_deviation: f32,
+    pub score_deviation: f32,
     /// The expected line, from `mv` on, with the visits of each of its moves.
     pub variation: Vec<(Move, u64)>,
     /// As in a [`Report`], after this move. They are empty unless they were asked for.
-    pub(crate) ownership: Vec<f32>,
-    pub(crate) ownership_deviation: Vec<f32>,
+    pub ownership: Vec<f32>,
+    pub ownership_deviation: Vec<f32>,
 }
 
 /// What a search has found. Every figure is from the side of `color`.
@@ -49,28 +48,27 @@ pub struct Candidate {
 /// assert_eq!(analysis.visits, 200);
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Report {
     /// The player to move.
     pub color: Color,
     /// All simulations behind this report, those kept from earlier moves included.
     pub visits: u64,
     /// The simulations of this search alone.
-    pub(crate) playouts: u64,
-    pub(crate) elapsed: Duration,
+    pub playouts: u64,
+    pub elapsed: Duration,
     pub win_rate: f32,
     pub score_lead: f32,
-    pub(crate) score_deviation: f32,
+    pub score_deviation: f32,
     /// Every visited move, best first. Never empty.
     pub candidates: Vec<Candidate>,
     /// From -1 (the opponent's) to 1 for each point, in the order of `Size::points`.
     pub ownership: Vec<f32>,
-    pub(crate) ownership_deviation: Vec<f32>,
+    pub ownership_deviation: Vec<f32>,
 }
 
 impl Report {
     /// What a network says with no search. The caller must give it a candidate.
-    pub(crate) fn of_evaluation(evaluation: &Evaluation, query: &Query) -> Self {
+    pub fn of_evaluation(evaluation: &Evaluation, query: &Query) -> Self {
         let (outcome, area) = (evaluation.outcome, evaluation.ownership.len());
         Self {
             color: query.to_move,
@@ -87,7 +85,7 @@ impl Report {
     }
 
     /// Stands for a move that was chosen by rule, such as a final pass, with the position's figures.
-    pub(crate) fn unsearched(&self, mv: Move) -> Candidate {
+    pub fn unsearched(&self, mv: Move) -> Candidate {
         Candidate {
             mv,
             visits: 0,

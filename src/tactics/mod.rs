@@ -1,6 +1,5 @@
 //! Questions about a position that need no chance: ladders, eye spaces, seki and proven life.
 
-#[cfg(feature = "play")]
 mod effect;
 mod eye_space;
 mod frame;
@@ -8,7 +7,6 @@ mod ladder;
 mod life;
 mod seki;
 
-#[cfg(feature = "play")]
 pub use effect::{Effect, effect};
 pub use eye_space::WalledIn;
 pub use frame::{Frame, outer_side, surroundings};

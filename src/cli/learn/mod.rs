@@ -15,12 +15,12 @@ use rand::SeedableRng;
 pub use network::games_in;
 
 use super::Outcome;
-use crate::board::Size;
-use crate::engine::{Evaluator, Settings};
 use crate::files;
 use crate::learn::{Balancer, PriorFitter, Record, play_game, split};
-use crate::playout::Rng;
-use crate::search::RaveWeights;
+use kosumi::board::Size;
+use kosumi::engine::{Evaluator, Settings};
+use kosumi::playout::Rng;
+use kosumi::search::RaveWeights;
 
 const PRIOR_BATCHES: u32 = 4000;
 const CHECKPOINTS: u32 = 5;
@@ -37,7 +37,7 @@ pub enum Command {
         #[arg(long, value_name = "N", default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_PLAYOUTS))]
         playouts: u64,
         /// What judges the positions
-        #[arg(long, value_enum, default_value_t = Evaluator::Playouts)]
+        #[arg(long, value_parser = crate::cli::choices::evaluator(), default_value = "playouts")]
         evaluator: Evaluator,
         /// Give each file its own
         #[arg(long, value_name = "N", default_value_t = 0)]

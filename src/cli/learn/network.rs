@@ -9,14 +9,14 @@ use rand::SeedableRng;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::at;
-use crate::board::Size;
 use crate::cli::Outcome;
 use crate::cli::flags::{network_file, up_to};
 use crate::files;
 use crate::learn::{self, Explorer, Recorded, Source};
-use crate::network::{Backend, Network, Runner};
-use crate::playout::Rng;
-use crate::sgf::MainLine;
+use kosumi::board::Size;
+use kosumi::network::{Backend, Network, Runner};
+use kosumi::playout::Rng;
+use kosumi::sgf::MainLine;
 
 const LABELS_PER_FILE: usize = 4000;
 const FROM_RECORDS: f64 = 0.65;

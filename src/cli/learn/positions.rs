@@ -9,10 +9,10 @@ use std::process::ExitCode;
 
 use rand::SeedableRng;
 
-use crate::board::{Move, Size};
 use crate::cli::flags::up_to;
 use crate::learn::{Explorer, Source, describe};
-use crate::playout::Rng;
+use kosumi::board::{Move, Size};
+use kosumi::playout::Rng;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -8,11 +8,11 @@ use std::process::ExitCode;
 use rand::SeedableRng;
 
 use super::network::read_records;
-use crate::board::Size;
 use crate::cli::Outcome;
 use crate::cli::flags::up_to;
 use crate::learn::{Explorer, Source, questions};
-use crate::playout::Rng;
+use kosumi::board::Size;
+use kosumi::playout::Rng;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -17,8 +17,8 @@ use super::players::Players;
 use super::{Arguments, json, print, progress_bar, text};
 use crate::cli::inputs::find_records;
 use crate::cli::{Outcome, interrupt, printable};
-use crate::engine::{Settings, cores};
 use crate::files;
+use kosumi::engine::{Settings, cores};
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let games = with_destinations(find_records(&arguments.games, "review")?, arguments)?;

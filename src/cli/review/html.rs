@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 use super::summary::Summary;
 use super::svg::escape;
 use super::text;
-use crate::board::{Color, Move};
-use crate::review::{Costly, Standing, Verdict};
-use crate::rules::Position;
+use kosumi::board::{Color, Move};
+use kosumi::review::{Costly, Standing, Verdict};
+use kosumi::rules::Position;
 
 pub fn page(summary: &Summary) -> String {
     // In a script, only this character could end the data and start markup.

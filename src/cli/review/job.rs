@@ -8,13 +8,13 @@ use std::time::{Duration, SystemTime};
 
 use super::summary::Summary;
 use super::{Arguments, html, svg};
-use crate::board::{ByColor, Size};
 use crate::cli::inputs::read_input;
-use crate::engine::Settings;
 use crate::files;
-use crate::review::{FreshSearches, Review, annotate};
-use crate::rules::Rules;
-use crate::sgf::{self, Collection, MainLine, Step, Terms};
+use kosumi::board::{ByColor, Size};
+use kosumi::engine::Settings;
+use kosumi::review::{FreshSearches, Review, annotate};
+use kosumi::rules::Rules;
+use kosumi::sgf::{self, Collection, MainLine, Step, Terms};
 
 /// The visits for each position times the board's area, above 9×9. A hint's would take minutes.
 const WORK: usize = 40_000;

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::summary::Summary;
-use crate::board::{Color, Move};
-use crate::review::{Lost, Verdict};
+use kosumi::board::{Color, Move};
+use kosumi::review::{Lost, Verdict};
 
 pub const FORMAT_VERSION: u32 = 1;
 

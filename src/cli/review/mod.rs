@@ -18,9 +18,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Outcome;
 use super::flags::{self, EngineFlags};
-use crate::engine::cores;
-use crate::rules::Game;
 use job::{Destinations, Job};
+use kosumi::engine::cores;
+use kosumi::rules::Game;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::summary::Summary;
 use super::{json, text};
-use crate::board::{Color, Move};
 use crate::cli::printable;
-use crate::review::Lost;
+use kosumi::board::{Color, Move};
+use kosumi::review::Lost;
 
 pub struct Players {
     /// By name, or by colour where a record has none.

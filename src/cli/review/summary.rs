@@ -1,8 +1,8 @@
 //! A reviewed game, with all that the outputs show of it.
 
-use crate::board::{ByColor, Color};
-use crate::review::{Costly, Review};
-use crate::rules::Game;
+use kosumi::board::{ByColor, Color};
+use kosumi::review::{Costly, Review};
+use kosumi::rules::Game;
 
 /// A longer name is cut, so that it fits the chart.
 const NAME_CHARS: usize = 30;

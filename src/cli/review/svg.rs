@@ -1,8 +1,8 @@
 //! The review as a picture: the win rate and the lead, with the costliest moves marked and listed.
 
 use super::summary::{Summary, round_up};
-use crate::board::Color;
-use crate::review::Standing;
+use kosumi::board::Color;
+use kosumi::review::Standing;
 
 const WIDTH: f32 = 800.0;
 const LEFT: f32 = 64.0;

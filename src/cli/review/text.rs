@@ -1,9 +1,9 @@
 //! The review for a terminal of 80 columns.
 
 use super::summary::{Summary, round_up};
-use crate::board::Color;
 use crate::cli::diagram::Excerpt;
-use crate::review::{Costly, Lost, Standing};
+use kosumi::board::Color;
+use kosumi::review::{Costly, Lost, Standing};
 
 /// The moves of a better line that are shown.
 const SHOWN: usize = 5;

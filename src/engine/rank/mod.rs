@@ -43,13 +43,11 @@ impl Rank {
         text.parse().ok().filter(|rank| Self::playable().any(|it| it == *rank)).ok_or(BadRank)
     }
 
-    #[cfg(any(test, feature = "play"))]
     pub fn nearest_playable(self) -> Self {
         self.clamp(Self::WEAKEST, Self::STRONGEST)
     }
 
     /// As far as the engine can play.
-    #[cfg(any(test, feature = "play"))]
     pub fn raised_by(self, stones: i8) -> Self {
         Self(self.0.saturating_add(stones)).nearest_playable()
     }

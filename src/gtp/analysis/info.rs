@@ -2,9 +2,9 @@
 
 use super::options::{Dialect, Options};
 use super::shortlist;
-use crate::board::Move;
-use crate::engine::{Candidate, Report};
 use crate::gtp::output::{decimal, joined};
+use kosumi::board::Move;
+use kosumi::engine::{Candidate, Report};
 
 /// The line for `report`. A move that is about to be `played` comes first, whatever its visits.
 pub fn info_line(report: &Report, played: Option<Move>, options: &Options) -> String {
@@ -76,9 +76,9 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::board::{Color, Size};
     use crate::gtp::args::Args;
-    use crate::rules::diagram::mv;
+    use kosumi::board::{Color, Size};
+    use kosumi::rules::diagram::mv;
 
     fn report() -> Report {
         let candidate = |(name, visits, win_rate, score_lead)| Candidate {

@@ -12,7 +12,7 @@ pub use shortlist::shortlist;
 
 use super::output::Output;
 use super::session::Stopper;
-use crate::engine::{Report, Watcher};
+use kosumi::engine::{Report, Watcher};
 
 /// Sends a search's reports as `info` lines of an open reply.
 pub struct Broadcaster<'a, 'out> {

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::board::{Bitboard, Color, Move, Point, Size};
-use crate::engine::Restriction;
 use crate::gtp::args::{Args, Int};
 use crate::gtp::failure::Failure;
+use kosumi::board::{Bitboard, Color, Move, Point, Size};
+use kosumi::engine::Restriction;
 
 /// The most `avoid` and `allow` clauses in one command.
 const MAX_RESTRICTIONS: usize = 1000;

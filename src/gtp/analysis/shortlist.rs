@@ -3,7 +3,7 @@
 //! Sabaki's graph plots the highest win rate and score of any candidate, so one lucky playout
 //! would read as a won game.
 
-use crate::engine::{Candidate, Report};
+use kosumi::engine::{Candidate, Report};
 
 /// Below this many visits a win rate is noise.
 const FEWEST_VISITS: u64 = 20;

@@ -1,12 +1,12 @@
 //! Commands that change the position or ask about it.
 
 use super::DONE;
-use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
 use crate::gtp::args::{Args, Int};
 use crate::gtp::failure::Failure;
 use crate::gtp::output::{Reply, joined};
 use crate::gtp::session::Session;
-use crate::rules::{Game, Position, Rules};
+use kosumi::board::{Bitboard, ByColor, Color, Move, Point, Size};
+use kosumi::rules::{Game, Position, Rules};
 
 pub fn boardsize(session: &mut Session, args: Args) -> Reply {
     let size = Size::new(args.exactly::<Int>()?.count()).ok_or(Failure::UnacceptableSize)?;

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::DONE;
-use crate::board::{ByColor, Color};
-use crate::clock::{Clock, TimeControl};
 use crate::gtp::args::{Args, Argument, Int};
 use crate::gtp::failure::Failure;
 use crate::gtp::output::Reply;
 use crate::gtp::session::Session;
+use kosumi::board::{ByColor, Color};
+use kosumi::clock::{Clock, TimeControl};
 
 const KGS_SYSTEMS: &[&str] = &["none", "absolute", "byoyomi", "canadian"];
 const KATA_SYSTEMS: &[&str] =

@@ -1,10 +1,10 @@
 //! The board as text.
 
-use crate::board::{Color, Move, Point};
 use crate::gtp::args::Args;
 use crate::gtp::output::{Reply, joined};
 use crate::gtp::session::Session;
-use crate::rules::{Game, fixed_handicap};
+use kosumi::board::{Color, Move, Point};
+use kosumi::rules::{Game, fixed_handicap};
 
 pub fn showboard(session: &mut Session, args: Args) -> Reply {
     args.end()?;

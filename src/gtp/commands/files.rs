@@ -8,8 +8,8 @@ use crate::gtp::args::{Args, Int};
 use crate::gtp::failure::Failure;
 use crate::gtp::output::Reply;
 use crate::gtp::session::Session;
-use crate::rules::Rules;
-use crate::sgf::{self, Details, Loaded, Terms};
+use kosumi::rules::Rules;
+use kosumi::sgf::{self, Details, Loaded, Terms};
 
 /// Answers with the colour to move, as GNU Go does.
 pub fn loadsgf(session: &mut Session, args: Args) -> Reply {

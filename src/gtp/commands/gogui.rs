@@ -1,12 +1,12 @@
 //! GoGui's menu of analysis commands, and the replies that it draws on its board.
 
 use super::{COMMANDS, DONE, MenuEntry};
-use crate::engine::{Kind, Report, Request};
 use crate::gtp::analysis::shortlist;
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
 use crate::gtp::output::{Reply, decimal, joined};
 use crate::gtp::session::{Session, Until};
+use kosumi::engine::{Kind, Report, Request};
 
 /// More labels than this hide the position.
 const MOST_LABELS: usize = 10;

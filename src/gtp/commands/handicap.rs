@@ -1,11 +1,11 @@
 //! The three ways to place a handicap.
 
 use super::DONE;
-use crate::board::Move;
 use crate::gtp::args::{Args, Int};
 use crate::gtp::output::{Reply, joined};
 use crate::gtp::session::Session;
-use crate::rules::{HandicapError, fixed_handicap};
+use kosumi::board::Move;
+use kosumi::rules::{HandicapError, fixed_handicap};
 
 pub fn fixed(session: &mut Session, args: Args) -> Reply {
     let game = &mut session.engine.game;

@@ -1,11 +1,11 @@
 //! Whether a group lives.
 
-use crate::board::Point;
-use crate::engine::GroupStatus;
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
 use crate::gtp::output::Reply;
 use crate::gtp::session::{Session, Until};
+use kosumi::board::Point;
+use kosumi::engine::GroupStatus;
 
 pub fn status(session: &mut Session, args: Args) -> Reply {
     let point: Point = args.exactly()?;

@@ -1,10 +1,10 @@
 //! `kata-raw-nn`: the network's answer with no search, in KataGo's format.
 
-use crate::board::{Color, Move, Size, Symmetry};
 use crate::gtp::args::Args;
 use crate::gtp::output::{Reply, joined};
 use crate::gtp::session::Session;
-use crate::network::{Evaluation, Query};
+use kosumi::board::{Color, Move, Size, Symmetry};
+use kosumi::network::{Evaluation, Query};
 
 pub fn raw_nn(session: &mut Session, mut args: Args) -> Reply {
     let color = session.or_to_move(args.take_if());

@@ -5,7 +5,7 @@ use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
 use crate::gtp::output::Reply;
 use crate::gtp::session::Session;
-use crate::rules::{Nearest, Rules, UnknownRules};
+use kosumi::rules::{Nearest, Rules, UnknownRules};
 
 pub fn kgs_rules(session: &mut Session, mut args: Args) -> Reply {
     let name = args.required("chinese, japanese, aga or new_zealand")?;

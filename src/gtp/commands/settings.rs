@@ -6,12 +6,12 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::{DONE, rule_set};
-use crate::engine::{Level, Rank, Settings};
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
 use crate::gtp::output::{Reply, joined};
 use crate::gtp::session::Session;
-use crate::katago_settings::{self, Refusal};
+use crate::katago::settings::{self as katago_settings, Refusal};
+use kosumi::engine::{Level, Rank, Settings};
 
 /// The value that leaves a setting to the level.
 const AUTO: &str = "auto";

@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use super::DONE;
-use crate::board::{Color, Move};
-use crate::engine::{Action, Kind, Purpose, Request};
 use crate::gtp::analysis::{Broadcaster, Dialect, Options, info_line};
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
 use crate::gtp::output::Reply;
 use crate::gtp::session::{Session, Until};
+use kosumi::board::{Color, Move};
+use kosumi::engine::{Action, Kind, Purpose, Request};
 
 /// For an analysis that names no interval, which would otherwise never say anything.
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(1);

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use super::prediction::Prediction;
 use crate::board::Size;
-use crate::network::{Backend, Cache, Network, Query, Runner};
+use crate::network::service::Cache;
+use crate::network::{Backend, Network, Query, Runner};
 
 /// About what one takes.
 pub const SECOND_OPINION_TIME: Duration = Duration::from_millis(2);

@@ -1,0 +1,63 @@
+//! A thread that searches one position after another.
+
+use std::time::Duration;
+
+use super::queue::{Assignment, Job};
+use super::reply::{Reply, without_results};
+use super::{QUEUE_SHARE, Server};
+use kosumi::engine::{Engine, Kind, Report, Request, Settings, Watcher, cores};
+use kosumi::rules::Game;
+
+impl Server<'_> {
+    pub(super) fn work(&self) {
+        let all = &self.options.defaults.settings;
+        let memory_mb = (all.memory_mb - all.memory_mb / QUEUE_SHARE) / self.options.workers;
+        let (mut engine, mut cleared) = (Engine::new(Game::default(), all.clone()), 0);
+        while let Some(Assignment { job, is_alone, clearings }) = self.queue.take() {
+            if std::mem::replace(&mut cleared, clearings) != clearings {
+                engine.clear_cache();
+            }
+            let query = &job.query;
+            // A lone position gets all cores, unless a seed asks for answers that repeat.
+            let threads =
+                if is_alone && all.seed.is_none() { self.options.workers.min(cores()) } else { 1 };
+            engine.settings =
+                Settings { memory_mb, threads: Some(threads), ..query.choices.settings.clone() };
+            engine.game = query.game_at(job.turn);
+            let reply = Reply::new(&job, &engine);
+            let request = Request {
+                restrictions: query.restrictions.clone(),
+                with_ownership_by_move: query.includes.moves_ownership
+                    || query.includes.moves_ownership_deviation,
+                ..Request::of_kind(engine.game.to_move(), Kind::Survey)
+            };
+            let report = engine.analyse_watched(
+                &request,
+                &mut Progress { server: self, job: &job, reply: &reply },
+            );
+            self.queue.finish(&job);
+            let is_empty = report.visits == 0 && job.is_terminated();
+            self.send(&if is_empty { without_results(&job) } else { reply.with(&report, false) });
+        }
+    }
+}
+
+struct Progress<'a, 'out> {
+    server: &'a Server<'out>,
+    job: &'a Job,
+    reply: &'a Reply<'a>,
+}
+
+impl Watcher for Progress<'_, '_> {
+    fn should_stop(&mut self) -> bool {
+        self.job.is_terminated()
+    }
+
+    fn interval(&self) -> Option<Duration> {
+        self.job.query.report_every
+    }
+
+    fn report(&mut self, report: &Report) {
+        self.server.send(&self.reply.with(report, true));
+    }
+}

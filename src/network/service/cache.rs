@@ -1,0 +1,97 @@
+//! The latest answers of one network, shared by all threads.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::board::{Color, Move, Symmetry, fingerprint};
+use crate::network::{Network, Query};
+use crate::rules::Counting;
+
+/// More would take longer to set up than a short search gains from them.
+const MOST_SLOTS: usize = 1 << 16;
+
+/// A hash of all that the network is told about a position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Key(u64);
+
+impl Key {
+    /// The view to evaluate the position in. Each has its own errors, so a search that mixes them
+    /// averages those out.
+    pub fn view(self) -> Symmetry {
+        Symmetry::all().nth(self.0 as usize % 8).expect("there are eight")
+    }
+
+    /// Where the cache keeps what the network's consultant says of the same position.
+    pub fn of_second_opinion(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+type Slot<T> = Option<(Key, Arc<T>)>;
+
+/// An answer depends on its key alone, so what the cache holds changes only the speed.
+pub struct Cache<T> {
+    pub network: Network,
+    slots: Vec<Mutex<Slot<T>>>,
+    nanoseconds_per_pass: AtomicU64,
+}
+
+impl<T> Cache<T> {
+    /// For one board size.
+    pub fn new(network: &Network, most_entries: usize) -> Self {
+        let slots = (0..most_entries.clamp(64, MOST_SLOTS)).map(|_| Mutex::default()).collect();
+        Self { network: network.clone(), slots, nanoseconds_per_pass: 0.into() }
+    }
+
+    pub fn key<const N: usize>(&self, query: &Query<N>) -> Key {
+        let Query { position, to_move, terms, .. } = query;
+        let sets = [position.stones(*to_move), position.stones(!*to_move), position.ko(*to_move)];
+        let recent = query.recent().map(|point| point.into_iter().collect());
+        if !self.network.knows_the_rules() {
+            return Key(fingerprint(&[sets[0], sets[1], sets[2], recent[0], recent[1]], &[]));
+        }
+        let number = |turn: Option<(Color, Move)>| {
+            turn.map_or(0, |(color, mv)| {
+                let place = mv.point().map_or(1, |point| 2 + position.size().index(point));
+                2 * place as u64 + u64::from(color == *to_move)
+            })
+        };
+        let rules = terms.rules;
+        let by_territory = rules.counting == Counting::Territory;
+        let facts = [
+            query.history.into_iter().fold(*to_move as u64, |all, turn| all << 10 | number(turn)),
+            u64::from(terms.compensation.to_bits()) << 32 | u64::from(terms.komi_on_area.to_bits()),
+            [rules.ko as u8, by_territory.into(), rules.suicide.into(), rules.removes_dead.into()]
+                .into_iter()
+                .fold(query.stone_balance as u64, |all, rule| all << 2 | u64::from(rule)),
+        ];
+        let [before, long_before] = query.earlier.map(|then| then.occupied());
+        Key(fingerprint(&[sets[0], sets[1], sets[2], query.repeats, before, long_before], &facts))
+    }
+
+    fn slot(&self, key: Key) -> MutexGuard<'_, Slot<T>> {
+        let slot = &self.slots[((key.0 >> 3) % self.slots.len() as u64) as usize];
+        slot.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn get(&self, key: Key) -> Option<Arc<T>> {
+        self.slot(key).as_ref().filter(|(of, _)| *of == key).map(|(_, answer)| Arc::clone(answer))
+    }
+
+    pub fn insert(&self, key: Key, answer: T) -> Arc<T> {
+        let answer = Arc::new(answer);
+        *self.slot(key) = Some((key, Arc::clone(&answer)));
+        answer
+    }
+
+    /// What a forward pass took when one was last timed, or zero.
+    pub fn pace(&self) -> Duration {
+        Duration::from_nanos(self.nanoseconds_per_pass.load(Relaxed))
+    }
+
+    pub fn note_pace(&self, time: Duration) {
+        self.nanoseconds_per_pass.store(time.as_nanos() as u64, Relaxed);
+    }
+}

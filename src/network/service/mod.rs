@@ -1,0 +1,5 @@
+//! The way to get an evaluation.
+
+mod cache;
+
+pub use cache::Cache;

@@ -1,0 +1,101 @@
+//! The rules and tips of the help page.
+
+use kosumi::rules::{Counting, Game, KoRule};
+
+/// A heading and its entries, each a term and what it means.
+pub struct Section {
+    pub title: &'static str,
+    pub entries: Vec<(&'static str, String)>,
+}
+
+impl Section {
+    pub fn new(title: &'static str, entries: &[(&'static str, &str)]) -> Self {
+        Self { title, entries: entries.iter().map(|&(term, text)| (term, text.into())).collect() }
+    }
+}
+
+/// The rules that `game` is played by.
+pub fn rules(game: &Game) -> Section {
+    let rules = game.rules();
+    let suicide = if rules.suicide {
+        "You may take the last liberty of your own group of two or more, and lose it."
+    } else {
+        "You may not leave your own group with no liberty. Captures come off first, so a move \
+         that captures is never suicide."
+    };
+    let ko = match rules.ko {
+        KoRule::Simple => {
+            "After one stone is captured, the next move may not bring back the position before \
+             it. Play elsewhere first."
+        }
+        KoRule::Positional => "No move may bring back an earlier position.",
+        KoRule::Situational => "No move may bring back a position with the same player to move.",
+    };
+    let counted = match rules.counting {
+        Counting::Area => "Your stones, plus the empty points that touch only your stones.",
+        Counting::Territory => "The empty points that only you surround, plus your prisoners.",
+    };
+    let count = format!("{counted} White adds {} (komi) for moving second.", game.compensation());
+    let dead = if rules.removes_dead {
+        "Stones that cannot escape capture are taken off before the count."
+    } else {
+        "Every stone on the board counts as alive, however hopeless."
+    };
+    Section::new(
+        "Rules",
+        &[
+            ("Goal", "Hold more of the board than your opponent."),
+            ("Turns", "Black starts. Put a stone where two lines cross, or pass."),
+            (
+                "Groups",
+                "Stones of one colour joined along the lines form a group. The empty points \
+                 beside it are its liberties.",
+            ),
+            ("Capture", "Fill an enemy group's last liberty and it comes off the board."),
+            ("Suicide", suicide),
+            ("Ko", ko),
+            ("End", "Two passes in a row end the game."),
+            ("Count", &count),
+            ("Dead stones", dead),
+        ],
+    )
+}
+
+pub fn tips() -> Section {
+    Section::new(
+        "Tips",
+        &[
+            (
+                "Corners",
+                "Corners first, then sides, then the centre: edges are free walls. On \
+                 9×9, open at 3-3 (C3), 3-4 (C4) or the centre (E5).",
+            ),
+            ("Connect", "Joined stones share liberties. Scattered ones fall one by one."),
+            ("Two eyes", "A group around two separate empty points can never be captured."),
+            (
+                "Atari",
+                "A group with one liberty is in atari: one more move takes it. Look for that, on \
+                 both sides, before every move.",
+            ),
+            ("Keep eyes", "Never fill your own eyes. Pass when nothing useful is left."),
+            ("Clean up", "Capture the dead stones inside your area before you pass."),
+        ],
+    )
+}
+
+/// The words that can be typed, on the full screen and in plain lines alike.
+pub fn words() -> Section {
+    Section::new(
+        "Type, then press Enter",
+        &[
+            ("E5", "Play at a point: its column letter, then its row."),
+            ("p, h, u, r", "Short for pass, hint, undo and resign."),
+            ("n, s, q", "Short for new [SIZE], save [FILE] and quit."),
+            ("Players", "computer or friend; easy, medium, hard or max; black or white."),
+            ("Rank", "Such as 12k or 2d. With auto, it follows your results."),
+            ("rules NAME", "simple, chinese, japanese, tromp-taylor, aga or new-zealand."),
+            ("review", "Step through your mistakes, with next, back and done."),
+            ("play on", "Take back the passes that ended the game."),
+        ],
+    )
+}

@@ -1,0 +1,42 @@
+//! Who plays whom.
+
+use kosumi::board::Color;
+use kosumi::engine::{Level, Rank};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Opponent {
+    /// The engine, at the chosen level
+    Computer,
+    /// Another person at this terminal
+    Friend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seats {
+    pub opponent: Opponent,
+    pub level: Level,
+    /// With one, the level only says how good the hints are.
+    pub rank: Option<Rank>,
+    /// Whether the next game's rank depends on this one's result.
+    pub follows_results: bool,
+    /// The person's colour against the computer.
+    pub person: Color,
+}
+
+impl Default for Seats {
+    fn default() -> Self {
+        Self {
+            opponent: Opponent::Computer,
+            level: Level::default(),
+            rank: None,
+            follows_results: false,
+            person: Color::Black,
+        }
+    }
+}
+
+impl Seats {
+    pub fn is_computer(self, color: Color) -> bool {
+        self.opponent == Opponent::Computer && color != self.person
+    }
+}

@@ -1,0 +1,82 @@
+//! Saving a session: to a file on request, and to the state folder after every change.
+
+use std::path::{Path, PathBuf};
+
+use super::{End, Notice, Session};
+use crate::play::autosave::Kept;
+
+impl Session {
+    /// The newest game that was left unfinished, as a session that has not begun. If this one
+    /// was opened from a file, only a continuation of that file will do.
+    pub fn newest_kept(&self) -> Option<Self> {
+        let Kept { game, record, seats, autosave } =
+            self.autosave.newest_kept(self.record.file())?;
+        Some(Self {
+            touched: true,
+            ..Self::new(game, record, seats, self.settings.clone(), autosave)
+        })
+    }
+
+    /// Gives this game up for good.
+    pub fn discard(mut self) {
+        self.autosave.discard();
+    }
+
+    /// Whether a person has played in a game that is not over.
+    pub fn is_in_progress(&self) -> bool {
+        self.touched && !self.is_over() && !self.game.turns().is_empty()
+    }
+
+    /// Where a save goes unless it is told otherwise.
+    pub fn suggested_file(&self) -> PathBuf {
+        self.record.suggested_file()
+    }
+
+    /// Whether saving to `path` would replace anything but this game's own, unchanged file.
+    pub fn would_overwrite(&self, path: &Path) -> bool {
+        self.record.would_overwrite(path)
+    }
+
+    pub(super) fn save(&mut self, path: &Path, overwrite: bool) {
+        let shown = path.display();
+        if !overwrite && self.would_overwrite(path) {
+            return self.tell(Notice::warning(format!(
+                "Not saved: {shown} already exists. To replace it, type: overwrite {shown}"
+            )));
+        }
+        let notice = match self.record.save(path, self.sgf()) {
+            Ok(()) => Notice::plain(format!("Saved as {shown}.")),
+            Err(error) => Notice::warning(format!("Not saved: {shown}: {error}.")),
+        };
+        self.tell(notice);
+        self.keep();
+    }
+
+    /// Goes on with the newest kept game. This one stays kept in its turn.
+    pub(super) fn resume_newest(&mut self) {
+        let Some(kept) = self.newest_kept() else {
+            return self.tell(Notice::warning("There is no unfinished game to resume."));
+        };
+        *self = kept;
+        self.tell(Notice::plain(format!("Resumed. {}", self.pairing())));
+        self.begin();
+    }
+
+    pub(super) fn keep(&mut self) {
+        if self.is_in_progress() {
+            let text = self.sgf();
+            self.autosave_failure = self.autosave.write(text, self.seats, self.record.file()).err();
+        } else {
+            self.autosave.discard();
+            self.autosave_failure = None;
+        }
+    }
+
+    fn sgf(&self) -> String {
+        let result = self.end.map(|end| match end {
+            End::Resigned(loser) => format!("{}+R", (!loser).letter()),
+            End::Counted(_) => self.score().to_string(),
+        });
+        self.record.text(&self.game, self.seats, result.filter(|_| self.touched))
+    }
+}

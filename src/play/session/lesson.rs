@@ -1,0 +1,101 @@
+//! Stepping through the mistakes of the game.
+
+use super::{Notice, Session};
+use crate::play::thinker::Question;
+use kosumi::board::{Color, Point};
+use kosumi::review::{Review, Verdict};
+use kosumi::rules::Game;
+use kosumi::tactics::effect;
+
+/// Of each person.
+const MOST_MISTAKES: usize = 6;
+const LEAST_POINTS: f32 = 1.5;
+
+pub struct Lesson {
+    /// In the order of the game. Never empty.
+    mistakes: Vec<Verdict>,
+    place: usize,
+    /// The game up to and with that mistake.
+    pub game: Game,
+}
+
+impl Lesson {
+    pub fn better_point(&self) -> Option<Point> {
+        self.mistakes[self.place].best_line[0].point()
+    }
+}
+
+impl Session {
+    pub fn is_reviewing(&self) -> bool {
+        self.lesson.is_some()
+    }
+
+    /// Starts a review, or goes to its next mistake.
+    pub(super) fn review(&mut self) {
+        match &self.lesson {
+            Some(lesson) => self.show_mistake(lesson.place + 1),
+            None if self.game.turns().is_empty() => {
+                self.tell(Notice::warning("There is no move to review."))
+            }
+            None if self.pending() == Some(Question::Review) => {}
+            None => {
+                self.notices.clear();
+                self.ask(Question::Review);
+            }
+        }
+    }
+
+    pub(super) fn review_back(&mut self) {
+        match &self.lesson {
+            Some(lesson) => self.show_mistake(lesson.place.saturating_sub(1)),
+            None => self.tell(Notice::warning("Type review first.")),
+        }
+    }
+
+    pub(super) fn end_review(&mut self) {
+        if self.lesson.take().is_some() || self.pending() == Some(Question::Review) {
+            self.notices.clear();
+            self.begin();
+        }
+    }
+
+    pub(super) fn start_lesson(&mut self, review: Option<Review>) {
+        let people = Color::BOTH.into_iter().filter(|&color| !self.seats.is_computer(color));
+        let costliest = people
+            .flat_map(|color| review.iter().flat_map(move |it| it.costliest(color, MOST_MISTAKES)));
+        let mut mistakes: Vec<_> = costliest.map(|it| it.verdict.clone()).collect();
+        mistakes.retain(|it| it.loss.points >= LEAST_POINTS);
+        mistakes.sort_by_key(|it| it.played.number);
+        if mistakes.is_empty() {
+            self.tell(Notice::plain("The review finds no mistake."));
+            return self.begin();
+        }
+        self.lesson = Some(Lesson { mistakes, place: 0, game: self.game.clone() });
+        self.show_mistake(0);
+    }
+
+    fn show_mistake(&mut self, place: usize) {
+        let Some(lesson) = self.lesson.as_mut().filter(|it| place < it.mistakes.len()) else {
+            self.end_review();
+            return self.tell(Notice::plain("That was the last mistake."));
+        };
+        let Verdict { played, before, best_line, loss, .. } = &lesson.mistakes[place];
+        (lesson.place, lesson.game) = (place, self.game.clone());
+        while lesson.game.turns().len() > played.number {
+            lesson.game.undo();
+        }
+        let why = best_line[0].point().and_then(|point| effect(before, played.color, point));
+        let text = format!(
+            "Mistake {} of {}, at move {}: {}'s {} lost {:.1} points. Better was {}{}.",
+            place + 1,
+            lesson.mistakes.len(),
+            played.number,
+            played.color.name(),
+            played.mv,
+            loss.points,
+            best_line[0],
+            super::words::which_does(why),
+        );
+        self.notices = vec![Notice::plain(text), Notice::plain("Type next, back or done.")];
+    }
+}
