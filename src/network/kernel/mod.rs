@@ -202,6 +202,9 @@ impl Backend {
     }
 
     pub fn run(self, kernel: impl Kernel) {
+        #[cfg(one_backend)]
+        native::detect().last().expect("this build needs AVX-512").run(kernel);
+        #[cfg(not(one_backend))]
         match self {
             Self::Portable => kernel.run::<portable::Quarters, 3, 1>(),
             #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]

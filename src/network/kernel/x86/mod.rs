@@ -71,6 +71,12 @@ impl Detected {
             kernel.run::<Whole<true>, 9, 3>();
         }
         // SAFETY: `detect` found every feature that the chosen function turns on.
+        #[cfg(one_backend)]
+        unsafe {
+            vnni512(kernel)
+        }
+        // SAFETY: as above.
+        #[cfg(not(one_backend))]
         unsafe {
             match self.0 {
                 Instructions::Avx2 => avx2(kernel),
