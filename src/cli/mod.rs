@@ -1,6 +1,7 @@
 //! The command line and its front ends.
 
 mod as_katago;
+mod bench;
 pub mod choices;
 pub mod diagram;
 pub mod flags;
@@ -9,6 +10,7 @@ pub mod interrupt;
 pub mod learn;
 mod logging;
 mod matches;
+mod play;
 pub mod printable;
 mod regress;
 mod review;
@@ -21,8 +23,6 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
-
-use crate::{bench, play};
 
 /// What a front end returns. An error is printed on stderr and exits with status 2.
 pub type Outcome = Result<ExitCode, Box<dyn Error>>;

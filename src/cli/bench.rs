@@ -1,0 +1,3 @@
+//! `kosumi bench`.
+
+pub use crate::bench::{Arguments, run};

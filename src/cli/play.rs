@@ -1,0 +1,3 @@
+//! `kosumi play`.
+
+pub use crate::play::{Arguments, run};
