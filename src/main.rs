@@ -8,6 +8,8 @@ mod gtp;
 mod katago;
 mod learn;
 mod play;
+mod process;
+mod report;
 
 fn main() -> std::process::ExitCode {
     cli::run()

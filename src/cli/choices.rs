@@ -13,6 +13,14 @@ pub fn level() -> impl TypedValueParser<Value = Level> {
     one_of(Level::ALL.map(|level| (level, level.name(), help(level))))
 }
 
+/// Advice is never weaker than Hard's.
+pub fn level_of_advice() -> impl TypedValueParser<Value = Level> {
+    one_of([
+        (Level::Hard, Level::Hard.name(), "About a second a position on one core"),
+        (Level::Max, Level::Max.name(), "Three seconds a position"),
+    ])
+}
+
 pub fn evaluator() -> impl TypedValueParser<Value = Evaluator> {
     one_of([
         (Evaluator::Playouts, "playouts", "Monte Carlo playouts"),

@@ -1,14 +1,15 @@
-//! The flags that the GTP loop, `play` and `review` share.
+//! The flags that several commands share, in groups, so that each offers only those that it obeys.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
-use crate::files;
+use super::{choices, tuning};
+pub use crate::files::read_network as load_network;
 use kosumi::board::Size;
 use kosumi::engine::{Evaluator, Level, Rank, Settings};
-use kosumi::network::{BadNetwork, Network};
+use kosumi::network::Network;
 use kosumi::rules::{Game, Rules, fixed_handicap};
 
 const HANDICAP_KOMI: f64 = 0.5;
@@ -20,34 +21,17 @@ pub enum RankChoice {
     Auto,
 }
 
+/// For a command that plays.
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineFlags {
     /// A preset of the flags below, which override it [default: hard]
-    #[arg(long, value_parser = super::choices::level(), ignore_case = true)]
+    #[arg(long, value_parser = choices::level(), ignore_case = true)]
     pub level: Option<Level>,
     /// Play as a person of this rank would, such as 12k or 2d
     #[arg(long, value_parser = fixed_rank, conflicts_with = "level")]
     pub rank: Option<RankChoice>,
-    /// Exactly this many new simulations for each move, unless time runs out first
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Settings::MAX_PLAYOUTS))]
-    playouts: Option<u64>,
-    /// Think this long for each move
-    #[arg(long, value_name = "SECS", value_parser = seconds)]
-    move_time: Option<Duration>,
-    /// What judges a position [default: network for advice, for max, and for hard above 9x9 with no --playouts]
-    #[arg(long, value_parser = super::choices::evaluator(), ignore_case = true)]
-    evaluator: Option<Evaluator>,
-    /// A network to use in place of the built-in ones: kosumi's or KataGo's. With no --level, it also plays with them
-    #[arg(long, value_name = "FILE", value_parser = network_file())]
-    network: Option<Network>,
-    /// Search threads [default: 1; all cores for max]
-    #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
-    threads: Option<usize>,
-    /// Makes play repeatable, with one thread and a playout limit
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// simple, chinese, japanese, tromp-taylor, aga or new-zealand [default: simple]
+    /// simple, chinese, japanese, tromp-taylor, aga or new-zealand [default: simple up to 9x9, chinese above]
     #[arg(long, value_name = "NAME")]
     pub rules: Option<Rules>,
     /// Resign when the chance to win stays below this; 0 never resigns [default: by level]
@@ -56,6 +40,49 @@ pub struct EngineFlags {
     /// Think on the opponent's time
     #[arg(long)]
     ponder: bool,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+/// For a command that only judges positions. It has no turns, so no rank, resigning or pondering.
+#[derive(Clone, Debug, clap::Args)]
+#[command(
+    next_help_heading = "Engine",
+    mut_arg("playouts", |it| it.help("Exactly this many visits for each position, unless time runs out first")),
+    mut_arg("move_time", |it| it.help("Think this long about each position")),
+    mut_arg("evaluator", |it| it.help("What judges a position [default: network]")),
+    mut_arg("network", |it| it.help("A network to use in place of the built-in ones: kosumi's or KataGo's")),
+    mut_arg("threads", |it| it.help("Search threads [default: all cores]"))
+)]
+pub struct AdviceFlags {
+    /// A preset of the effort, which the flags below override
+    #[arg(long, value_parser = choices::level_of_advice(), ignore_case = true)]
+    pub level: Option<Level>,
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
+/// What every search obeys.
+#[derive(Clone, Debug, clap::Args)]
+struct SearchFlags {
+    /// Exactly this many new simulations for each move, unless time runs out first
+    #[arg(long, value_name = "N", value_parser = playouts())]
+    playouts: Option<u64>,
+    /// Think this long for each move
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    move_time: Option<Duration>,
+    /// What judges a position [default: network for advice, for max, and for hard above 9x9 with no --playouts]
+    #[arg(long, value_parser = choices::evaluator(), ignore_case = true)]
+    evaluator: Option<Evaluator>,
+    /// A network to use in place of the built-in ones: kosumi's or KataGo's. With no --level, it also plays with them
+    #[arg(long, value_name = "FILE", value_parser = network_file())]
+    network: Option<Network>,
+    /// Search threads [default: 1; all cores for max]
+    #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
+    threads: Option<usize>,
+    /// Makes the output repeatable, with one thread and a playout limit
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Cap on the search tree and caches
     #[arg(long, value_name = "MB", default_value_t = Settings::default().memory_mb, value_parser = up_to(Settings::MAX_MEMORY_MB))]
     memory: usize,
@@ -66,31 +93,46 @@ impl EngineFlags {
         self.over(Settings::default())
     }
 
-    pub fn sets_the_effort(&self) -> bool {
-        self.level.is_some()
-            || self.playouts.is_some()
-            || self.move_time.is_some()
-            || self.evaluator == Some(Evaluator::Playouts)
-    }
-
     /// `base`, with what the flags set changed.
     pub fn over(&self, base: Settings) -> Settings {
-        let implied =
-            (self.network.is_some() && self.level.is_none()).then_some(Evaluator::Network);
+        let base = self.search.over(self.level, base);
         Settings {
-            level: self.level.unwrap_or(base.level),
             rank: self.rank.and_then(RankChoice::fixed).or(base.rank),
-            ladder: super::tuning::ladder_from_environment(),
+            ladder: tuning::ladder_from_environment(),
+            resign: self.resign.or(base.resign),
+            ponder: self.ponder || base.ponder,
+            ..base
+        }
+    }
+}
+
+impl AdviceFlags {
+    /// `base`, with what the flags set changed.
+    pub fn over(&self, base: Settings) -> Settings {
+        self.search.over(self.level, base)
+    }
+
+    pub fn sets_the_effort(&self) -> bool {
+        self.level.is_some()
+            || self.search.playouts.is_some()
+            || self.search.move_time.is_some()
+            || self.search.evaluator == Some(Evaluator::Playouts)
+    }
+}
+
+impl SearchFlags {
+    fn over(&self, level: Option<Level>, base: Settings) -> Settings {
+        let implied = (self.network.is_some() && level.is_none()).then_some(Evaluator::Network);
+        Settings {
+            level: level.unwrap_or(base.level),
             playouts: self.playouts.or(base.playouts),
             move_time: self.move_time.or(base.move_time),
             threads: self.threads.or(base.threads),
             seed: self.seed.or(base.seed),
-            resign: self.resign.or(base.resign),
-            ponder: self.ponder || base.ponder,
             memory_mb: self.memory,
             evaluator: self.evaluator.or(implied).or(base.evaluator),
             network: self.network.clone(),
-            tuning: super::tuning::from_environment(),
+            tuning: tuning::from_environment(),
             ..base
         }
     }
@@ -137,8 +179,8 @@ pub fn network_file() -> impl TypedValueParser<Value = Network> {
     PathBufValueParser::new().try_map(|path: PathBuf| load_network(&path))
 }
 
-pub fn load_network(path: &Path) -> Result<Network, BadNetwork> {
-    Network::read(files::open_regular(path).map_err(BadNetwork::Unreadable)?)
+pub fn playouts() -> RangedU64ValueParser {
+    RangedU64ValueParser::new().range(1..=Settings::MAX_PLAYOUTS)
 }
 
 /// Reads a whole number from 1 to `most`.

@@ -3,29 +3,33 @@
 mod as_katago;
 mod bench;
 pub mod choices;
-pub mod diagram;
 pub mod flags;
-pub mod inputs;
-pub mod interrupt;
 pub mod learn;
 mod logging;
 mod matches;
 mod play;
-pub mod printable;
 mod regress;
 mod review;
 mod serve;
 mod solve;
 pub mod tuning;
 
-use std::error::Error;
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// What a front end returns. An error is printed on stderr and exits with status 2.
-pub type Outcome = Result<ExitCode, Box<dyn Error>>;
+use crate::files as inputs;
+pub use crate::process::Exit as Outcome;
+use crate::report::{diagram, printable};
+
+pub mod interrupt {
+    pub use crate::process::watch_interrupts as watch;
+
+    pub fn exit_code() -> std::process::ExitCode {
+        crate::process::INTERRUPTED.into()
+    }
+}
 
 /// A fast Go engine. With no command it speaks the Go Text Protocol on stdin and stdout.
 #[derive(Parser)]

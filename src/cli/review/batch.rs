@@ -22,7 +22,7 @@ use kosumi::engine::{Settings, cores};
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let games = with_destinations(find_records(&arguments.games, "review")?, arguments)?;
-    let (settings, interrupt) = (arguments.engine.settings(), interrupt::watch()?);
+    let (settings, interrupt) = (arguments.engine.over(Default::default()), interrupt::watch()?);
     let workers = settings.threads.unwrap_or_else(cores).min(games.len());
     let settings =
         Settings { threads: Some(1), memory_mb: settings.memory_mb / workers, ..settings };

@@ -156,8 +156,8 @@ impl Destination {
 fn read_game(path: &Path, arguments: &Arguments) -> Result<(Collection, MainLine), sgf::Error> {
     let record = read_input(path)?;
     // A record that names no rules is most likely of a game that left its dead stones standing.
-    let rules = arguments.engine.rules.or(record.rules()).unwrap_or(Rules::CHINESE);
-    if arguments.engine.rules.is_none() {
+    let rules = arguments.rules.or(record.rules()).unwrap_or(Rules::CHINESE);
+    if arguments.rules.is_none() {
         record.warn_of_unknown_rules(rules);
     }
     let mut line = MainLine::new(&record, Terms { chosen_rules: Some(rules), ..Terms::default() })?;

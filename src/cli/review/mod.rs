@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Outcome;
-use super::flags::{self, EngineFlags};
+use super::flags::{self, AdviceFlags};
 use job::{Destinations, Job};
 use kosumi::engine::cores;
 use kosumi::rules::Game;
@@ -48,8 +48,11 @@ pub struct Arguments {
     /// Use this komi in place of the file's
     #[arg(long, value_parser = flags::komi, allow_negative_numbers = true)]
     komi: Option<f64>,
+    /// Use these rules in place of the file's: simple, chinese, japanese, tromp-taylor, aga or new-zealand
+    #[arg(long, value_name = "NAME")]
+    rules: Option<kosumi::Rules>,
     #[command(flatten)]
-    engine: EngineFlags,
+    engine: AdviceFlags,
 }
 
 impl Arguments {
@@ -69,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn review_one(job: Job) -> Outcome {
     // Nobody waits for a core during a review, so it takes them all unless it must be repeatable.
-    let mut settings = job.arguments.engine.settings();
+    let mut settings = job.arguments.engine.over(Default::default());
     settings.threads = settings.threads.or(settings.seed.is_none().then(cores));
     let (bar, as_json) = (progress_bar("move", job.moves())?, job.arguments.json);
     let after_each_move = || {

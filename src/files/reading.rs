@@ -1,8 +1,37 @@
-//! Reads a small text file as people's editors save it.
+//! Reading one file: a record, a network, or text as people's editors save it.
 
-use std::io::{self, Read};
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use kosumi::network::{BadNetwork, Network};
+use kosumi::sgf::{self, Collection};
 
 const MAX_BYTES: u64 = 16 << 20;
+
+/// Opens a regular file to read it. A pipe or a device is refused, since it may never end.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    require_regular(&fs::metadata(path)?)?;
+    File::open(path)
+}
+
+pub fn read_record(path: &Path) -> Result<Collection, sgf::Error> {
+    Collection::read_from(open_regular(path)?)
+}
+
+pub(super) fn require_regular(metadata: &Metadata) -> io::Result<()> {
+    if metadata.is_file() {
+        Ok(())
+    } else if metadata.is_dir() {
+        Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"))
+    } else {
+        Err(io::Error::new(ErrorKind::InvalidInput, "it is not a regular file"))
+    }
+}
+
+pub fn read_network(path: &Path) -> Result<Network, BadNetwork> {
+    Network::read(open_regular(path).map_err(BadNetwork::Unreadable)?)
+}
 
 /// The file's text with every line ending as `\n`. It may be UTF-8, or UTF-16 with a byte-order
 /// mark; bytes that are neither, as in an old comment, become U+FFFD.

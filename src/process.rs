@@ -1,0 +1,45 @@
+//! How a command ends: with a status or an error, at Ctrl-C, or when nobody reads its output.
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+/// What a command returns. An error is printed on stderr, and the status is then [`FAILED`].
+pub type Exit = Result<ExitCode, Box<dyn Error>>;
+
+/// The status after an error.
+pub const FAILED: u8 = 2;
+/// The status that shells give a program ended by Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
+
+/// Set once the user has asked the program to stop.
+pub type Interrupt = Arc<AtomicBool>;
+
+/// Turns Ctrl-C and its kin into a flag, so that work can be saved and child engines ended.
+pub fn watch_interrupts() -> io::Result<Interrupt> {
+    let interrupt = Interrupt::default();
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, interrupt.clone())?;
+    }
+    // Under nohup the output is not a terminal, and a hang-up must stay ignored.
+    #[cfg(unix)]
+    if io::IsTerminal::is_terminal(&io::stderr()) {
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, interrupt.clone())?;
+    }
+    Ok(interrupt)
+}
+
+/// Writes to stdout. It breaks if the reader has left, as `head` does, which is no error.
+pub fn print(text: &str) -> io::Result<ControlFlow<()>> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Ok(()) => Ok(ControlFlow::Continue(())),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
+        Err(error) => Err(io::Error::new(error.kind(), format!("cannot print: {error}"))),
+    }
+}

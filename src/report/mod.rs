@@ -1,0 +1,4 @@
+//! Boards, reviews and solutions as text, JSON, SVG and HTML.
+
+pub mod diagram;
+pub mod printable;
