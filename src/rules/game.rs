@@ -1,4 +1,6 @@
-use super::{HandicapError, IllegalMove, KoRule, Position, Rules};
+use super::handicap::{HandicapError, HandicapMoves};
+use super::position::{IllegalMove, MAX_MOVES, Position};
+use super::rule_set::{KoRule, Rules};
 use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
 
 /// A move that was played, and what it led to.
@@ -35,14 +37,17 @@ pub struct Game {
 impl Default for Game {
     /// The default game: 9×9, komi 6.5, [`Rules::SIMPLE`].
     fn default() -> Self {
-        Self::new(Size::NINE, 6.5, Rules::SIMPLE)
+        Self::new(Size::NINE, Self::usual_komi(false), Rules::default_for(Size::NINE))
     }
 }
 
 impl Game {
-    pub const MAX_MOVES: usize = 10_000;
-    /// More opening moves in a row than this set up a position, not a handicap.
-    const MAX_PLAYED_HANDICAP: usize = 9;
+    pub const MAX_MOVES: usize = MAX_MOVES;
+
+    /// The komi when nothing gives another. With a handicap it only rules out a draw.
+    pub const fn usual_komi(has_handicap: bool) -> f64 {
+        if has_handicap { 0.5 } else { 6.5 }
+    }
 
     /// An empty board. `komi` must be finite.
     ///
@@ -195,24 +200,14 @@ impl Game {
         Ok(())
     }
 
-    /// Black's handicap: stones placed as such, or two to nine opening moves that White does not
-    /// answer with a stone. If White then moves twice in a row, a position is being set up.
+    /// Black's handicap: stones placed as such, or two or more opening moves that White does not
+    /// answer with a stone. If White then also moves twice in a row, a position is being set up.
     pub fn handicap(&self) -> usize {
         if self.start.occupied().any() {
             return self.placed_handicap;
         }
-        let mut stones = 0;
-        for (number, turn) in self.turns.iter().enumerate() {
-            let moves_again =
-                self.turns.get(number + 1).is_some_and(|next| next.color == turn.color);
-            match (turn.color, turn.mv) {
-                (Color::White, _) if moves_again => return 0,
-                (_, Move::Pass) => {}
-                (Color::Black, _) => stones += 1,
-                (Color::White, _) => break,
-            }
-        }
-        if (2..=Self::MAX_PLAYED_HANDICAP).contains(&stones) { stones } else { 0 }
+        let placing = HandicapMoves::opening(self.turns.iter().map(|turn| (turn.color, turn.mv)));
+        if placing.is_handicap() { placing.stones } else { 0 }
     }
 
     /// The position that a move would lead to, if the rules allow it.

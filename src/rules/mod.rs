@@ -13,7 +13,7 @@ mod score;
 mod tests;
 
 pub use game::{Game, Turn};
-pub use handicap::{HandicapError, fixed_handicap};
+pub use handicap::{HandicapError, HandicapMoves, fixed_handicap};
 pub use katago::Nearest;
 pub use position::{IllegalMove, Position};
 pub use rule_set::{Counting, HandicapBonus, KoRule, Rules, UnknownRules};

@@ -1,5 +1,7 @@
 use crate::board::{Bitboard, ByColor, Color, LARGE, Move, Point, Size};
 
+pub(super) const MAX_MOVES: usize = 10_000;
+
 /// Why a move was refused.
 ///
 /// ```
@@ -22,7 +24,7 @@ pub enum IllegalMove {
     Ko(Point),
     #[error("{0} would repeat an earlier position (superko)")]
     Superko(Point),
-    #[error("the game has reached the limit of {} moves", super::Game::MAX_MOVES)]
+    #[error("the game has reached the limit of {MAX_MOVES} moves")]
     GameTooLong,
 }
 

@@ -1,5 +1,7 @@
 use std::str::FromStr;
 
+use crate::board::Size;
+
 /// Which repetitions are forbidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KoRule {
@@ -89,6 +91,17 @@ impl Rules {
         ("new-zealand", Self::NEW_ZEALAND),
         ("nz", Self::NEW_ZEALAND),
     ];
+
+    /// The rules when nothing names any: [`Self::SIMPLE`] up to 9×9, and [`Self::CHINESE`] above,
+    /// where nobody plays on until every dead stone is captured.
+    ///
+    /// ```
+    /// # use kosumi::*;
+    /// assert_eq!(Rules::default_for(Size::MAX), Rules::CHINESE);
+    /// ```
+    pub fn default_for(size: Size) -> Self {
+        if size <= Size::NINE { Self::SIMPLE } else { Self::CHINESE }
+    }
 
     /// The usual name, unless this mixture of rules has none.
     ///

@@ -1,5 +1,12 @@
-use super::{MAX_FILE_BYTES, MAX_ITEMS, MAX_NESTING};
+//! The limits on a file, and why one is refused.
+
+use crate::board::Size;
 use crate::rules::{Game, IllegalMove};
+
+pub(super) const MAX_FILE_BYTES: usize = 16 << 20;
+pub(super) const MAX_NESTING: usize = 100_000;
+/// Nodes and property values together. This bounds the memory that a file can ask for.
+pub(super) const MAX_ITEMS: usize = 2_000_000;
 
 /// Why a record could not be read. Every message is one line.
 #[derive(Debug, thiserror::Error)]
@@ -30,8 +37,8 @@ pub enum Error {
     Size(String),
     #[error("the komi KM[{0}] is not a number")]
     Komi(String),
-    #[error("{property}[{value}] is not a point on the {side}x{side} board")]
-    Point { property: String, value: String, side: usize },
+    #[error("{property}[{value}] is not a point on the {}x{} board", size.width(), size.height())]
+    Point { property: String, value: String, size: Size },
     #[error("move {number} is illegal: {reason}")]
     Move { number: usize, reason: IllegalMove },
 }

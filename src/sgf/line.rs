@@ -1,10 +1,12 @@
-//! The main line of a record, as steps that build a game.
+//! What a record's players played, as steps that build a game.
 
+use super::error::Error;
+use super::record::Record;
+use super::terms::{Assumed, Terms};
 use super::tree::{Node, NodeId};
 use super::values::read_color;
-use super::{Collection, Error, Loaded, Terms};
 use crate::board::{Bitboard, Color, Move, Point, Size};
-use crate::rules::{Game, Position, fixed_handicap};
+use crate::rules::{Game, HandicapMoves, Position, Rules, fixed_handicap};
 
 /// A move of the main line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +37,8 @@ pub struct Setup {
 
 impl Setup {
     fn read(node: &Node, size: Size) -> Result<Option<Self>, Error> {
-        let (black, white) = (node.points("AB", size)?, node.points("AW", size)?);
+        let black = node.setup_stones(Color::Black, size)?;
+        let white = node.setup_stones(Color::White, size)?;
         let cleared = node.points("AE", size)?;
         Ok((black | white | cleared).any().then_some(Self { black, white, cleared }))
     }
@@ -72,6 +75,10 @@ impl Step {
         Ok(())
     }
 
+    fn as_move(&self) -> Option<&RecordedMove> {
+        if let Self::Move(recorded) = self { Some(recorded) } else { None }
+    }
+
     fn player(&self) -> Option<Color> {
         match self {
             Self::Move(RecordedMove { color, .. }) | Self::Turn(color) => Some(*color),
@@ -80,52 +87,68 @@ impl Step {
     }
 }
 
-/// The first variation of a file's first game.
+/// A position from a record.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Loaded {
+    pub game: Game,
+    /// Who plays next in the record, which need not be the last mover's opponent.
+    pub to_move: Color,
+}
+
+/// A record as a game. Everything that reads a record reads it through this.
 #[derive(Clone, Debug, PartialEq)]
 pub struct MainLine {
-    /// The game before the first move, with its handicap and setup stones.
+    /// The game before the first move that is not part of placing a handicap.
     pub start: Game,
-    /// Everything from the first move on.
+    /// The moves that placed the handicap, which are the turns of `start`.
+    pub handicap_moves: Vec<RecordedMove>,
+    /// Everything after `start`.
     pub steps: Vec<Step>,
+    pub assumed: Assumed,
 }
 
 impl MainLine {
-    pub fn new(record: &Collection, terms: Terms) -> Result<Self, Error> {
-        let mut start = record.new_game(terms)?;
-        let mut steps = read_steps(record, start.size())?;
-        let opening = steps.iter().take_while(|step| !matches!(step, Step::Move(_))).count();
-        let named_player = steps[..opening].iter().rev().find_map(Step::player);
-        let first_player = named_player.or_else(|| steps.get(opening)?.player());
+    pub fn new<'a>(record: impl Into<Record<'a>>, terms: Terms) -> Result<Self, Error> {
+        let record = record.into();
+        let size = record.size(terms)?;
+        let mut line = Self {
+            start: Game::new(size, 0.0, Rules::SIMPLE),
+            handicap_moves: Vec::new(),
+            steps: read_steps(&record, size)?,
+            assumed: Assumed::default(),
+        };
+        let stated = record.game_info("HA").and_then(|text| text.parse().ok()).unwrap_or(0);
+        line.take_opening(stated)?;
+        // Some programs set up a handicap and leave out `HA`.
+        let stones = |color| line.start.position().stones(color).count();
+        let black_is_ahead = stones(Color::Black) > 1
+            && stones(Color::White) == 0
+            && line.start.to_move() == Color::White;
+        let is_even = stated == 0 && !black_is_ahead;
+        line.assumed = record.settle_terms(&mut line.start, is_even, terms)?;
+        Ok(line)
+    }
 
-        let mut position = *start.start();
-        for step in steps.drain(..opening) {
-            if let Step::Setup(setup) = step {
-                position = setup.on(&position);
-            }
-        }
-        let handicap = record.game_info("HA").and_then(|text| text.parse().ok()).unwrap_or(0);
-        let black_moves_first = steps.first().and_then(Step::player) == Some(Color::Black);
-        if position.occupied().any() {
-            // Only the number matters: the record's own stones replace these.
-            let stand_ins: Vec<Point> = start.size().points().take(handicap).collect();
-            start.place_handicap(&stand_ins).ok();
-        } else if !black_moves_first {
-            // Old servers leave out the stones of a standard handicap.
-            let points = fixed_handicap(start.size(), handicap).unwrap_or_default();
-            start.place_handicap(&points).ok();
-            position = *start.start();
-        }
-        start.set_up(position, first_player.unwrap_or(start.to_move()));
-        Ok(Self { start, steps })
+    /// The moves after `start`.
+    pub fn moves(&self) -> impl Iterator<Item = &RecordedMove> {
+        self.steps.iter().filter_map(Step::as_move)
     }
 
     /// The game up to but without move number `before_move`, or to its end.
     pub fn replay(&self, before_move: Option<usize>) -> Result<Loaded, Error> {
+        let is_left_out = |it: &RecordedMove| before_move.is_some_and(|stop| it.number >= stop);
         let mut game = self.start.clone();
         let mut to_move = game.to_move();
+        for unplayed in self.handicap_moves.iter().rev().take_while(|it| is_left_out(it)) {
+            game.undo();
+            to_move = unplayed.color;
+        }
+        if game.turns().len() < self.handicap_moves.len() {
+            return Ok(Loaded { game, to_move });
+        }
         for step in &self.steps {
             match step {
-                Step::Move(next) if before_move.is_some_and(|stop| next.number >= stop) => {
+                Step::Move(next) if is_left_out(next) => {
                     to_move = next.color;
                     break;
                 }
@@ -138,26 +161,76 @@ impl MainLine {
         Step::Turn(to_move).apply(&mut game)?;
         Ok(Loaded { game, to_move })
     }
+
+    /// Moves the setup and the handicap from the first steps into `start`. `stated` is `HA`.
+    fn take_opening(&mut self, stated: usize) -> Result<(), Error> {
+        let Self { start, steps, .. } = self;
+        let before_moves = steps.iter().take_while(|step| step.as_move().is_none()).count();
+        let named_player = steps[..before_moves].iter().rev().find_map(Step::player);
+        let mut position = *start.start();
+        for step in steps.drain(..before_moves) {
+            if let Step::Setup(setup) = step {
+                position = setup.on(&position);
+            }
+        }
+        let first_player = named_player.or_else(|| steps.first()?.player());
+        let played = || steps.iter().map_while(Step::as_move);
+        let placing = HandicapMoves::opening(played().map(|it| (it.color, it.mv)));
+        let set_up = position.occupied().count();
+
+        if set_up == 0 && placing.is_handicap() {
+            start.set_up(position, first_player.unwrap_or(Color::Black));
+            self.handicap_moves = played().take(placing.turns).copied().collect();
+            steps.drain(..placing.turns);
+            return self.handicap_moves.iter().try_for_each(|stone| stone.play(start));
+        }
+        let is_all_black = !position.stones(Color::White).any();
+        if stated > 1 && placing.stones > 0 && is_all_black && set_up + placing.stones == stated {
+            // Only `HA` shows that these moves complete the handicap.
+            start.set_up(position, Color::Black);
+            let white_waits = matches!(
+                played().skip(placing.turns).take(2).collect::<Vec<_>>()[..],
+                [first, second] if first.mv == Move::Pass && second.color == first.color
+            );
+            let turns = placing.turns + usize::from(white_waits);
+            steps.drain(..turns).try_for_each(|step| step.apply(start))?;
+            let stones: Vec<Point> = start.position().occupied().points().collect();
+            *start = Game::new(start.size(), start.komi(), start.rules());
+            return start.place_handicap(&stones).map_err(|_| Error::Handicap(stated));
+        }
+        if set_up > 0 {
+            // Only the number matters: the record's own stones replace these.
+            let stand_ins: Vec<Point> = start.size().points().take(stated).collect();
+            start.place_handicap(&stand_ins).ok();
+        } else if steps.first().and_then(Step::player) != Some(Color::Black) {
+            // Old servers leave out the stones of a standard handicap.
+            let points = fixed_handicap(start.size(), stated).unwrap_or_default();
+            start.place_handicap(&points).ok();
+            position = *start.start();
+        }
+        start.set_up(position, first_player.unwrap_or(start.to_move()));
+        Ok(())
+    }
 }
 
-fn read_steps(record: &Collection, size: Size) -> Result<Vec<Step>, Error> {
+fn read_steps(record: &Record, size: Size) -> Result<Vec<Step>, Error> {
     let mut steps = Vec::new();
     let (mut number, mut setups) = (0, 0);
     let mut previous = None;
-    for node in record.main_line() {
-        let mut fork = previous.replace(node);
-        if let Some(setup) = Setup::read(&record[node], size)? {
+    for (id, node) in record.nodes() {
+        let mut fork = previous.replace(id);
+        if let Some(setup) = Setup::read(node, size)? {
             fork = None;
             setups += 1;
             steps.push(Step::Setup(Box::new(setup)));
         }
-        let player = record[node].values("PL").find_map(read_color).map(Step::Turn);
+        let player = node.values("PL").find_map(read_color).map(Step::Turn);
         // Beside a move, `PL` is as often the mover as the next player, so it is not believed.
-        steps.extend(player.filter(|_| record[node].moves(size).next().is_none()));
-        for found in record[node].moves(size) {
+        steps.extend(player.filter(|_| !node.has_move()));
+        for found in node.moves(size) {
             let (color, mv) = found?;
             number += 1;
-            steps.push(Step::Move(RecordedMove { number, color, mv, node, fork: fork.take() }));
+            steps.push(Step::Move(RecordedMove { number, color, mv, node: id, fork: fork.take() }));
         }
         if number.max(setups) > Game::MAX_MOVES {
             return Err(Error::TooLong);

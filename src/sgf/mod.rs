@@ -7,45 +7,23 @@ mod error;
 mod line;
 mod parse;
 mod record;
+mod rule_names;
 mod servers;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod values;
-
-use std::io::Read;
+mod write;
 
 pub use error::Error;
-pub use line::{MainLine, RecordedMove, Step};
-pub use record::{Details, write};
-pub use terms::Terms;
-pub use tree::{Collection, Node};
+pub use line::{Loaded, MainLine, RecordedMove, Step};
+pub use record::Record;
+pub use terms::{Assumed, Terms};
+pub use tree::{Collection, Node, NodeId};
+pub use write::{Details, write};
 
-use crate::board::Color;
 use crate::rules::Game;
-
-const MAX_FILE_BYTES: usize = 16 << 20;
-const MAX_NESTING: usize = 100_000;
-/// Nodes and property values together. This bounds the memory that a file can ask for.
-const MAX_ITEMS: usize = 2_000_000;
-
-/// A position from a record.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Loaded {
-    pub game: Game,
-    /// Who plays next in the record, which need not be the last mover's opponent.
-    pub to_move: Color,
-}
-
-impl Collection {
-    /// Reads to the end of `source`, or just past the limit on a file's size.
-    pub fn read_from(source: impl Read) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Self::parse(&bytes)
-    }
-}
 
 /// Why a record could not be read. It prints as one line that names the cause.
 ///

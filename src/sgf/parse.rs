@@ -1,10 +1,19 @@
 //! Bytes to a tree. It takes what real programs write, but never guesses a move away.
 
-use super::error::excerpt;
-use super::tree::{NodeId, Property};
-use super::{Collection, Error, MAX_FILE_BYTES, MAX_ITEMS, MAX_NESTING, encoding, servers};
+use std::io::Read;
+
+use super::error::{Error, MAX_FILE_BYTES, MAX_ITEMS, MAX_NESTING, excerpt};
+use super::tree::{Collection, NodeId, Property};
+use super::{encoding, servers};
 
 impl Collection {
+    /// Reads to the end of `source`, or just past the limit on a file's size.
+    pub fn read_from(source: impl Read) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Self::parse(&bytes)
+    }
+
     /// Reads SGF, GIB or NGF in any encoding. Each game's `CA` becomes UTF-8, as it will print.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         if bytes.len() > MAX_FILE_BYTES {

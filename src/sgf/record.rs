@@ -1,50 +1,68 @@
-//! A game as SGF text.
+//! One game of a file, as a path through its tree.
 
-use super::Collection;
-use super::terms::APPLICATION;
-use super::values::point_text;
-use crate::board::Color;
-use crate::rules::Game;
+use super::tree::{Collection, Node, NodeId};
 
-/// What a record says beyond the game itself. All of it is plain text.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Details {
-    pub black: Option<String>,
-    pub white: Option<String>,
-    /// As `RE` spells it: `B+2.5`, `W+R`, `B+T`, `W+F` or `0`.
-    pub result: Option<String>,
-    pub comment: Option<String>,
+/// A game record: the nodes from a root down one variation.
+#[derive(Clone, Debug)]
+pub struct Record<'a> {
+    file: &'a Collection,
+    nodes: Vec<NodeId>,
 }
 
-/// The game as FF\[4\] text that ends in a newline. Only `details` can bring in an empty line.
-pub fn write(game: &Game, details: &Details) -> String {
-    let size = game.size();
-    let mut record = Collection::empty();
-    let mut last = record.add(None);
-    let root = &mut record[last];
-    root.set("GM", ["1"]);
-    root.set("FF", ["4"]);
-    root.set("CA", ["UTF-8"]);
-    root.set("AP", [format!("{APPLICATION}:{}", env!("CARGO_PKG_VERSION"))]);
-    root.set("SZ", [size.to_string()]);
-    root.set("KM", [game.komi().to_string()]);
-    root.set_rules(game.rules());
-    root.set("HA", (game.handicap() > 0).then(|| game.handicap().to_string()));
-    root.set("PB", &details.black);
-    root.set("PW", &details.white);
-    root.set("RE", &details.result);
-    for (name, color) in [("AB", Color::Black), ("AW", Color::White)] {
-        root.set(name, game.start().stones(color).points().map(|point| point_text(point, size)));
+impl Collection {
+    /// The main line of each game.
+    pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
+        self.roots().iter().map(|&root| self.record_through(root))
     }
-    let first_player = game.situations().next().map_or(Color::Black, |(_, player)| player);
-    let white_starts = game.turns().first().is_some_and(|turn| turn.color == Color::White);
-    if game.start().occupied().any() || first_player == Color::White || white_starts {
-        root.set("PL", [first_player.letter().to_string()]);
+
+    /// The way from a root down to `node`, and on by the first variation at every fork.
+    pub fn record_through(&self, node: NodeId) -> Record<'_> {
+        let mut record = self.record_up_to(node);
+        let first_child = |id: NodeId| self[id].children().first().copied();
+        record.nodes.extend(std::iter::successors(first_child(node), |&id| first_child(id)));
+        record
     }
-    root.set("C", &details.comment);
-    for turn in game.turns() {
-        last = record.add(Some(last));
-        record[last].set_move(turn.color, turn.mv, size);
+
+    /// The way from a root down to `node`, and no further.
+    pub fn record_up_to(&self, node: NodeId) -> Record<'_> {
+        let mut nodes: Vec<_> = std::iter::successors(Some(node), |&id| self.parent(id)).collect();
+        nodes.reverse();
+        Record { file: self, nodes }
     }
-    record.to_string()
+}
+
+/// The main line of the first game.
+impl<'a> From<&'a Collection> for Record<'a> {
+    fn from(file: &'a Collection) -> Self {
+        file.record_through(Collection::ROOT)
+    }
+}
+
+impl<'a> From<&Record<'a>> for Record<'a> {
+    fn from(record: &Record<'a>) -> Self {
+        record.clone()
+    }
+}
+
+impl<'a> Record<'a> {
+    pub fn root(&self) -> NodeId {
+        self.nodes[0]
+    }
+
+    /// The root first.
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = (NodeId, &'a Node)> {
+        self.nodes.iter().map(|&id| (id, &self.file[id]))
+    }
+
+    /// The first value of a property that describes the whole game. It belongs in the root, but
+    /// some programs write it later.
+    pub fn game_info(&self, name: &str) -> Option<String> {
+        let text = self.nodes().find_map(|(_, node)| node.first_text(name))?;
+        Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+
+    /// Whether `AP` names this program.
+    pub(super) fn is_from(&self, application: &str) -> bool {
+        self.file[self.root()].values("AP").any(|value| value.starts_with(application))
+    }
 }

@@ -1,71 +1,159 @@
 //! The terms of a game: board size, komi and rules.
 
-use super::error::excerpt;
-use super::{Collection, Error, Node};
+use std::fmt;
+
+use super::error::{Error, excerpt};
+use super::record::Record;
+use super::rule_names::rules_text;
+use super::tree::{Collection, NodeId, unescape};
 use crate::board::Size;
-use crate::rules::{Counting, Game, HandicapBonus, KoRule, Rules};
+use crate::rules::{Game, Rules};
 
 /// Our name in `AP`.
-pub(super) const APPLICATION: &str = "kosumi";
-/// A property of our own, for rules that `RU` can only come near.
-const EXACT_RULES: &str = "KOSUMIRU";
+const APPLICATION: &str = "kosumi";
+const FOX: &str = "foxwq";
 
-/// What the reader of a record brings to it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Terms {
-    /// Rules that the user chose, which outrank `RU`. With neither, the rules are the default game's.
-    pub chosen_rules: Option<Rules>,
-    /// The komi of a record that gives none.
-    pub default_komi: f64,
+/// Our `AP`.
+pub(super) fn signature() -> String {
+    format!("{APPLICATION}:{}", env!("CARGO_PKG_VERSION"))
 }
 
-impl Default for Terms {
-    fn default() -> Self {
-        Self { chosen_rules: None, default_komi: Game::default().komi() }
+/// What the reader of a record brings to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Terms {
+    /// Rules that the user chose, which outrank `RU`.
+    pub chosen_rules: Option<Rules>,
+    /// A komi that the user chose, which outranks `KM`.
+    pub chosen_komi: Option<f64>,
+    /// The rules of a record that names none, in place of [`Rules::default_for`] its size.
+    pub default_rules: Option<Rules>,
+    /// The komi of an even game that gives none, in place of [`Game::usual_komi`].
+    pub default_komi: Option<f64>,
+    pub takes_rectangles: bool,
+}
+
+impl Terms {
+    /// Most games that are reviewed have left their dead stones standing, on any board.
+    pub fn for_review() -> Self {
+        Self { default_rules: Some(Rules::CHINESE), ..Self::default() }
+    }
+}
+
+/// The terms that neither the record nor the user gave. It prints as one sentence.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Assumed {
+    pub komi: Option<f64>,
+    pub rules: Option<Rules>,
+    /// What `RU` said, if the rules were assumed because we do not know it.
+    pub unknown_rules: Option<String>,
+}
+
+impl Assumed {
+    /// What every output says, unless nothing was assumed.
+    pub fn notice(&self) -> Option<String> {
+        (self.komi.is_some() || self.rules.is_some()).then(|| self.to_string())
+    }
+}
+
+impl fmt::Display for Assumed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let komi = self.komi.map(|komi| format!("komi {komi}"));
+        let rules = self.rules.map(|rules| format!("{} rules", rules_text(rules)));
+        let terms: Vec<_> = komi.into_iter().chain(rules).collect();
+        write!(f, "Assumed {}, which the record does not give", terms.join(" and "))?;
+        match &self.unknown_rules {
+            Some(name) => write!(f, ": the rules RU[{name}] are not known."),
+            None => f.write_str("."),
+        }
     }
 }
 
 impl Collection {
-    /// The first value of a property that describes the whole game. It belongs in the root, but
-    /// some programs write it later.
+    /// Makes the game at `root` read back with the komi and the rules of `game`.
+    pub fn set_terms(&mut self, root: NodeId, game: &Game) {
+        if self.record_through(root).rules() != Some(game.rules()) {
+            self[root].set_rules(game.rules());
+        }
+        let komi = game.komi();
+        let is_written = |text: String| text.parse() == Ok(komi);
+        if !self.record_through(root).game_info("KM").is_some_and(is_written) {
+            self[root].set("KM", [komi.to_string()]);
+        }
+        let record = self.record_through(root);
+        if record.komi().ok().flatten() != Some(komi) || (komi == 0.0 && record.has_no_zero_komi())
+        {
+            // Only in a record of ours does every number stand for itself.
+            let others: Vec<_> = self[root].values("AP").map(unescape).collect();
+            self[root].set("AP", others.into_iter().chain([signature()]));
+        }
+    }
+
     pub fn game_info(&self, name: &str) -> Option<String> {
-        let text = self.main_line().find_map(|id| self[id].first_text(name))?;
-        Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
+        Record::from(self).game_info(name)
     }
 
-    /// The rules that the record names, if we know them.
     pub fn rules(&self) -> Option<Rules> {
-        let named = read_rules(&self.game_info("RU")?)?;
-        // Ours is stale if another program has changed `RU` since.
-        let exact = self.game_info(EXACT_RULES).and_then(|text| read_rules(&text));
-        Some(exact.filter(|&exact| nearest_known(exact).1 == named).unwrap_or(named))
+        Record::from(self).rules()
     }
 
-    /// Logs a warning if `RU` names rules that we do not know, for which `instead` will be used.
     pub fn warn_of_unknown_rules(&self, instead: Rules) {
         if let Some(name) = self.game_info("RU").filter(|_| self.rules().is_none()) {
             let (name, instead) = (excerpt(&name), rules_text(instead));
-            log::warn!(
-                "the rules RU[{name}] are not known, so {instead} rules are used; --rules chooses others"
-            );
+            log::warn!("the rules RU[{name}] are not known, so {instead} rules are used");
         }
     }
+}
 
-    /// An empty board under the record's terms.
-    pub(super) fn new_game(&self, terms: Terms) -> Result<Game, Error> {
+impl Record<'_> {
+    pub(super) fn size(&self, terms: Terms) -> Result<Size, Error> {
         if let Some(other) = self.game_info("GM").filter(|game| game.parse() != Ok(1)) {
             return Err(Error::OtherGame(excerpt(&other)));
         }
-        let size = match self.game_info("SZ") {
-            Some(text) => read_size(&text).ok_or_else(|| Error::Size(excerpt(&text)))?,
-            None => Size::MAX,
+        let Some(text) = self.game_info("SZ") else { return Ok(Size::MAX) };
+        let size = read_size(&text).filter(|size| size.is_square() || terms.takes_rectangles);
+        size.ok_or_else(|| Error::Size(excerpt(&text)))
+    }
+
+    /// Gives `game` its rules and its komi.
+    pub(super) fn settle_terms(
+        &self,
+        game: &mut Game,
+        is_even: bool,
+        terms: Terms,
+    ) -> Result<Assumed, Error> {
+        let mut assumed = Assumed::default();
+        let rules = terms.chosen_rules.or_else(|| self.rules()).unwrap_or_else(|| {
+            assumed.unknown_rules = self.game_info("RU").map(|name| excerpt(&name));
+            *assumed.rules.insert(terms.default_rules.unwrap_or(Rules::default_for(game.size())))
+        });
+        let komi = match terms.chosen_komi {
+            Some(chosen) => chosen,
+            None => match self.komi()? {
+                Some(0.0) if is_even && self.has_no_zero_komi() => {
+                    let played_under = self.rules().unwrap_or(rules);
+                    let is_chinese = [Rules::CHINESE, Rules::CHINESE_KGS].contains(&played_under);
+                    *assumed.komi.insert(if is_chinese { 7.5 } else { 6.5 })
+                }
+                Some(recorded) => recorded,
+                None => {
+                    let default = terms.default_komi.filter(|_| is_even);
+                    *assumed.komi.insert(default.unwrap_or(Game::usual_komi(!is_even)))
+                }
+            },
         };
-        let komi = match self.game_info("KM") {
-            Some(text) => self.read_komi(&text).ok_or_else(|| Error::Komi(excerpt(&text)))?,
-            None => terms.default_komi,
-        };
-        let rules = terms.chosen_rules.or_else(|| self.rules());
-        Ok(Game::new(size, komi, rules.unwrap_or(Rules::SIMPLE)))
+        game.set_rules(rules);
+        game.set_komi(komi);
+        Ok(assumed)
+    }
+
+    /// Fox leaves an even game's komi at 0. A game without komi has `HA[1]` there.
+    fn has_no_zero_komi(&self) -> bool {
+        self.is_from(FOX) && !self.is_from(APPLICATION)
+    }
+
+    fn komi(&self) -> Result<Option<f64>, Error> {
+        let read = |text: String| self.read_komi(&text).ok_or_else(|| Error::Komi(excerpt(&text)));
+        self.game_info("KM").map(read).transpose()
     }
 
     /// Some servers write hundredths, and Chinese records count in stones, each two points.
@@ -73,11 +161,10 @@ impl Collection {
         let number =
             text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || " 目点집".contains(c));
         let komi = number.replace(',', ".").parse().ok().filter(|komi: &f64| komi.is_finite())?;
-        let is_from = |name| self[Self::ROOT].values("AP").any(|value| value.starts_with(name));
-        if is_from(APPLICATION) {
+        if self.is_from(APPLICATION) {
             return Some(komi);
         }
-        let is_fox = is_from("foxwq");
+        let is_fox = self.is_from(FOX);
         let is_hundredths = number.parse().is_ok_and(|whole: i16| {
             whole % 25 == 0 && (is_fox || (250..=950).contains(&whole.unsigned_abs()))
         });
@@ -90,71 +177,5 @@ impl Collection {
 
 fn read_size(text: &str) -> Option<Size> {
     let (columns, rows) = text.split_once([':', 'x']).unwrap_or((text, text));
-    columns.trim().parse().ok().filter(|size| rows.trim().parse() == Ok(*size))
-}
-
-fn read_rules(text: &str) -> Option<Rules> {
-    let name = text.to_lowercase().replace('/', "-");
-    let name = match name.trim_end_matches(" rules") {
-        "jp" | "japan" | "ja" => "japanese",
-        "cn" | "china" | "zh" => "chinese",
-        "ko" | "kr" | "korea" => "korean",
-        "tt" => "tromp-taylor",
-        "goe" | "ing" | "ing's" => {
-            return Some(Rules { handicap_bonus: HandicapBonus::N, ..Rules::NEW_ZEALAND });
-        }
-        other => other,
-    };
-    let by_katago = || Rules::from_katago_text(text).map(|nearest| nearest.rules);
-    let spelled_out = || every_rule_set().find(|&rules| rules_text(rules) == text);
-    name.parse().ok().or_else(by_katago).or_else(spelled_out)
-}
-
-/// Other programs know these few names, and count a game with any other as Japanese.
-fn nearest_known(rules: Rules) -> (&'static str, Rules) {
-    match rules {
-        Rules { counting: Counting::Territory, .. } => ("Japanese", Rules::JAPANESE),
-        Rules { handicap_bonus: HandicapBonus::NMinusOne, .. } => ("AGA", Rules::AGA),
-        Rules { suicide: true, .. } => ("NZ", Rules::NEW_ZEALAND),
-        _ => ("Chinese", Rules::CHINESE),
-    }
-}
-
-impl Node {
-    pub fn set_rules(&mut self, rules: Rules) {
-        let (name, nearest) = nearest_known(rules);
-        self.set("RU", [name]);
-        self.set(EXACT_RULES, (nearest != rules).then(|| rules_text(rules)));
-    }
-}
-
-/// The usual name, or each rule of a mixture that has none.
-fn rules_text(rules: Rules) -> String {
-    if let Some(name) = rules.name() {
-        return name.to_owned();
-    }
-    let ko = match rules.ko {
-        KoRule::Simple => "simple",
-        KoRule::Positional => "positional",
-        KoRule::Situational => "situational",
-    };
-    let counting = if rules.counting == Counting::Area { "area" } else { "territory" };
-    let suicide = if rules.suicide { "yes" } else { "no" };
-    let bonus = match rules.handicap_bonus {
-        HandicapBonus::Zero => "0",
-        HandicapBonus::N => "n",
-        HandicapBonus::NMinusOne => "n-1",
-    };
-    let dead = if rules.removes_dead { "removed" } else { "stay" };
-    format!("ko={ko} counting={counting} suicide={suicide} handicap={bonus} dead={dead}")
-}
-
-pub(super) fn every_rule_set() -> impl Iterator<Item = Rules> {
-    (0..72).map(|n| Rules {
-        suicide: n % 2 == 1,
-        removes_dead: n / 2 % 2 == 1,
-        counting: [Counting::Area, Counting::Territory][n / 4 % 2],
-        ko: [KoRule::Simple, KoRule::Positional, KoRule::Situational][n / 8 % 3],
-        handicap_bonus: [HandicapBonus::Zero, HandicapBonus::N, HandicapBonus::NMinusOne][n / 24],
-    })
+    Size::rectangle(columns.trim().parse().ok()?, rows.trim().parse().ok()?)
 }

@@ -3,6 +3,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::error::{MAX_ITEMS, MAX_NESTING};
 use super::*;
 use crate::board::Color::{Black, White};
 use crate::board::{Move, Size};
@@ -118,7 +119,7 @@ fn chosen_rules_outrank_the_record() {
     assert_eq!(rules("(;RU[Japanese])", Some(Rules::AGA)), Rules::AGA);
     assert_eq!(rules("(;RU[Japanese])", None), Rules::JAPANESE);
     assert_eq!(rules("(;RU[Tromp/Taylor])", None), Rules::TROMP_TAYLOR);
-    assert_eq!(rules("(;RU[club])", None), Rules::SIMPLE);
+    assert_eq!(rules("(;RU[club])", None), Rules::CHINESE);
 }
 
 #[test]
@@ -214,7 +215,7 @@ fn large_trees_load_and_print_and_the_limits_refuse() {
 #[test]
 fn saved_games_load_back_the_same() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    for rules in terms::every_rule_set() {
+    for rules in rule_names::every_rule_set() {
         let size = Size::new(random.random_range(2..=19)).unwrap();
         let komi = *[6.5, 0.0, -7.0, 3.75, 375.0, 0.1].choose(&mut random).unwrap();
         let mut played = Game::new(size, komi, rules);
@@ -265,7 +266,7 @@ fn whatever_is_read_from_a_damaged_file_prints_and_reads_back() {
 
 #[test]
 fn rules_are_saved_by_a_name_that_others_know_and_come_back_exactly() {
-    for rules in terms::every_rule_set() {
+    for rules in rule_names::every_rule_set() {
         let text = Game::new(Size::NINE, 6.5, rules).to_sgf();
         let name = parsed(&text).game_info("RU").unwrap();
         assert!(["Chinese", "Japanese", "AGA", "NZ"].contains(&name.as_str()), "{text}");

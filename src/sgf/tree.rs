@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(usize);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +22,11 @@ pub struct Node {
 impl Node {
     pub fn children(&self) -> &[NodeId] {
         &self.children
+    }
+
+    /// The name of each property.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.properties.iter().map(|property| property.name.as_str())
     }
 
     /// The escaped values of every property called `name`.
@@ -66,6 +71,7 @@ impl fmt::Display for Node {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Collection {
     nodes: Vec<Node>,
+    parents: Vec<Option<NodeId>>,
     roots: Vec<NodeId>,
     /// What stood before, between and after the games, such as a mail header. It is not printed.
     pub stray_text: String,
@@ -81,6 +87,7 @@ impl Collection {
     pub(super) fn empty() -> Self {
         Self {
             nodes: Vec::new(),
+            parents: Vec::new(),
             roots: Vec::new(),
             stray_text: String::new(),
             is_converted: false,
@@ -95,8 +102,20 @@ impl Collection {
     pub fn add(&mut self, parent: Option<NodeId>) -> NodeId {
         let id = NodeId(self.nodes.len());
         self.nodes.push(Node::default());
+        self.parents.push(parent);
         parent.map_or(&mut self.roots, |parent| &mut self.nodes[parent.0].children).push(id);
         id
+    }
+
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        self.parents[node.0]
+    }
+
+    /// Keeps those variations after `node` that `keeps` accepts.
+    pub fn retain_children(&mut self, node: NodeId, mut keeps: impl FnMut(&Self, NodeId) -> bool) {
+        let mut children = self[node].children.clone();
+        children.retain(|&child| keeps(self, child));
+        self[node].children = children;
     }
 
     /// A game of its own: `root`, and then the main line from `start` on.
@@ -158,7 +177,7 @@ fn escape(text: &str) -> String {
 }
 
 /// Takes out escapes and soft line breaks.
-fn unescape(value: &str) -> String {
+pub(super) fn unescape(value: &str) -> String {
     let mut text = String::with_capacity(value.len());
     let mut chars = value.chars().peekable();
     while let Some(c) = chars.next() {

@@ -16,7 +16,8 @@ pub fn loadsgf(session: &mut Session, args: Args) -> Reply {
     let (path, before_move) = path_and_move(args.text(), |path| Path::new(path).exists())?;
     let terms = Terms {
         chosen_rules: session.options.chosen_rules,
-        default_komi: session.engine.game.komi(),
+        default_komi: Some(session.engine.game.komi()),
+        ..Terms::default()
     };
     let load = |record: sgf::Collection| {
         if terms.chosen_rules.is_none() {
