@@ -35,6 +35,8 @@ pub mod clock;
 #[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
+pub mod host;
+#[doc(hidden)]
 pub mod network;
 #[doc(hidden)]
 pub mod playout;

@@ -6,7 +6,7 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Sub, SubAssign};
 
-use super::{Point, Size};
+use super::{Move, Point, Size};
 
 /// Word count for boards up to 9×9: six rows of ten bits in a word.
 pub const SMALL: usize = 2;
@@ -213,22 +213,22 @@ impl<const N: usize, W: Word> Bitboard<N, W> {
 }
 
 impl<const N: usize> Bitboard<N> {
-    /// The number of a point's bit, counting [`WORD_BITS`] to a word.
+    /// A point's *location* is the number of its bit, counting [`WORD_BITS`] to a word.
     #[inline(always)]
-    pub const fn cell(point: Point) -> usize {
+    pub const fn location(point: Point) -> usize {
         point.row() * Self::STRIDE + point.column()
     }
 
-    /// The inverse of [`Self::cell`].
+    /// The inverse of [`Self::location`].
     #[inline(always)]
-    pub const fn point(cell: usize) -> Point {
-        Point::new(cell % Self::STRIDE, cell / Self::STRIDE)
+    pub const fn point(location: usize) -> Point {
+        Point::new(location % Self::STRIDE, location / Self::STRIDE)
     }
 
     #[inline]
     pub fn single(point: Point) -> Self {
-        let (cell, mut set) = (Self::cell(point), Self::none());
-        for_words!(i in 0.. => set.0[i] = u64::from(i == cell / WORD_BITS) << (cell % WORD_BITS));
+        let (location, mut set) = (Self::location(point), Self::none());
+        for_words!(i in 0.. => set.0[i] = u64::from(i == location / WORD_BITS) << (location % WORD_BITS));
         set
     }
 
@@ -238,8 +238,8 @@ impl<const N: usize> Bitboard<N> {
 
     #[inline]
     pub fn contains(self, point: Point) -> bool {
-        let cell = Self::cell(point);
-        self.0[cell / WORD_BITS] >> (cell % WORD_BITS) & 1 != 0
+        let location = Self::location(point);
+        self.0[location / WORD_BITS] >> (location % WORD_BITS) & 1 != 0
     }
 
     #[inline]
@@ -252,8 +252,8 @@ impl<const N: usize> Bitboard<N> {
     /// The points of one row, the leftmost in the lowest bit.
     #[inline]
     pub fn row(self, row: usize) -> u32 {
-        let cell = row * Self::STRIDE;
-        (self.0[cell / WORD_BITS] >> (cell % WORD_BITS)) as u32 & ((1 << Self::STRIDE) - 1)
+        let location = row * Self::STRIDE;
+        (self.0[location / WORD_BITS] >> (location % WORD_BITS)) as u32 & ((1 << Self::STRIDE) - 1)
     }
 
     /// The lowest point: the leftmost of the bottom row.
@@ -296,6 +296,26 @@ impl<const N: usize> Bitboard<N> {
     /// The same points in another geometry, which must be large enough.
     pub fn convert<const M: usize>(self) -> Bitboard<M> {
         self.points().collect()
+    }
+}
+
+/// One more than the highest location of a move on this size.
+pub fn location_count<const N: usize>(size: Size) -> usize {
+    (size.height() - 1) * Bitboard::<N>::STRIDE + size.width()
+}
+
+/// A pass has the spare location after the first row.
+#[inline(always)]
+pub fn to_location<const N: usize>(mv: Move) -> u16 {
+    mv.point().map_or(Bitboard::<N>::STRIDE - 1, Bitboard::<N>::location) as u16
+}
+
+#[inline(always)]
+pub fn to_move<const N: usize>(location: u16) -> Move {
+    if location == to_location::<N>(Move::Pass) {
+        Move::Pass
+    } else {
+        Bitboard::<N>::point(location.into()).into()
     }
 }
 

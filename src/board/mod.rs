@@ -6,7 +6,10 @@ mod point;
 mod size;
 mod symmetry;
 
-pub use bitboard::{Bitboard, LARGE, MEDIUM, SMALL, WORD_BITS, Word, fingerprint, with_geometry};
+pub use bitboard::{
+    Bitboard, LARGE, MEDIUM, SMALL, WORD_BITS, Word, fingerprint, location_count, to_location,
+    to_move, with_geometry,
+};
 pub(crate) use bitboard::{for_words, outlined};
 pub use color::{ByColor, Color};
 pub use point::{Move, ParseError, Point};

@@ -1,8 +1,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Size;
-
 /// Column letters skip `I`.
 const COLUMNS: &[u8] = b"ABCDEFGHJKLMNOPQRST";
 
@@ -39,7 +37,7 @@ impl Point {
     /// Both coordinates must be below 19.
     #[inline]
     pub const fn new(column: usize, row: usize) -> Self {
-        debug_assert!(column < Size::MAX.side() && row < Size::MAX.side());
+        debug_assert!(column < COLUMNS.len() && row < COLUMNS.len());
         Self { row: row as u8, column: column as u8 }
     }
 
@@ -157,6 +155,7 @@ impl FromStr for Move {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Size;
 
     #[test]
     fn every_point_reads_back_in_either_case() {

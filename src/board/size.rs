@@ -2,7 +2,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{ParseError, Point, Symmetry};
+use super::{ParseError, Point};
 
 /// A board's width and height, each from 2 to 19. Sizes are ordered by their longer sides.
 ///
@@ -112,11 +112,6 @@ impl Size {
     pub fn line(self, point: Point) -> usize {
         let from_edge = |offset: usize, length: usize| offset.min(length - 1 - offset);
         1 + from_edge(point.column(), self.width()).min(from_edge(point.row(), self.height()))
-    }
-
-    /// The eight of a square or the four of a rectangle, the identity first.
-    pub fn symmetries(self) -> impl Iterator<Item = Symmetry> + Clone {
-        Symmetry::all().take(if self.is_square() { 8 } else { 4 })
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Move, Point, Size};
+use super::{Bitboard, Move, Point, Size};
 
 /// One of the eight ways to turn or mirror a square. The first four also fit a rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,10 @@ impl Symmetry {
         mv.point().map_or(mv, |point| self.apply(point, size).into())
     }
 
+    pub fn apply_to_set(self, set: Bitboard, size: Size) -> Bitboard {
+        set.points().map(|point| self.apply(point, size)).collect()
+    }
+
     #[inline]
     pub fn apply(self, point: Point, size: Size) -> Point {
         let mirrored = |bit: u8, offset: usize, length: usize| {
@@ -30,5 +34,17 @@ impl Symmetry {
         let column = mirrored(1, point.column(), size.width());
         let row = mirrored(2, point.row(), size.height());
         if self.0 & 4 == 0 { Point::new(column, row) } else { Point::new(row, column) }
+    }
+}
+
+impl Size {
+    /// The eight of a square or the four of a rectangle, the identity first.
+    pub fn symmetries(self) -> impl ExactSizeIterator<Item = Symmetry> + Clone {
+        (0..if self.is_square() { 8 } else { 4 }).map(Symmetry)
+    }
+
+    /// The one of those that a hash picks.
+    pub fn symmetry_for(self, hash: u64) -> Symmetry {
+        Symmetry(hash as u8 % self.symmetries().len() as u8)
     }
 }

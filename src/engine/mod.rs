@@ -15,9 +15,11 @@ mod thinking;
 use std::time::Duration;
 
 pub use life::{GroupStatus, Solution};
-pub use rank::{Ladder, Rank};
+pub use rank::{Calibration, Calibration as Ladder, Rank};
 pub use request::{Kind, Request};
-pub use settings::{Evaluator, Level, Settings, cores};
+pub use settings::{Evaluator, Level, Settings};
+
+pub use crate::host::cores;
 
 use crate::board::{ByColor, Color, Move, Point, Size, Symmetry};
 use crate::clock::Clock;
@@ -99,7 +101,7 @@ impl Engine {
     pub fn new(game: Game, settings: Settings) -> Self {
         Self {
             game,
-            seed: settings.seed.unwrap_or_else(rand::random),
+            seed: settings.seed.unwrap_or_else(settings.tuning.host.seed),
             settings,
             clocks: ByColor::default(),
             search: Search::default(),
@@ -184,9 +186,14 @@ impl Engine {
         let task = Task { restrictions, keep_tree: !profile.is_held_back, ..task };
         let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
         let imitated = profile.rank.and_then(|rank| {
-            let ladder = self.settings.ladder.as_ref().unwrap_or(Ladder::built_in());
+            let calibration = self.settings.ladder.as_ref().unwrap_or(Calibration::built_in());
             let task = Task { network: Some(Network::built_in(Size::MAX)), ..task };
-            rank::imitate((&mut self.search, &task), ladder.manner(rank), must_capture, watcher)
+            rank::imitate(
+                (&mut self.search, &task),
+                calibration.manner(rank),
+                must_capture,
+                watcher,
+            )
         });
         let report = imitated
             .unwrap_or_else(|| recommend(&mut self.search, task, &profile, must_capture, watcher));
@@ -312,20 +319,14 @@ fn task<'a>(
 ) -> Task<'a> {
     let by_network = profile.evaluator == Evaluator::Network;
     Task {
-        game,
         color,
-        limits: profile.limits,
         network: by_network.then(|| settings.network_for(game.size())),
         noise: profile.noise,
-        root_temperature: 1.0,
-        with_ownership_by_move: false,
-        threads: profile.thread_count(),
+        threads: profile.thread_count(&settings.tuning.host),
         memory_mb: settings.memory_mb,
-        restrictions: &[],
         avoids_lost_ladders: profile.avoids_lost_ladders,
         seed: seed.wrapping_add(game.turns().len() as u64),
-        keep_tree: false,
-        tuning: &settings.tuning,
+        ..Task::new(game, profile.limits, &settings.tuning)
     }
 }
 

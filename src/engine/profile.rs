@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::Rank;
-use super::settings::{Evaluator, Level, Settings, cores};
+use super::settings::{Evaluator, Level, Settings};
 use crate::board::Size;
 use crate::clock::Allowance;
+use crate::host::Host;
 use crate::search::Limits;
 
 /// The main search's share of the time for a move. The rest is for those that decide on a pass.
@@ -155,7 +156,7 @@ impl Profile {
         self
     }
 
-    pub fn thread_count(&self) -> usize {
-        self.threads.unwrap_or_else(cores).clamp(1, Settings::MAX_THREADS)
+    pub fn thread_count(&self, host: &Host) -> usize {
+        self.threads.unwrap_or_else(host.cores).clamp(1, Settings::MAX_THREADS)
     }
 }

@@ -1,9 +1,10 @@
 use std::time::Duration;
 
-use super::rank::{Ladder, Rank};
+use super::rank::{Calibration, Rank};
 use crate::board::Size;
+use crate::host;
 use crate::network::Network;
-use crate::search::Tuning;
+use crate::search::{Task, Tuning};
 
 /// What evaluates the leaves of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +83,7 @@ pub struct Settings {
     /// With one, it plays its own turns as a person of that rank would, whatever the level.
     pub rank: Option<Rank>,
     /// `None` is the built-in one.
-    pub ladder: Option<Ladder>,
+    pub ladder: Option<Calibration>,
     pub evaluator: Option<Evaluator>,
     /// `None` is the built-in one.
     pub network: Option<Network>,
@@ -93,7 +94,7 @@ pub struct Settings {
 
 impl Settings {
     pub const MAX_PLAYOUTS: u64 = 1_000_000_000;
-    pub const MAX_THREADS: usize = 256;
+    pub const MAX_THREADS: usize = host::MAX_THREADS;
     pub const MAX_MOVE_TIME: Duration = Duration::from_secs(86_400);
     pub const MAX_MEMORY_MB: usize = 1 << 20;
 
@@ -112,7 +113,7 @@ impl Default for Settings {
             seed: None,
             resign: None,
             ponder: false,
-            memory_mb: 512,
+            memory_mb: Task::USUAL_MEMORY_MB,
             rank: None,
             ladder: None,
             evaluator: None,
@@ -121,8 +122,4 @@ impl Default for Settings {
             tuning: Tuning::default(),
         }
     }
-}
-
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(Settings::MAX_THREADS)
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::search::{Limits, Report, Search, Stopwatch, Task, Watcher};
+use crate::host::Stopwatch;
+use crate::search::{Limits, Report, Search, Task, Watcher};
 
 /// A short search leaves time for this many like it.
 const SHORT_SEARCHES: u32 = 3;
@@ -26,7 +27,7 @@ impl<'a> Thinking<'a> {
         watcher: &'a mut dyn Watcher,
     ) -> Self {
         let (signal, stopwatch) =
-            (Signal { watcher, was_raised: false }, Stopwatch::start(task.tuning));
+            (Signal { watcher, was_raised: false }, task.tuning.host.stopwatch());
         Self { task, search, signal, stopwatch, deadline, most_playouts }
     }
 

@@ -121,10 +121,10 @@ impl<const N: usize, V: Vector> Boards<N, V> {
         self.black_to_move = mask.select(V::splat(start.black_to_move), self.black_to_move);
     }
 
-    /// Looks at a legal move in each lane. A cell that is no empty point is a pass.
+    /// Looks at a legal move in each lane. A location that is no empty point is a pass.
     #[inline(always)]
-    pub fn preview(&self, cell: V) -> Preview<N, V> {
-        let stone = Bitboard::at_cell(cell) & self.empty;
+    pub fn preview(&self, location: V) -> Preview<N, V> {
+        let stone = Bitboard::at_location(location) & self.empty;
         let weak_enemy = self.enemy & self.weak;
         let hit = (stone.neighbours() & weak_enemy).flood(weak_enemy);
         let captured = hit & self.atari;

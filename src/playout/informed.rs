@@ -9,7 +9,7 @@ use super::board::{Boards, Preview};
 use super::lanes::NOWHERE;
 use super::pattern::{AROUND, Planes};
 use super::replies::Replies;
-use super::runner::{FREE, Outcome, Policy, Step};
+use super::runner::{FREE, Playout, Policy, Step};
 use super::simd::{LANES, TABLE_LEN, Vector};
 use super::weights::{GATE_BITS, Tables};
 use crate::board::{Bitboard, outlined};
@@ -37,7 +37,7 @@ pub struct Choices {
 /// Follows the policy's choices.
 pub trait Observer<const N: usize> {
     fn step(&mut self, choices: &Choices);
-    fn finish(&mut self, lane: usize, outcome: &Outcome<N>);
+    fn finish(&mut self, lane: usize, playout: &Playout<N>);
 }
 
 pub struct Informed<'a, const N: usize> {
@@ -57,7 +57,7 @@ impl<'a, const N: usize> Informed<'a, N> {
 }
 
 pub struct Memory<const N: usize, V> {
-    last_cell: V,
+    last_location: V,
     /// The last two moves, latest first, as [`Replies`] numbers them.
     recent: [V; 2],
     /// The liberties of the last move's chain, if it has one or two.
@@ -89,7 +89,8 @@ impl<const N: usize, V: Vector> Memory<N, V> {
         // The vital point of a small eye space that the last move has just closed.
         let (deep, deeper) = (empty & two_empty, empty & three_empty);
         let centres = (deep - deep.neighbours()) | (deeper - deeper.neighbours());
-        let mut near_last = (Bitboard::at_cell(self.last_cell) & enemy).neighbours() & empty;
+        let mut near_last =
+            (Bitboard::at_location(self.last_location) & enemy).neighbours() & empty;
         let mut near_own = own.neighbours() & empty;
         for _ in 0..2 {
             near_last |= near_last.neighbours() & empty;
@@ -120,7 +121,7 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
     fn blank<V: Vector>() -> Memory<N, V> {
         let none = Bitboard::none();
         Memory {
-            last_cell: V::splat(NOWHERE),
+            last_location: V::splat(NOWHERE),
             recent: [V::splat(0); 2],
             last_liberties: none,
             threatened: none,
@@ -132,7 +133,7 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
 
     #[inline(always)]
     fn restart<V: Vector>(memory: &mut Memory<N, V>, mask: V) {
-        memory.last_cell = mask.select(V::splat(NOWHERE), memory.last_cell);
+        memory.last_location = mask.select(V::splat(NOWHERE), memory.last_location);
         memory.recent = [memory.recent[0] & !mask, memory.recent[1] & !mask];
         memory.last_liberties = memory.last_liberties.only(!mask);
         memory.threatened = memory.threatened.only(!mask);
@@ -157,8 +158,8 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
 
         // Weigh every option.
         let mut weights = [V::splat(0); OPTIONS];
-        let patterns = outlined!(V, planes.around(memory.last_cell));
-        let open_around = untried.bits_from(memory.last_cell - V::splat(stride as u64 + 1));
+        let patterns = outlined!(V, planes.around(memory.last_location));
+        let open_around = untried.bits_from(memory.last_location - V::splat(stride as u64 + 1));
         for i in 0..AROUND.len() {
             let (x, y) = AROUND[i];
             let closed = (open_around & V::splat(1 << ((y + 1) * stride + x + 1))).is(0);
@@ -180,8 +181,9 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         if let Some(replies) = &self.replies {
             places = replies.places(boards.black_to_move, memory.recent[0], memory.recent[1]);
             for place in [places[1], places[0]] {
-                let cell = replies.cell(place);
-                reply = (Bitboard::at_cell(cell) & untried).occupied().select(cell, reply);
+                let location = replies.location(place);
+                reply =
+                    (Bitboard::at_location(location) & untried).occupied().select(location, reply);
             }
             total = total + (V::splat(replies.weight) & !reply.is(NOWHERE));
         }
@@ -201,18 +203,18 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
             offset = reached.select(V::splat((y * stride + x) as u64), offset);
         }
         let answers = !before_reply.exceeds(mark);
-        offset = answers.select(reply - memory.last_cell, offset);
+        offset = answers.select(reply - memory.last_location, offset);
         let free = forced.is(FREE);
         let proposed = free & !total.is(0);
         let from_set = option.is_below(SETS as u64) | !proposed;
-        let drawn =
-            from_set.select(outlined!(V, set.random_cell(random)), memory.last_cell + offset);
-        let cell = free.select(drawn, forced);
+        let drawn = from_set
+            .select(outlined!(V, set.random_location(random)), memory.last_location + offset);
+        let location = free.select(drawn, forced);
 
         // Pass it through the gates.
-        let preview = outlined!(V, boards.preview(cell));
+        let preview = outlined!(V, boards.preview(location));
         let gate_bits = V::splat((1 << GATE_BITS) - 1);
-        let shape = outlined!(V, planes.at(cell));
+        let shape = outlined!(V, planes.at(location));
         let shape_passed = !option.is(SETS as u64 - 1)
             | shape.lookup(&self.tables.shape_gate).exceeds(random.shr(16) & gate_bits);
         let situation = outlined!(V, situation(boards, &preview, option));
@@ -251,11 +253,11 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         memory.refused_by_enemy -= reopened;
         memory.refused.swap(moved, &mut memory.refused_by_enemy);
         memory.tried = (memory.tried | preview.stone).only(!moved);
-        let last_cell = stone.occupied().select(cell, V::splat(NOWHERE));
-        memory.last_cell = moved.select(last_cell, memory.last_cell);
+        let last_location = stone.occupied().select(location, V::splat(NOWHERE));
+        memory.last_location = moved.select(last_location, memory.last_location);
         if let Some(replies) = &mut self.replies {
             let (number, [last, before_last]) =
-                (stone.occupied() & (cell + V::splat(1)), memory.recent);
+                (stone.occupied() & (location + V::splat(1)), memory.recent);
             replies.note(stone.occupied() & !last.is(0), black, places, number);
             memory.recent = [moved.select(number, last), moved.select(last, before_last)];
         }
@@ -264,12 +266,12 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         Step { moved, stone }
     }
 
-    fn finish(&mut self, lane: usize, outcome: &Outcome<N>) {
+    fn finish(&mut self, lane: usize, playout: &Playout<N>) {
         if let Some(replies) = &mut self.replies {
-            replies.finish(lane, outcome.margin());
+            replies.finish(lane, playout.margin());
         }
         if let Some(observer) = &mut self.observer {
-            observer.finish(lane, outcome);
+            observer.finish(lane, playout);
         }
     }
 }

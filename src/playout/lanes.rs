@@ -3,7 +3,7 @@
 use super::simd::{LANES, Vector};
 use crate::board::{Bitboard, WORD_BITS, for_words};
 
-/// A cell far from every board: no point, as for a pass.
+/// A location far from every board: no point, as for a pass.
 pub const NOWHERE: u64 = 1000;
 
 impl<const N: usize, V: Vector> Bitboard<N, V> {
@@ -21,12 +21,12 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
         set
     }
 
-    /// The one point at each lane's cell. Intersect it with a set of real points.
+    /// The one point at each lane's location. Intersect it with a set of real points.
     #[inline(always)]
-    pub(super) fn at_cell(cell: V) -> Self {
+    pub(super) fn at_location(location: V) -> Self {
         let mut set = Self::none();
         for_words!(i in 0.. => {
-            set.0[i] = V::splat(1).shl_each(cell - V::splat((i * WORD_BITS) as u64));
+            set.0[i] = V::splat(1).shl_each(location - V::splat((i * WORD_BITS) as u64));
         });
         set
     }
@@ -74,30 +74,30 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
         lowest
     }
 
-    /// The cell of a uniformly chosen point, given 16 random bits; [`NOWHERE`] for an empty set.
+    /// The location of a uniformly chosen point, given 16 random bits; [`NOWHERE`] for an empty set.
     #[inline(always)]
-    pub(super) fn random_cell(self, random: V) -> V {
+    pub(super) fn random_location(self, random: V) -> V {
         let count = self.counts();
         let rank = count.mul32(random & V::splat(0xffff)).shr(16);
-        let (mut word, mut first_cell, mut skipped) = (self.0[0], V::splat(0), V::splat(0));
+        let (mut word, mut first_location, mut skipped) = (self.0[0], V::splat(0), V::splat(0));
         let mut below = V::splat(0);
         for_words!(i in 1.. => {
             below = below + V::count_ones([self.0[i - 1]]);
             let earlier = below.exceeds(rank);
             word = earlier.select(word, self.0[i]);
-            first_cell = earlier.select(first_cell, V::splat((i * WORD_BITS) as u64));
+            first_location = earlier.select(first_location, V::splat((i * WORD_BITS) as u64));
             skipped = earlier.select(skipped, below);
         });
-        count.is(0).select(V::splat(NOWHERE), first_cell + word.nth_bit(rank - skipped))
+        count.is(0).select(V::splat(NOWHERE), first_location + word.nth_bit(rank - skipped))
     }
 
-    /// The 64 cells from `cell` on, which may start before the board.
+    /// The 64 locations from `location` on, which may start before the board.
     #[inline(always)]
-    pub(super) fn bits_from(self, cell: V) -> V {
+    pub(super) fn bits_from(self, location: V) -> V {
         let mut bits = V::splat(0);
         for_words!(i in 0.. => {
             let first = V::splat((i * WORD_BITS) as u64);
-            bits = bits | self.0[i].shr_each(cell - first) | self.0[i].shl_each(first - cell);
+            bits = bits | self.0[i].shr_each(location - first) | self.0[i].shl_each(first - location);
         });
         bits
     }

@@ -23,7 +23,7 @@ impl<const N: usize> Policy<N> for Light {
         forced: V,
         random: V,
     ) -> Step<N, V> {
-        let drawn = outlined!(V, (boards.legal() - boards.eyes(edge)).random_cell(random));
+        let drawn = outlined!(V, (boards.legal() - boards.eyes(edge)).random_location(random));
         let preview = outlined!(V, boards.preview(forced.is(FREE).select(drawn, forced)));
         let moved = V::splat(!0);
         outlined!(V, boards.play(moved, &preview));

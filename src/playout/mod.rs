@@ -15,14 +15,14 @@ mod weights;
 pub use informed::{Choices, Observer, SETS};
 pub use pattern::{AROUND, CATALOGUE, Rows};
 pub use replies::Replies;
-pub use runner::{Client, MAX_LINE, Outcome, Start};
+pub use runner::{Client, MAX_LINE, Playout, Playout as Outcome, Start};
 pub use simd::{Backend, Kernel, LANES, Vector};
 pub use weights::{GATE_BITS, Layout, PolicyWeights, Tables};
 
 use crate::board::{LARGE, MEDIUM, SMALL};
 use informed::Informed;
 use light::Light;
-use runner::Runner;
+use runner::LaneLoop;
 
 /// The one kind of random generator. Each thread has its own.
 pub type Rng = rand_xoshiro::Xoshiro256PlusPlus;
@@ -41,7 +41,7 @@ impl<const N: usize> Start<N> {
     ) {
         let mut policy = Informed::new(tables, self.whole.count(), observer);
         policy.replies = replies;
-        backend.run(Runner { start: self, policy, client, rng });
+        backend.run(LaneLoop { start: self, policy, client, rng });
     }
 }
 
@@ -65,7 +65,7 @@ macro_rules! playouts_for {
         impl Playouts<$n> for Start<$n> {
             #[inline(never)]
             fn play_light(&self, backend: Backend, client: &mut dyn Client<$n>, rng: &mut Rng) {
-                backend.run(Runner { start: self, policy: Light, client, rng });
+                backend.run(LaneLoop { start: self, policy: Light, client, rng });
             }
 
             #[inline(never)]
@@ -90,13 +90,13 @@ pub struct Repeat<'a, F> {
     pub receive: F,
 }
 
-impl<const N: usize, F: FnMut(&Outcome<N>)> Client<N> for Repeat<'_, F> {
+impl<const N: usize, F: FnMut(&Playout<N>)> Client<N> for Repeat<'_, F> {
     fn begin(&mut self, _lane: usize) -> Option<&[u16]> {
         self.count = self.count.checked_sub(1)?;
         Some(self.line)
     }
 
-    fn finish(&mut self, _lane: usize, outcome: &Outcome<N>) {
-        (self.receive)(outcome);
+    fn finish(&mut self, _lane: usize, playout: &Playout<N>) {
+        (self.receive)(playout);
     }
 }

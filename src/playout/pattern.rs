@@ -149,18 +149,18 @@ pub struct Planes<const N: usize, V>(pub [Bitboard<N, V>; 2]);
 impl<const N: usize, V: Vector> Planes<N, V> {
     const STRIDE: usize = Bitboard::<N>::STRIDE;
 
-    /// The pattern at each lane's cell.
+    /// The pattern at each lane's location.
     #[inline(always)]
-    pub fn at(&self, cell: V) -> V {
-        let corner = cell - V::splat(Self::STRIDE as u64 + 1);
+    pub fn at(&self, location: V) -> V {
+        let corner = location - V::splat(Self::STRIDE as u64 + 1);
         let planes = [self.0[0].bits_from(corner), self.0[1].bits_from(corner)];
         Self::pack::<3>(planes, 0, 0)
     }
 
-    /// The patterns at the points [`AROUND`] each lane's cell.
+    /// The patterns at the points [`AROUND`] each lane's location.
     #[inline(always)]
-    pub fn around(&self, cell: V) -> [V; 8] {
-        let corner = cell - V::splat(2 * Self::STRIDE as u64 + 2);
+    pub fn around(&self, location: V) -> [V; 8] {
+        let corner = location - V::splat(2 * Self::STRIDE as u64 + 2);
         let lower = [self.0[0].bits_from(corner), self.0[1].bits_from(corner)];
         let upper = if N == SMALL {
             [lower[0].shr(3 * Self::STRIDE), lower[1].shr(3 * Self::STRIDE)]

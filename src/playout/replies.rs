@@ -11,7 +11,7 @@ const FIELD: usize = TABLE_LEN.ilog2() as usize;
 /// More than any playout's moves, and no power of two, which would put all lanes in one cache set.
 const LONGEST_GAME: usize = 1600;
 
-/// One thread's replies. Moves are numbered as their cell plus one, with zero for none.
+/// One thread's replies. Moves are numbered as their location plus one, with zero for none.
 pub struct Replies {
     table: Box<Table>,
     /// One more than the highest move number.
@@ -39,9 +39,9 @@ impl Replies {
         [to_one + before_last.mul32(V::splat(self.span)), to_one]
     }
 
-    /// The cell of the reply in `place`, or one that is off the board.
+    /// The location of the reply in `place`, or one that is off the board.
     #[inline(always)]
-    pub(super) fn cell<V: Vector>(&self, place: V) -> V {
+    pub(super) fn location<V: Vector>(&self, place: V) -> V {
         place.lookup(&self.table) - V::splat(1)
     }
 

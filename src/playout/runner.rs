@@ -42,7 +42,7 @@ impl<const N: usize> Start<N> {
 
 /// A finished playout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Outcome<const N: usize> {
+pub struct Playout<const N: usize> {
     pub area: ByColor<Bitboard<N>>,
     /// The points that each side was first to play on, after the given line.
     pub played_first: ByColor<Bitboard<N>>,
@@ -50,7 +50,7 @@ pub struct Outcome<const N: usize> {
     pub moves: u32,
 }
 
-impl<const N: usize> Outcome<N> {
+impl<const N: usize> Playout<N> {
     /// Black's area less White's.
     #[inline]
     pub fn margin(&self) -> f32 {
@@ -60,11 +60,11 @@ impl<const N: usize> Outcome<N> {
 
 /// Asks for playouts and receives them. Each lane has at most one under way.
 pub trait Client<const N: usize> {
-    /// The cells of the legal moves that the lane's next playout begins with, or `None` if no
-    /// more are wanted. A cell off the board is a pass; passes in this line end nothing.
+    /// The locations of the legal moves that the lane's next playout begins with, or `None` if no
+    /// more are wanted. A location off the board is a pass; passes in this line end nothing.
     fn begin(&mut self, lane: usize) -> Option<&[u16]>;
 
-    fn finish(&mut self, lane: usize, outcome: &Outcome<N>);
+    fn finish(&mut self, lane: usize, playout: &Playout<N>);
 }
 
 /// What one step did in each lane.
@@ -96,18 +96,18 @@ pub trait Policy<const N: usize> {
     ) -> Step<N, V>;
 
     /// Hears of a finished game just before the client does.
-    fn finish(&mut self, _lane: usize, _outcome: &Outcome<N>) {}
+    fn finish(&mut self, _lane: usize, _outcome: &Playout<N>) {}
 }
 
 /// Plays until the client wants no more.
-pub struct Runner<'a, const N: usize, P> {
+pub struct LaneLoop<'a, const N: usize, P> {
     pub start: &'a Start<N>,
     pub policy: P,
     pub client: &'a mut dyn Client<N>,
     pub rng: &'a mut Rng,
 }
 
-impl<const N: usize, P: Policy<N>> Kernel for Runner<'_, N, P> {
+impl<const N: usize, P: Policy<N>> Kernel for LaneLoop<'_, N, P> {
     type Output = ();
 
     #[inline(always)]
@@ -132,20 +132,20 @@ impl<const N: usize, P: Policy<N>> Kernel for Runner<'_, N, P> {
                     mask = mask | V::from_array([0, 1, 2, 3, 4, 5, 6, 7]).is(lane as u64);
                     if busy >> lane & 1 != 0 {
                         let first = [black_first.lane(lane), (played - black_first).lane(lane)];
-                        let outcome = Outcome {
+                        let playout = Playout {
                             area: areas(&boards, lane),
                             played_first: ByColor(first),
                             moves: moves.to_array()[lane] as u32,
                         };
-                        self.policy.finish(lane, &outcome);
-                        self.client.finish(lane, &outcome);
+                        self.policy.finish(lane, &playout);
+                        self.client.finish(lane, &playout);
                     }
                     busy &= !(1 << lane);
                     if let Some(line) = self.client.begin(lane) {
                         debug_assert!(line.len() <= MAX_LINE);
                         busy |= 1 << lane;
-                        for (ahead, &cell) in line.iter().enumerate() {
-                            script[(now + ahead) % MAX_LINE][lane] = cell.into();
+                        for (ahead, &location) in line.iter().enumerate() {
+                            script[(now + ahead) % MAX_LINE][lane] = location.into();
                         }
                     }
                 }

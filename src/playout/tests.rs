@@ -59,23 +59,23 @@ impl<const N: usize, P: Policy<N>> Policy<N> for Audited<N, P> {
         step
     }
 
-    fn finish(&mut self, lane: usize, outcome: &Outcome<N>) {
-        assert_eq!(outcome.area, ByColor::from_fn(|color| self.games[lane].0.area(color)));
+    fn finish(&mut self, lane: usize, playout: &Playout<N>) {
+        assert_eq!(playout.area, ByColor::from_fn(|color| self.games[lane].0.area(color)));
     }
 }
 
-fn outcomes<const N: usize>(
+fn playouts<const N: usize>(
     backend: Backend,
     start: &Start<N>,
     policy: impl Policy<N>,
     count: u64,
-) -> Vec<Outcome<N>> {
-    let mut outcomes = Vec::new();
+) -> Vec<Playout<N>> {
+    let mut playouts = Vec::new();
     let client =
-        &mut Repeat { count, line: &[], receive: |outcome: &Outcome<N>| outcomes.push(*outcome) };
-    backend.run(Runner { start, policy, client, rng: &mut Rng::seed_from_u64(7) });
-    assert_eq!(outcomes.len() as u64, count);
-    outcomes
+        &mut Repeat { count, line: &[], receive: |playout: &Playout<N>| playouts.push(*playout) };
+    backend.run(LaneLoop { start, policy, client, rng: &mut Rng::seed_from_u64(7) });
+    assert_eq!(playouts.len() as u64, count);
+    playouts
 }
 
 /// Runs a kernel on the portable backend alone, so that it is compiled only once.
@@ -83,9 +83,9 @@ fn audit<const N: usize>(size: Size, policy: impl Policy<N>) {
     let start = Position::new(size);
     let policy = Audited { policy, start, games: [(start, Color::Black); LANES] };
     let client =
-        &mut Repeat { count: 2000 / size.area() as u64, line: &[], receive: |_: &Outcome<N>| {} };
+        &mut Repeat { count: 2000 / size.area() as u64, line: &[], receive: |_: &Playout<N>| {} };
     let start = &Start::new(&start, Color::Black);
-    simd::run_portable(Runner { start, policy, client, rng: &mut Rng::seed_from_u64(3) });
+    simd::run_portable(LaneLoop { start, policy, client, rng: &mut Rng::seed_from_u64(3) });
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn every_backend_plays_the_same_games() {
             let start = Start::new(&Position::<N>::new(size), Color::Black);
             let games = |backend| {
                 let informed = Informed::new(&weights.tables, size.area(), None);
-                [outcomes(backend, &start, Light, 40), outcomes(backend, &start, informed, 40)]
+                [playouts(backend, &start, Light, 40), playouts(backend, &start, informed, 40)]
             };
             let expected = games(Backend::Portable);
             Backend::available().into_iter().for_each(|backend| assert_eq!(games(backend), expected));
@@ -137,11 +137,11 @@ impl<const N: usize> Kernel for Inspect<'_, N> {
             Planes([boards.own | boards.empty, boards.enemy | boards.empty]),
         );
         for point in empty() {
-            let cell = Bitboard::<N>::cell(point) as i64;
+            let location = Bitboard::<N>::location(point) as i64;
             let pattern: u64 = CATALOGUE.entry(rows.pattern(point)).pattern.into();
-            assert_eq!(planes.at(V::splat(cell as u64)).to_array()[0], pattern);
+            assert_eq!(planes.at(V::splat(location as u64)).to_array()[0], pattern);
             for (i, (x, y)) in AROUND.into_iter().enumerate() {
-                let last = cell - (y * Bitboard::<N>::STRIDE as isize + x) as i64;
+                let last = location - (y * Bitboard::<N>::STRIDE as isize + x) as i64;
                 assert_eq!(
                     planes.around(V::splat(last as u64))[i].to_array()[0] & 0x3ffff,
                     pattern
@@ -172,7 +172,7 @@ fn legal_moves_eyes_and_patterns_match_their_plain_definitions() {
 #[test]
 fn light_playouts_have_the_known_length_and_win_rate() {
     let start = Start::new(&Position::<2>::new(Size::NINE), Color::Black);
-    let games = outcomes(Backend::fastest(), &start, Light, 20_000);
+    let games = playouts(Backend::fastest(), &start, Light, 20_000);
     let moves = games.iter().map(|game| game.moves as f32).sum::<f32>() / 20_000.0;
     let wins = games.iter().filter(|game| game.margin() > 6.5).count() as f32 / 20_000.0;
     assert!((110.0..113.0).contains(&moves), "{moves}");
@@ -199,8 +199,8 @@ fn informed_playouts_leave_a_large_seki_standing() {
     let weights = RaveWeights::built_in();
     let start = Start::new(&game.position().convert::<2>(), Color::Black);
     let games =
-        outcomes(Backend::fastest(), &start, Informed::new(&weights.tables, 49, None), 1000);
+        playouts(Backend::fastest(), &start, Informed::new(&weights.tables, 49, None), 1000);
     let standing =
-        games.iter().filter(|outcome| outcome.margin() == 49.0 - 2.0 - 2.0 * 10.0).count();
+        games.iter().filter(|playout| playout.margin() == 49.0 - 2.0 - 2.0 * 10.0).count();
     assert_eq!(standing, 1000);
 }

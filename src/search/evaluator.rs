@@ -9,10 +9,10 @@ use super::utility::Utility;
 use crate::board::{Color, Symmetry};
 use crate::playout::Rng;
 
-/// One move's statistics. A move goes by its cell: see [`super::moves::to_cell`].
+/// One move's statistics. A move goes by its location: see [`crate::board::to_location`].
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
-    pub cell: u16,
+    pub location: u16,
     pub visits: u32,
     /// The mean utility for the mover, from 0 to 1.
     pub value: f32,
@@ -41,10 +41,10 @@ pub enum Selection {
 
 /// A node's statistics for its moves.
 pub trait Edges: Default + Send {
-    /// The heap that one node takes, on a board with this many cells.
-    fn bytes(cells: usize) -> usize;
+    /// The heap that one node takes, on a board with this many locations.
+    fn bytes(locations: usize) -> usize;
     /// Makes it that of a new node.
-    fn reset(&mut self, cells: usize);
+    fn reset(&mut self, locations: usize);
     fn select(&mut self, params: &Params) -> Selection;
     /// Takes back a selection whose simulation will never finish. `None` is that of a leaf.
     fn cancel(&mut self, played: Option<u16>);
@@ -52,7 +52,7 @@ pub trait Edges: Default + Send {
     fn allowed(&self) -> impl Iterator<Item = Edge>;
     /// Each move's visits and the link to its node, whether it is allowed or not.
     fn links(&mut self) -> impl Iterator<Item = (u32, &mut Option<NodeId>)>;
-    fn link(&mut self, cell: u16) -> Option<&mut Option<NodeId>>;
+    fn link(&mut self, location: u16) -> Option<&mut Option<NodeId>>;
 
     /// The allowed moves, with the one to play first.
     fn ranking(&self, _params: &Params) -> Vec<Edge> {
@@ -72,7 +72,7 @@ pub trait Outcome<const N: usize> {
     fn add_to(&self, ownership: &mut Ownership<N>);
 }
 
-/// Each thread has its own. Moves are cells, and a line is the moves from the root.
+/// Each thread has its own. Moves are locations, and a line is the moves from the root.
 pub trait Evaluator<const N: usize>: Send + Sized {
     type Edges: Edges;
     type Outcome: Outcome<N>;

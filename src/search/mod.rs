@@ -23,13 +23,14 @@ mod tests;
 mod tree;
 mod utility;
 
+pub use crate::board::to_location as to_cell;
 pub use limits::Limits;
-pub use moves::to_cell;
-pub use params::{Stopwatch, Tuning};
+pub use params::Tuning;
 pub use rave::{FEATURES, PriorWeights, RaveWeights, Situation};
 pub use report::{Candidate, Report, Restriction, Watcher};
 
 use crate::board::{Color, Size, with_geometry};
+use crate::host::Host;
 use crate::network::Network;
 use crate::network::service::Cache;
 use crate::rules::Game;
@@ -70,7 +71,29 @@ pub struct Task<'a> {
     pub tuning: &'a Tuning,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    pub const USUAL_MEMORY_MB: usize = 512;
+
+    /// A plain search by playouts for the player to move, on one thread, that keeps nothing.
+    pub fn new(game: &'a Game, limits: Limits, tuning: &'a Tuning) -> Self {
+        Self {
+            game,
+            color: game.to_move(),
+            limits,
+            network: None,
+            noise: 0.0,
+            root_temperature: 1.0,
+            with_ownership_by_move: false,
+            threads: 1,
+            memory_mb: Self::USUAL_MEMORY_MB,
+            restrictions: &[],
+            avoids_lost_ladders: false,
+            seed: 0,
+            keep_tree: false,
+            tuning,
+        }
+    }
+
     fn builds_on_kept_tree(&self) -> bool {
         self.keep_tree && self.restrictions.is_empty()
     }
@@ -85,6 +108,7 @@ pub struct Search {
 struct Memory {
     /// The board size and the cap in mebibytes.
     made_for: (Size, usize),
+    host: Host,
     rave: Pool<RaveEdges>,
     puct: Pool<PuctEdges>,
     cache: Option<Cache<Prediction>>,
@@ -109,6 +133,7 @@ impl Search {
         release(self.memory.take_if(|memory| memory.made_for != made_for));
         let Memory { rave, puct, cache, .. } = self.memory.get_or_insert_with(|| Memory {
             made_for,
+            host: task.tuning.host,
             rave: Pool::default(),
             puct: Pool::default(),
             cache: None,
@@ -121,7 +146,8 @@ impl Search {
             return rave.search(root, Rave::new(root), (room, for_nodes), watcher);
         };
         cache.take_if(|cache| cache.network != *network);
-        let entries = bytes / CACHE_SHARE / Prediction::bytes(moves::cell_count::<N>(size));
+        let entries =
+            bytes / CACHE_SHARE / Prediction::bytes(crate::board::location_count::<N>(size));
         let cache = cache.get_or_insert_with(|| Cache::new(network, entries));
         let room = rave.make_way(task, for_nodes);
         puct.search(root, Puct::new(root, cache), (room, for_nodes), watcher)
@@ -134,10 +160,9 @@ impl Drop for Search {
     }
 }
 
-/// Frees it on another thread, since a large pool takes a while.
+/// A large pool takes a while to free.
 fn release(memory: Option<Memory>) {
-    if memory.is_some() {
-        // If no thread can be had, the closure is dropped here, and the memory with it.
-        let _ = std::thread::Builder::new().spawn(move || drop(memory));
+    if let Some(memory) = memory {
+        (memory.host.discard)(Box::new(memory));
     }
 }

@@ -1,36 +1,16 @@
-//! Moves as the tree numbers them, and which of them it leaves out.
+//! The moves that a node may get, with their priors, and those that it leaves out.
 
 use rand::Rng as _;
 use rand::distr::Open01;
 
-use crate::board::{Bitboard, Color, Move, Point, Size, Symmetry};
+use crate::board::{Bitboard, Color, Move, to_location};
 use crate::playout::Rng;
-use crate::rules::{Game, Position};
-
-/// The cells of a node on this size.
-pub fn cell_count<const N: usize>(size: Size) -> usize {
-    (size.side() - 1) * Bitboard::<N>::STRIDE + size.side()
-}
-
-/// A pass has the spare cell after the first row.
-#[inline(always)]
-pub fn to_cell<const N: usize>(mv: Move) -> u16 {
-    mv.point().map_or(Bitboard::<N>::STRIDE - 1, Bitboard::<N>::cell) as u16
-}
-
-#[inline(always)]
-pub fn to_move<const N: usize>(cell: u16) -> Move {
-    if cell == to_cell::<N>(Move::Pass) {
-        Move::Pass
-    } else {
-        Bitboard::<N>::point(cell.into()).into()
-    }
-}
+use crate::rules::Position;
 
 /// A move that a node may get.
 #[derive(Clone, Copy)]
 pub struct Proposal {
-    pub cell: u16,
+    pub location: u16,
     /// The logarithm of its prior.
     pub logit: f32,
     /// Unknown until [`normalise`] has run.
@@ -40,7 +20,7 @@ pub struct Proposal {
 impl Proposal {
     #[inline(always)]
     pub fn new<const N: usize>(mv: Move, logit: f32) -> Self {
-        Self { cell: to_cell::<N>(mv), logit, prior: 0.0 }
+        Self { location: to_location::<N>(mv), logit, prior: 0.0 }
     }
 }
 
@@ -62,7 +42,9 @@ pub fn normalise(moves: &mut [Proposal]) {
 /// Adds Gumbel noise to the stones' logits. At a scale of one, the top move is then a draw from the
 /// priors.
 pub fn add_noise<const N: usize>(moves: &mut [Proposal], scale: f32, rng: &mut Rng) {
-    for it in moves.iter_mut().filter(|it| scale > 0.0 && it.cell != to_cell::<N>(Move::Pass)) {
+    for it in
+        moves.iter_mut().filter(|it| scale > 0.0 && it.location != to_location::<N>(Move::Pass))
+    {
         it.logit -= scale * (-rng.sample::<f32, _>(Open01).ln()).ln();
     }
 }
@@ -86,25 +68,4 @@ pub fn repeating_captures<const N: usize>(
         }
     }
     barred
-}
-
-/// The stones that the rules refuse, or that would bring back any position of the game.
-pub fn forbidden_in_game(game: &Game, color: Color) -> Bitboard {
-    game.position().empty().points().filter(|&at| !game.makes_new_position(color, at)).collect()
-}
-
-/// All but one of each set of moves that a symmetry of the position makes equal. The one kept
-/// is the first when the board is seen through `view`.
-pub fn mirror_images(position: &Position, forbidden: Bitboard, view: Symmetry) -> Bitboard {
-    let size = position.size();
-    let keeps = |symmetry: &Symmetry| {
-        let sets = [position.stones(Color::Black), position.stones(Color::White), forbidden];
-        sets.iter().all(|set| set.points().all(|point| set.contains(symmetry.apply(point, size))))
-    };
-    let symmetries: Vec<Symmetry> = Symmetry::all().skip(1).filter(keeps).collect();
-    let has_earlier_twin = |point: &Point| {
-        let seen = |point| view.apply(point, size);
-        symmetries.iter().any(|symmetry| seen(symmetry.apply(*point, size)) < seen(*point))
-    };
-    position.empty().points().filter(has_earlier_twin).collect()
 }

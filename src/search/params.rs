@@ -1,10 +1,10 @@
 //! The tuned numbers of the search, and all else that it takes from outside.
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use super::rave::RaveWeights;
+use crate::host::Host;
 use crate::{network, playout};
 
 macro_rules! parameters {
@@ -100,9 +100,6 @@ parameters! {
     life_proof_until = 0.6;
 }
 
-/// The time since some fixed moment.
-pub type TimeSource = fn() -> Duration;
-
 /// What a developer or a test may swap out.
 #[derive(Clone)]
 pub struct Tuning {
@@ -111,18 +108,19 @@ pub struct Tuning {
     pub rave_weights: Option<Arc<RaveWeights>>,
     pub playout_backend: playout::Backend,
     pub network_backend: network::Backend,
-    pub time: TimeSource,
+    pub host: Host,
+    pub time: fn() -> std::time::Duration,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        static FIRST_USE: LazyLock<Instant> = LazyLock::new(Instant::now);
         Self {
             params: Params::default(),
             rave_weights: None,
             playout_backend: playout::Backend::fastest(),
             network_backend: network::Backend::fastest(),
-            time: || FIRST_USE.elapsed(),
+            host: Host::default(),
+            time: Host::default().now,
         }
     }
 }
@@ -138,21 +136,5 @@ impl PartialEq for Tuning {
 impl fmt::Debug for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tuning").field("params", &self.params).finish_non_exhaustive()
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Stopwatch {
-    time: TimeSource,
-    began: Duration,
-}
-
-impl Stopwatch {
-    pub fn start(tuning: &Tuning) -> Self {
-        Self { time: tuning.time, began: (tuning.time)() }
-    }
-
-    pub fn elapsed(&self) -> Duration {
-        (self.time)().saturating_sub(self.began)
     }
 }

@@ -5,7 +5,6 @@ use rand::seq::IteratorRandom;
 
 use super::Task;
 use super::evaluator::{Edges, Evaluator, Outcome};
-use super::moves::{cell_count, to_cell};
 use super::report::{Report, Watcher};
 use super::root::Root;
 use super::run::Run;
@@ -13,7 +12,7 @@ use super::summary::Summary;
 use super::tally::Tally;
 use super::tree::{NodeId, Tree};
 use super::utility::Utility;
-use crate::board::{Color, Symmetry};
+use crate::board::{Color, Symmetry, location_count, to_location};
 use crate::network::Network;
 use crate::playout::Rng;
 use crate::rules::{Position, Rules};
@@ -53,8 +52,8 @@ impl<E: Edges> Pool<E> {
         (room, total): (usize, usize),
         watcher: &mut dyn Watcher,
     ) -> Report {
-        let (task, cells) = (root.task, cell_count::<N>(root.task.game.size()));
-        let tree = &*self.tree.get_or_insert_with(|| Tree::new(total - total / RESERVE, cells));
+        let (task, locations) = (root.task, location_count::<N>(root.task.game.size()));
+        let tree = &*self.tree.get_or_insert_with(|| Tree::new(total - total / RESERVE, locations));
         let rng = &mut Rng::seed_from_u64(task.seed);
         let kept = self.kept.take_if(|_| task.builds_on_kept_tree());
         let kept = kept.and_then(|kept| kept.follow(tree, root));
@@ -70,7 +69,7 @@ impl<E: Edges> Pool<E> {
         };
 
         let (mut node, mut summary) =
-            (tree.node(id), Summary::new(cells, task.with_ownership_by_move));
+            (tree.node(id), Summary::new(locations, task.with_ownership_by_move));
         if let Some(first_look) = evaluator.open_root(&mut node.edges, &utility, view, rng) {
             first_look.add_to(&mut summary.ownership);
             if node.tally.count == 0 {
@@ -79,14 +78,14 @@ impl<E: Edges> Pool<E> {
         }
         for edge in node.edges.allowed() {
             if let Some(child) = edge.child {
-                summary.by_move[usize::from(edge.cell)] = tree.node(child).tally;
+                summary.by_move[usize::from(edge.location)] = tree.node(child).tally;
             }
         }
         drop(node);
 
         let set_aside = self.kept.as_ref().map(|kept| tree.node(kept.root).descendants + 1);
         let free = tree.capacity() - set_aside.unwrap_or(tree.capacity() / RESERVE);
-        let most_nodes = free.min(Tree::<E>::nodes_in(room, cells));
+        let most_nodes = free.min(Tree::<E>::nodes_in(room, locations));
         let run = Run::new(root, (tree, id), most_nodes, utility, summary);
         run.go(&mut evaluator, rng, watcher);
         let report = run.report();
@@ -129,7 +128,7 @@ impl Kept {
             return None;
         }
         for turn in &game.turns()[self.turns..] {
-            let take = || tree.node(self.root).edges.link(to_cell::<N>(turn.mv))?.take();
+            let take = || tree.node(self.root).edges.link(to_location::<N>(turn.mv))?.take();
             let child = (turn.color == self.color).then(take).flatten();
             tree.discard(self.root);
             (self.root, self.color) = (child?, !self.color);

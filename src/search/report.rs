@@ -66,38 +66,60 @@ pub struct Report {
     pub ownership_deviation: Vec<f32>,
 }
 
+impl Candidate {
+    /// A move that nothing is known of.
+    pub fn blank(mv: Move) -> Self {
+        Self {
+            mv,
+            visits: 0,
+            win_rate: 0.5,
+            lower_bound: 0.0,
+            prior: 0.0,
+            score_lead: 0.0,
+            score_deviation: 0.0,
+            variation: vec![(mv, 0)],
+            ownership: Vec::new(),
+            ownership_deviation: Vec::new(),
+        }
+    }
+}
+
 impl Report {
+    /// An even game that nothing is known of. The caller must give it a candidate.
+    pub fn blank(color: Color) -> Self {
+        Self {
+            color,
+            visits: 0,
+            playouts: 0,
+            elapsed: Duration::ZERO,
+            win_rate: 0.5,
+            score_lead: 0.0,
+            score_deviation: 0.0,
+            candidates: Vec::new(),
+            ownership: Vec::new(),
+            ownership_deviation: Vec::new(),
+        }
+    }
+
     /// What a network says with no search. The caller must give it a candidate.
     pub fn of_evaluation(evaluation: &Evaluation, query: &Query) -> Self {
         let (outcome, area) = (evaluation.outcome, evaluation.ownership.len());
         Self {
-            color: query.to_move,
             visits: 1,
             playouts: 1,
-            elapsed: Duration::ZERO,
             win_rate: outcome.win_rate(query.smooth_komi()),
             score_lead: outcome.lead(query),
             score_deviation: outcome.deviation(area),
-            candidates: Vec::new(),
             ownership: evaluation.ownership.clone(),
             ownership_deviation: vec![0.0; area],
+            ..Self::blank(query.to_move)
         }
     }
 
     /// Stands for a move that was chosen by rule, such as a final pass, with the position's figures.
     pub fn unsearched(&self, mv: Move) -> Candidate {
-        Candidate {
-            mv,
-            visits: 0,
-            win_rate: self.win_rate,
-            lower_bound: 0.0,
-            prior: 0.0,
-            score_lead: self.score_lead,
-            score_deviation: self.score_deviation,
-            variation: vec![(mv, 0)],
-            ownership: Vec::new(),
-            ownership_deviation: Vec::new(),
-        }
+        let Self { win_rate, score_lead, score_deviation, .. } = *self;
+        Candidate { win_rate, score_lead, score_deviation, ..Candidate::blank(mv) }
     }
 }
 

@@ -1,12 +1,12 @@
 //! The position to search, and what its game and its task say about the moves from there.
 
 use super::Task;
-use super::moves::{Proposal, add_noise, forbidden_in_game, mirror_images, normalise, to_move};
-use super::params::Stopwatch;
-use crate::board::{Bitboard, Color, Move, Symmetry};
+use super::moves::{Proposal, add_noise, normalise};
+use crate::board::{Bitboard, Color, Move, Symmetry, to_move};
+use crate::host::Stopwatch;
 use crate::playout::Rng;
 use crate::rules::Position;
-use crate::tactics::lost_ladder_moves;
+use crate::tactics::{forbidden_moves, lost_ladder_moves, mirror_images};
 
 /// A cycle longer than this many moves is seen only at the root.
 const CYCLE_MEMORY: usize = 8;
@@ -25,7 +25,7 @@ impl<'a, const N: usize> Root<'a, N> {
         let earlier = task.game.situations().rev().skip(1).take(CYCLE_MEMORY);
         Self {
             task,
-            stopwatch: Stopwatch::start(task.tuning),
+            stopwatch: crate::host::Host { now: task.tuning.time, ..task.tuning.host }.stopwatch(),
             komi: task.game.komi_on_area(task.color),
             earlier: earlier.map(|(position, _)| position.convert()).collect(),
         }
@@ -36,22 +36,22 @@ impl<'a, const N: usize> Root<'a, N> {
         if depth.is_multiple_of(2) { self.task.color } else { !self.task.color }
     }
 
-    /// Whether the restrictions let the player to move take `cell`, this many turns down.
+    /// Whether the restrictions let the player to move take `location`, this many turns down.
     #[inline(always)]
-    pub fn permits(&self, cell: u16, depth: usize) -> bool {
+    pub fn permits(&self, location: u16, depth: usize) -> bool {
         let mut rules = self.task.restrictions.iter();
-        rules.all(|rule| rule.permits(self.mover_at(depth), to_move::<N>(cell), depth))
+        rules.all(|rule| rule.permits(self.mover_at(depth), to_move::<N>(location), depth))
     }
 
     /// The stones that the root leaves out. Of moves that are mirror images, `view` picks one.
     pub fn barred(&self, view: Symmetry) -> Bitboard<N> {
         let Task { game, color, restrictions, avoids_lost_ladders, .. } = *self.task;
-        let mut barred = forbidden_in_game(game, color);
+        let mut barred = forbidden_moves(game, color);
         if avoids_lost_ladders {
             barred |= lost_ladder_moves(game.position(), color);
         }
         if restrictions.is_empty() {
-            barred |= mirror_images(game.position(), barred, view);
+            barred |= mirror_images(game, color, view);
         }
         barred.convert()
     }
@@ -61,7 +61,7 @@ impl<'a, const N: usize> Root<'a, N> {
         let Task { game, color, restrictions, noise, root_temperature, .. } = *self.task;
         moves.iter_mut().for_each(|it| it.logit /= root_temperature);
         add_noise::<N>(moves, noise, rng);
-        moves.retain(|it| self.permits(it.cell, 0));
+        moves.retain(|it| self.permits(it.location, 0));
         if moves.is_empty() {
             // A legal move that is asked for by name is searched, however senseless.
             let named = restrictions.iter().filter(|rule| rule.allow && rule.color == color);
@@ -70,9 +70,9 @@ impl<'a, const N: usize> Root<'a, N> {
             };
             let named = named.flat_map(|rule| rule.moves.iter().copied()).filter(is_legal);
             moves.extend(named.map(|mv| Proposal::new::<N>(mv, 0.0)));
-            moves.retain(|it| self.permits(it.cell, 0));
-            moves.sort_by_key(|it| it.cell);
-            moves.dedup_by_key(|it| it.cell);
+            moves.retain(|it| self.permits(it.location, 0));
+            moves.sort_by_key(|it| it.location);
+            moves.dedup_by_key(|it| it.location);
         }
         if moves.is_empty() {
             moves.push(Proposal::new::<N>(Move::Pass, 0.0));

@@ -16,6 +16,7 @@ use super::summary::Summary;
 use super::supervisor::{Supervisor, Watch};
 use super::tree::{Node, NodeId, Tree};
 use super::utility::Utility;
+use crate::host::Helper;
 use crate::playout::Rng;
 
 /// While nodes are recycled, the time and the watcher are asked once in this many.
@@ -69,17 +70,14 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
         let fork = |_| (evaluator.fork(), Rng::from_rng(rng));
         let mut helpers: Vec<_> = (1..self.root.task.threads).map(fork).collect();
         loop {
-            std::thread::scope(|scope| {
-                for (helper, rng) in &mut helpers {
-                    let work = || helper.evaluate(&mut Leaves::new(self, None), rng);
-                    if self.is_late()
-                        || std::thread::Builder::new().spawn_scoped(scope, work).is_err()
-                    {
-                        break;
-                    }
-                }
-                evaluator.evaluate(&mut Leaves::new(self, Some(&mut supervisor)), rng);
+            let mut work =
+                || evaluator.evaluate(&mut Leaves::new(self, Some(&mut supervisor)), rng);
+            let in_time = helpers.iter_mut().take_while(|_| !self.is_late());
+            let mut helping = in_time.map(|(helper, rng)| -> Helper {
+                Box::new(|| helper.evaluate(&mut Leaves::new(self, None), rng))
             });
+            (self.root.task.tuning.host.run_with_helpers)(&mut work, &mut helping);
+            drop(helping);
             if self.is_stopped() || self.playouts_left.load(Relaxed) == 0 {
                 return;
             }

@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::evaluator::{Edges, Evaluator, Outcome, Selection};
 use super::run::Run;
 use super::supervisor::Supervisor;
-use super::tree::{NodeId, lock};
+use super::tree::NodeId;
 use super::utility::Utility;
+use crate::host::lock;
 
 /// After this many collisions a batch stays short, or an empty one waits for the other threads.
 const MOST_COLLISIONS: usize = 4;
@@ -78,7 +79,7 @@ impl<'a, const N: usize, E: Evaluator<N>> Leaves<'a, N, E> {
                     break;
                 }
                 self.cancel_collisions();
-                std::thread::sleep(COLLISION_PAUSE);
+                (self.run.root.task.tuning.host.pause)(COLLISION_PAUSE);
             }
         }
         if !self.collided.is_empty() || missing > 0 {
@@ -106,7 +107,7 @@ impl<'a, const N: usize, E: Evaluator<N>> Leaves<'a, N, E> {
                 Selection::Collision => return false,
             };
             path.nodes.push(id);
-            path.line.push(edge.cell);
+            path.line.push(edge.location);
             if evaluator.is_final(&path.line) {
                 break;
             }
@@ -114,7 +115,7 @@ impl<'a, const N: usize, E: Evaluator<N>> Leaves<'a, N, E> {
             if next.is_none()
                 && path.new_depth == 0
                 && evaluator.deserves_node(&edge)
-                && let Some(link) = node.edges.link(edge.cell)
+                && let Some(link) = node.edges.link(edge.location)
                 && let Some((child, mut new)) = self.run.allocate()
             {
                 evaluator.expand(&path.line, &edge, &mut new.edges);

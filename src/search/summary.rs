@@ -1,12 +1,11 @@
 //! What a run's simulations add up to at the root, and the report made from that.
 
 use super::evaluator::{Edge, Edges, Outcome};
-use super::moves::to_move;
 use super::report::{Candidate, Report};
 use super::run::Run;
 use super::tally::Tally;
-use super::tree::lock;
-use crate::board::{Bitboard, ByColor, Color, Move, Size, WORD_BITS};
+use crate::board::{Bitboard, ByColor, Color, Move, Size, WORD_BITS, to_move};
+use crate::host::lock;
 
 /// A predicted ownership goes from minus this to this.
 pub const OWNED: i8 = 127;
@@ -15,31 +14,31 @@ const LONGEST_VARIATION: usize = 20;
 const FEWEST_VISITS_IN_VARIATION: u32 = 4;
 
 pub struct Summary<const N: usize> {
-    /// For each cell, the simulations that began with that move.
+    /// For each location, the simulations that began with that move.
     pub by_move: Vec<Tally>,
     pub ownership: Ownership<N>,
-    /// By cell, or empty if that is not wanted.
+    /// By location, or empty if that is not wanted.
     ownership_by_move: Vec<Option<Box<Ownership<N>>>>,
     pub playouts: u64,
 }
 
 impl<const N: usize> Summary<N> {
-    pub fn new(cells: usize, with_ownership_by_move: bool) -> Self {
+    pub fn new(locations: usize, with_ownership_by_move: bool) -> Self {
         Self {
-            by_move: vec![Tally::default(); cells],
+            by_move: vec![Tally::default(); locations],
             ownership: Ownership::new(),
-            ownership_by_move: vec![None; if with_ownership_by_move { cells } else { 0 }],
+            ownership_by_move: vec![None; if with_ownership_by_move { locations } else { 0 }],
             playouts: 0,
         }
     }
 
-    /// Adds a simulation that began with the move at `cell`.
+    /// Adds a simulation that began with the move at `location`.
     #[inline(always)]
-    pub fn add(&mut self, cell: u16, outcome: &impl Outcome<N>) {
-        self.by_move[usize::from(cell)].add(outcome.estimate());
+    pub fn add(&mut self, location: u16, outcome: &impl Outcome<N>) {
+        self.by_move[usize::from(location)].add(outcome.estimate());
         self.playouts += 1;
         outcome.add_to(&mut self.ownership);
-        if let Some(own) = self.ownership_by_move.get_mut(usize::from(cell)) {
+        if let Some(own) = self.ownership_by_move.get_mut(usize::from(location)) {
             outcome.add_to(own.get_or_insert_with(|| Box::new(Ownership::new())));
         }
     }
@@ -76,7 +75,7 @@ impl<const N: usize> Ownership<N> {
         }
     }
 
-    /// `shares` has one for each cell, up to [`OWNED`] for `color`.
+    /// `shares` has one for each location, up to [`OWNED`] for `color`.
     pub fn add_prediction(&mut self, color: Color, shares: &[i8]) {
         let Some(total) = self.total.checked_add(OWNED.into()) else { return };
         self.total = total;
@@ -93,8 +92,8 @@ impl<const N: usize> Ownership<N> {
     fn for_player(&self, color: Color, size: Size) -> (Vec<f32>, Vec<f32>) {
         let total = self.total.max(1) as f32;
         let at = |point| {
-            let cell = Bitboard::<N>::cell(point);
-            let (word, bit) = (cell / WORD_BITS, cell % WORD_BITS);
+            let location = Bitboard::<N>::location(point);
+            let (word, bit) = (location / WORD_BITS, location % WORD_BITS);
             let mean = self.sums[word][bit] as f32 / total;
             let square =
                 self.squares.as_ref().map_or(1.0, |it| it[word][bit] / total / f32::from(OWNED));
@@ -121,17 +120,17 @@ impl<const N: usize, E: Edges> Run<'_, N, E> {
         let candidates: Vec<Candidate> = (ranking.iter().zip(variations))
             .map(|(edge, variation)| {
                 // A kept tree has no figures for a move that has no node.
-                let own = &summary.by_move[usize::from(edge.cell)];
+                let own = &summary.by_move[usize::from(edge.location)];
                 let tally = if own.count > 0 { own } else { &overall };
                 let win_rate = tally.win_rate(color);
-                let by_move = summary.ownership_by_move.get(usize::from(edge.cell));
+                let by_move = summary.ownership_by_move.get(usize::from(edge.location));
                 let owners = by_move.map(|own| own.as_deref().unwrap_or(&summary.ownership));
                 let (ownership, ownership_deviation) =
                     owners.map(|it| it.for_player(color, size)).unwrap_or_default();
                 Candidate {
                     ownership,
                     ownership_deviation,
-                    mv: to_move::<N>(edge.cell),
+                    mv: to_move::<N>(edge.location),
                     visits: edge.visits.into(),
                     win_rate,
                     lower_bound: wilson_lower_bound(win_rate, own.count),
@@ -163,7 +162,7 @@ impl<const N: usize, E: Edges> Run<'_, N, E> {
             reply.filter(|reply| reply.visits >= FEWEST_VISITS_IN_VARIATION)
         };
         let line = std::iter::successors(Some(first), most_visited_reply).take(LONGEST_VARIATION);
-        line.map(|edge| (to_move::<N>(edge.cell), edge.visits.into())).collect()
+        line.map(|edge| (to_move::<N>(edge.location), edge.visits.into())).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use super::evaluator::Edges;
 use super::limits::Standing;
 use super::report::Watcher;
 use super::run::Run;
-use super::tree::lock;
+use crate::host::lock;
 
 /// The limits are weighed at one look in this many, so that a seed repeats.
 const STANDING_EVERY: u32 = 4;
@@ -44,7 +44,8 @@ impl<'a, const N: usize, E: Edges> Watch<'a, N, E> {
             second_visits: second.map(|second| second.visits),
             second_looks_better: second
                 .is_some_and(|second| second.visits > best.visits / 8 && second.value > best.value),
-            win_rate: summary.by_move[usize::from(best.cell)].win_rate(self.run.root.task.color),
+            win_rate: summary.by_move[usize::from(best.location)]
+                .win_rate(self.run.root.task.color),
         }
     }
 }

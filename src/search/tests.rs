@@ -2,31 +2,17 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use super::moves::{forbidden_in_game, mirror_images, repeating_captures};
+use super::moves::repeating_captures;
 use super::*;
-use crate::board::{Bitboard, Move, Symmetry};
+use crate::board::{Bitboard, Move};
 use crate::rules::Rules;
 use crate::rules::diagram::{at, diagram, mv};
 
 static TUNING: LazyLock<Tuning> = LazyLock::new(Tuning::default);
 
 pub fn task(game: &Game, playouts: u64) -> Task<'_> {
-    Task {
-        game,
-        color: game.to_move(),
-        limits: Limits::playouts(playouts),
-        network: None,
-        noise: 0.0,
-        root_temperature: 1.0,
-        with_ownership_by_move: false,
-        threads: 1,
-        memory_mb: 64,
-        restrictions: &[],
-        seed: 1,
-        keep_tree: true,
-        avoids_lost_ladders: false,
-        tuning: &TUNING,
-    }
+    let plain = Task::new(game, Limits::playouts(playouts), &TUNING);
+    Task { memory_mb: 64, seed: 1, keep_tree: true, ..plain }
 }
 
 pub fn search(task: &Task) -> Report {
@@ -172,16 +158,6 @@ fn a_move_that_is_asked_for_is_searched_though_it_fills_an_eye() {
 }
 
 #[test]
-fn mirror_images_are_searched_once() {
-    let game = Game::default();
-    let view = Symmetry::all().next().unwrap();
-    assert_eq!(mirror_images(game.position(), Bitboard::none(), view).count(), 81 - 15);
-    let mut lopsided = game.clone();
-    lopsided.play(Color::Black, mv("C4")).unwrap();
-    assert_eq!(mirror_images(lopsided.position(), Bitboard::none(), view).count(), 0);
-}
-
-#[test]
 fn restrictions_narrow_the_root() {
     let game = Game::default();
     let moves_under = |allow| {
@@ -206,7 +182,7 @@ fn a_capture_that_brings_back_a_position_is_barred() {
         game.play(game.to_move(), mv(name)).unwrap();
     }
     assert!(game.preview(Color::White, mv("B3")).is_ok());
-    assert!(forbidden_in_game(&game, Color::White).contains(at("B3")));
+    assert!(crate::tactics::forbidden_moves(&game, Color::White).contains(at("B3")));
     let barred = repeating_captures(game.position(), Color::White, &[*game.start()]);
     assert_eq!(barred, Bitboard::single(at("B3")));
 }

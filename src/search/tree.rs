@@ -5,12 +5,13 @@
 //! huge tree costs nothing and memory stays flat.
 
 use std::num::NonZeroU32;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use crossbeam_utils::CachePadded;
 
 use super::evaluator::Edges;
 use super::tally::Tally;
+use crate::host::lock;
 
 const SEGMENT: usize = 512;
 const FEWEST_NODES: usize = 64;
@@ -39,35 +40,29 @@ struct Spare {
 pub struct Tree<E> {
     segments: Vec<OnceLock<Vec<Slot<E>>>>,
     spare: Mutex<Spare>,
-    cells: usize,
+    locations: usize,
     capacity: usize,
 }
 
-/// Locks a mutex. A thread's panic is raised again where the thread is joined.
-#[inline(always)]
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<E: Edges> Tree<E> {
-    /// A pool of at most `bytes`, for nodes with this many cells. It takes them as it grows.
-    pub fn new(bytes: usize, cells: usize) -> Self {
-        let capacity = Self::nodes_in(bytes, cells);
+    /// A pool of at most `bytes`, for nodes with this many locations. It takes them as it grows.
+    pub fn new(bytes: usize, locations: usize) -> Self {
+        let capacity = Self::nodes_in(bytes, locations);
         let segments = (0..=capacity / SEGMENT).map(|_| OnceLock::new()).collect();
-        Self { segments, spare: Mutex::default(), cells, capacity }
+        Self { segments, spare: Mutex::default(), locations, capacity }
     }
 
-    fn node_bytes(cells: usize) -> usize {
-        size_of::<Slot<E>>() + E::bytes(cells)
+    fn node_bytes(locations: usize) -> usize {
+        size_of::<Slot<E>>() + E::bytes(locations)
     }
 
-    pub fn nodes_in(bytes: usize, cells: usize) -> usize {
-        (bytes / Self::node_bytes(cells)).clamp(FEWEST_NODES, u32::MAX as usize / 2)
+    pub fn nodes_in(bytes: usize, locations: usize) -> usize {
+        (bytes / Self::node_bytes(locations)).clamp(FEWEST_NODES, u32::MAX as usize / 2)
     }
 
     /// The memory that it has taken so far.
     pub fn bytes(&self) -> usize {
-        lock(&self.spare).ever_used as usize * Self::node_bytes(self.cells)
+        lock(&self.spare).ever_used as usize * Self::node_bytes(self.locations)
     }
 
     pub fn capacity(&self) -> usize {
@@ -98,7 +93,7 @@ impl<E: Edges> Tree<E> {
             spare.unwanted.extend(node.edges.links().filter_map(|(_, link)| *link));
         }
         drop(spare);
-        node.edges.reset(self.cells);
+        node.edges.reset(self.locations);
         (node.tally, node.descendants) = (Tally::default(), 0);
         Some((id, node))
     }

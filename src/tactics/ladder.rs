@@ -5,13 +5,13 @@ use crate::rules::Position;
 
 /// How a ladder is read. Each network must be shown ladders as they were read in its training.
 #[derive(Clone, Copy)]
-pub struct Reading {
+pub struct LadderStyle {
     /// Ataris tried for one question. A ladder across the largest board takes about 130.
     budget: u32,
     defender_wins_kos: bool,
 }
 
-impl Reading {
+impl LadderStyle {
     pub const QUICK: Self = Self { budget: 200, defender_wins_kos: false };
     pub const KATAGO: Self = Self { budget: 600, defender_wins_kos: true };
 }
@@ -24,18 +24,24 @@ pub struct Ladders<const N: usize> {
 }
 
 impl<const N: usize> Ladders<N> {
-    pub fn of(position: &Position<N>, reading: Reading) -> Self {
+    pub fn of(position: &Position<N>, style: LadderStyle) -> Self {
         let mut ladders = Self::default();
-        position.chains().for_each(|(color, chain)| ladders.read(position, color, chain, reading));
+        position.chains().for_each(|(color, chain)| ladders.read(position, color, chain, style));
         ladders
     }
 
     /// Adds what is true of one chain.
     #[inline]
-    pub fn read(&mut self, position: &Position<N>, color: Color, chain: Bitboard<N>, how: Reading) {
+    pub fn read(
+        &mut self,
+        position: &Position<N>,
+        color: Color,
+        chain: Bitboard<N>,
+        how: LadderStyle,
+    ) {
         let is_doomed = |position: &Position<N>| {
             let position = if how.defender_wins_kos { &position.without_ko() } else { position };
-            !Ladder { color, stone: chain, reading: how }.escape(position)
+            !Ladder { color, stone: chain, style: how }.escape(position)
         };
         let liberties = position.liberties(chain);
         let is_lost = match liberties.count() {
@@ -58,7 +64,7 @@ impl<const N: usize> Ladders<N> {
 
 /// Whether the chain at `stone`, which has two liberties, is lost with the attacker to move.
 pub fn is_caught<const N: usize>(position: &Position<N>, color: Color, stone: Point) -> bool {
-    Ladder { color, stone: Bitboard::single(stone), reading: Reading::QUICK }.attack(position)
+    Ladder { color, stone: Bitboard::single(stone), style: LadderStyle::QUICK }.attack(position)
 }
 
 /// Whether the chain at `stone`, which is in atari, is lost even with its owner to move.
@@ -67,17 +73,18 @@ pub fn is_doomed_in_atari<const N: usize>(
     color: Color,
     stone: Point,
 ) -> bool {
-    !Ladder { color, stone: Bitboard::single(stone), reading: Reading::QUICK }.escape(position)
+    !Ladder { color, stone: Bitboard::single(stone), style: LadderStyle::QUICK }.escape(position)
 }
 
 /// The moves by which `color` would run on in a long ladder that does not work. A short one may be
 /// a sacrifice, and in a ko any of them may be a threat.
 pub fn lost_ladder_moves(position: &Position, color: Color) -> Bitboard {
-    const SHORT: Reading = Reading { budget: 10, defender_wins_kos: true };
+    const SHORT: LadderStyle = LadderStyle { budget: 10, defender_wins_kos: true };
     let mut moves = Bitboard::none();
     for chain in position.stones(color).components().filter(|_| !position.ko(color).any()) {
-        let escapes = |reading| Ladder { color, stone: chain, reading }.escape(position);
-        if position.liberties(chain).count() == 1 && !escapes(Reading::KATAGO) && escapes(SHORT) {
+        let escapes = |style| Ladder { color, stone: chain, style }.escape(position);
+        if position.liberties(chain).count() == 1 && !escapes(LadderStyle::KATAGO) && escapes(SHORT)
+        {
             moves |= position.liberties(chain);
         }
     }
@@ -88,7 +95,7 @@ struct Ladder<const N: usize> {
     color: Color,
     stone: Bitboard<N>,
     /// Its budget is what is left.
-    reading: Reading,
+    style: LadderStyle,
 }
 
 impl<const N: usize> Ladder<N> {
@@ -99,16 +106,16 @@ impl<const N: usize> Ladder<N> {
             ..=1 => true,
             2 => liberties.points().any(|atari| {
                 self.stone = chain;
-                self.reading.budget = self.reading.budget.saturating_sub(1);
+                self.style.budget = self.style.budget.saturating_sub(1);
                 let next = position.after(!self.color, atari.into(), false);
-                self.reading.budget > 0 && next.is_ok_and(|next| !self.escape(&next))
+                self.style.budget > 0 && next.is_ok_and(|next| !self.escape(&next))
             }),
             _ => false,
         }
     }
 
     fn escape(&mut self, position: &Position<N>) -> bool {
-        if self.reading.defender_wins_kos && position.ko(self.color).any() {
+        if self.style.defender_wins_kos && position.ko(self.color).any() {
             return true;
         }
         let chain = self.stone.flood(position.stones(self.color));

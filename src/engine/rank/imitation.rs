@@ -9,7 +9,7 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
-use super::ladder::Manner;
+use super::calibration::Manner;
 use crate::board::{Bitboard, Move, Symmetry};
 use crate::engine::endgame::Outlook;
 use crate::network::{Evaluation, Query, Runner};

@@ -1,13 +1,13 @@
 //! A player's strength in kyu and dan, and playing at it.
 
+mod calibration;
 mod imitation;
-mod ladder;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use calibration::Calibration;
 pub use imitation::imitate;
-pub use ladder::Ladder;
 
 /// The stones that it is above 1 dan: 1 kyu is -1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

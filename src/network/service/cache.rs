@@ -2,10 +2,11 @@
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use crate::board::{Color, Move, Symmetry, fingerprint};
+use crate::host::lock;
 use crate::network::{Network, Query};
 use crate::rules::Counting;
 
@@ -73,7 +74,7 @@ impl<T> Cache<T> {
 
     fn slot(&self, key: Key) -> MutexGuard<'_, Slot<T>> {
         let slot = &self.slots[((key.0 >> 3) % self.slots.len() as u64) as usize];
-        slot.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(slot)
     }
 
     pub fn get(&self, key: Key) -> Option<Arc<T>> {

@@ -15,8 +15,8 @@ pub use scout::{Impression, Scout};
 
 use std::time::Duration;
 
+use super::Watcher;
 use super::params::Params;
-use super::{Stopwatch, Watcher};
 use crate::board::{Color, Move, with_geometry};
 use enclosure::Enclosure;
 use graph::Graph;
@@ -66,7 +66,7 @@ impl Scout<'_> {
         effort: Effort,
         watcher: &mut dyn Watcher,
     ) -> Reading {
-        let stopwatch = Stopwatch::start(self.tuning);
+        let stopwatch = self.tuning.host.stopwatch();
         let mut graph = Graph::new(self, fight, first);
         let mut is_spent = |share: f32, evaluations: u64| {
             effort.evaluations.is_some_and(|most| evaluations as f32 >= share * most as f32)

@@ -27,8 +27,8 @@ struct Listed {
 }
 
 impl Listed {
-    fn new(cell: u16, prior: f32) -> Self {
-        Self { edge: Edge { cell, visits: 0, value: 0.0, prior, child: None }, in_flight: 0 }
+    fn new(location: u16, prior: f32) -> Self {
+        Self { edge: Edge { location, visits: 0, value: 0.0, prior, child: None }, in_flight: 0 }
     }
 
     fn begun(&self) -> f32 {
@@ -81,7 +81,7 @@ impl PuctEdges {
     pub fn reconsider(&mut self, utility: f32, mut moves: Unlisted, params: &Params) {
         self.listed.retain(|it| it.begun() > 0.0 || it.edge.child.is_some());
         for Listed { edge, .. } in &mut self.listed {
-            edge.prior = moves.take(edge.cell, params);
+            edge.prior = moves.take(edge.location, params);
         }
         (self.second_opinion, self.unlisted) = (SecondOpinion::Given(utility), Some(moves));
         self.list_next(params);
@@ -89,17 +89,17 @@ impl PuctEdges {
 
     fn list_next(&mut self, params: &Params) {
         let next = self.unlisted.as_mut().and_then(|it| it.take_likeliest(params));
-        self.listed.extend(next.map(|(cell, prior)| Listed::new(cell, prior)));
+        self.listed.extend(next.map(|(location, prior)| Listed::new(location, prior)));
     }
 
     /// Allows exactly these moves. Those that were listed already keep their statistics.
     pub fn list_all(&mut self, moves: &[Proposal]) {
         self.listed.iter_mut().for_each(|it| it.edge.prior = BARRED);
         let known = self.listed.len();
-        for &Proposal { cell, prior, .. } in moves {
-            match self.listed[..known].iter_mut().find(|it| it.edge.cell == cell) {
+        for &Proposal { location, prior, .. } in moves {
+            match self.listed[..known].iter_mut().find(|it| it.edge.location == location) {
                 Some(listed) => listed.edge.prior = prior,
-                None => self.listed.push(Listed::new(cell, prior)),
+                None => self.listed.push(Listed::new(location, prior)),
             }
         }
         self.listed.sort_by(|a, b| b.edge.prior.total_cmp(&a.edge.prior));
@@ -141,16 +141,16 @@ impl PuctEdges {
         best
     }
 
-    fn find(&mut self, cell: u16) -> Option<&mut Listed> {
-        self.listed.iter_mut().find(|it| it.edge.cell == cell)
+    fn find(&mut self, location: u16) -> Option<&mut Listed> {
+        self.listed.iter_mut().find(|it| it.edge.location == location)
     }
 
-    /// Ends a visit to `cell` that found `utility`. `below` is what the move's node now makes the
+    /// Ends a visit to `location` that found `utility`. `below` is what the move's node now makes the
     /// move worth, if the visit went through one.
-    pub fn end_visit(&mut self, cell: u16, utility: f32, below: Option<f32>) {
+    pub fn end_visit(&mut self, location: u16, utility: f32, below: Option<f32>) {
         self.results += 1.0;
         self.squares += (utility - self.value).powi(2);
-        let Some(Listed { edge, in_flight }) = self.find(cell) else { return };
+        let Some(Listed { edge, in_flight }) = self.find(location) else { return };
         *in_flight -= 1;
         edge.visits = edge.visits.saturating_add(1);
         edge.value = below.unwrap_or(edge.value + (utility - edge.value) / edge.visits as f32);
@@ -181,11 +181,11 @@ impl PuctEdges {
 
 impl Edges for PuctEdges {
     /// A node has one parent, so on average it lists one tried move, and some room to spare.
-    fn bytes(cells: usize) -> usize {
-        Prediction::bytes(cells) + 4 * size_of::<Listed>()
+    fn bytes(locations: usize) -> usize {
+        Prediction::bytes(locations) + 4 * size_of::<Listed>()
     }
 
-    fn reset(&mut self, _cells: usize) {
+    fn reset(&mut self, _locations: usize) {
         *self = Self::default();
     }
 
@@ -214,7 +214,7 @@ impl Edges for PuctEdges {
 
     fn cancel(&mut self, played: Option<u16>) {
         match played {
-            Some(cell) => self.find(cell).into_iter().for_each(|it| it.in_flight -= 1),
+            Some(location) => self.find(location).into_iter().for_each(|it| it.in_flight -= 1),
             None if self.state == State::Open => self.second_opinion = SecondOpinion::Wanted,
             None => self.state = State::Unevaluated,
         }
@@ -228,8 +228,8 @@ impl Edges for PuctEdges {
         self.listed.iter_mut().map(|it| (it.edge.visits, &mut it.edge.child))
     }
 
-    fn link(&mut self, cell: u16) -> Option<&mut Option<NodeId>> {
-        self.find(cell).map(|it| &mut it.edge.child)
+    fn link(&mut self, location: u16) -> Option<&mut Option<NodeId>> {
+        self.find(location).map(|it| &mut it.edge.child)
     }
 
     /// Visits lag behind values. So of the well-tried moves, the one with the best lower confidence

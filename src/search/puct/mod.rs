@@ -15,14 +15,14 @@ pub use edges::PuctEdges;
 pub use prediction::Prediction;
 
 use super::evaluator::{Edge, Evaluator, Outcome};
-use super::moves::{Proposal, repeating_captures, to_cell, to_move};
-use super::params::{Params, Stopwatch};
+use super::moves::{Proposal, repeating_captures};
+use super::params::Params;
 use super::root::Root;
 use super::simulation::{Leaves, Path};
 use super::summary::Ownership;
 use super::tally::{Estimate, Tally};
 use super::utility::{Utility, for_player};
-use crate::board::{Bitboard, Color, Move, Symmetry};
+use crate::board::{Bitboard, Color, Move, Symmetry, to_location, to_move};
 use crate::network::service::Cache;
 use crate::network::{Evaluation, Query, Runner};
 use crate::playout::Rng;
@@ -120,7 +120,7 @@ impl<'a, const N: usize> Puct<'a, N> {
         {
             return known;
         }
-        let stopwatch = Stopwatch::start(self.root.task.tuning);
+        let stopwatch = self.root.task.tuning.host.stopwatch();
         let mut views = vec![self.runner.evaluate(&self.query, key.view())];
         self.cache.note_pace(stopwatch.elapsed());
         if !could_take_all(self.cache.pace() * 8) {
@@ -134,9 +134,9 @@ impl<'a, const N: usize> Puct<'a, N> {
     fn leaf(&mut self, path: Path) -> Leaf<N> {
         let mut query = self.query;
         self.earlier.truncate(self.root.earlier.len());
-        for &cell in &path.line {
+        for &location in &path.line {
             self.earlier.push(query.position);
-            query.advance(to_move::<N>(cell));
+            query.advance(to_move::<N>(location));
         }
         Leaf {
             barred: repeating_captures(&query.position, query.to_move, &self.earlier),
@@ -151,7 +151,7 @@ impl<'a, const N: usize> Puct<'a, N> {
 
     /// A pass that wins is as likely as any move.
     fn promoted(query: &Query<N>) -> Option<u16> {
-        ending::win_by_passing(query).map(|_| to_cell::<N>(Move::Pass))
+        ending::win_by_passing(query).map(|_| to_location::<N>(Move::Pass))
     }
 
     fn visit(&self, query: &Query<N>, estimate: Estimate, utility: &Utility) -> Visit {
@@ -177,12 +177,12 @@ impl<'a, const N: usize> Puct<'a, N> {
     ) -> (Path, Visit) {
         let Leaf { path, query, barred } = leaf;
         let is_free = !barred.any() && self.root.task.restrictions.is_empty();
-        let is_allowed = |cell| {
+        let is_allowed = |location| {
             is_free
-                || to_move::<N>(cell).point().is_none_or(|point| !barred.contains(point))
-                    && self.root.permits(cell, path.line.len())
+                || to_move::<N>(location).point().is_none_or(|point| !barred.contains(point))
+                    && self.root.permits(location, path.line.len())
         };
-        let special = (Self::promoted(&query), to_cell::<N>(Move::Pass));
+        let special = (Self::promoted(&query), to_location::<N>(Move::Pass));
         let moves =
             Some(Unlisted::new(Arc::clone(&prediction), &self.weights, special, is_allowed));
         let visit = self.visit(&query, ending::estimate(&prediction.outcome, &query), utility);
@@ -220,9 +220,9 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         let prediction = self.first_look.take().unwrap_or_else(|| self.look_at_root());
         let (query, barred) = (&self.query, self.root.barred(view));
         let promoted = Self::promoted(query);
-        let propose = |(cell, steps)| {
-            let logit = if promoted == Some(cell) { 0.0 } else { Prediction::logit(steps) };
-            let mv = to_move::<N>(cell);
+        let propose = |(location, steps)| {
+            let logit = if promoted == Some(location) { 0.0 } else { Prediction::logit(steps) };
+            let mv = to_move::<N>(location);
             (mv.point().is_none_or(|point| !barred.contains(point)))
                 .then(|| Proposal::new::<N>(mv, logit * self.params.policy_sharpness))
         };
@@ -236,7 +236,7 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
     }
 
     fn is_final(&self, line: &[u16]) -> bool {
-        let pass = to_cell::<N>(Move::Pass);
+        let pass = to_location::<N>(Move::Pass);
         match *line {
             [only] => only == pass && matches!(self.query.history[0], Some((_, Move::Pass))),
             [.., one, two] => (one == pass && two == pass) || line.len() == LONGEST_LINE,
@@ -309,12 +309,12 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
                 }
                 moves => edges.open(visit.predicted, visit.shape, moves),
             },
-            Some(cell) => {
+            Some(location) => {
                 visit.utility = 1.0 - visit.utility;
                 if let Some(shape) = edges.shape {
                     self.biases.learn(shape, visit.utility - edges.predicted, edges.results + 1.0);
                 }
-                edges.end_visit(cell, visit.utility, visit.node_value.map(|below| 1.0 - below));
+                edges.end_visit(location, visit.utility, visit.node_value.map(|below| 1.0 - below));
             }
         }
         visit.node_value = Some(edges.revalue(self.correction(edges.shape), self.params));

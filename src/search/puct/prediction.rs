@@ -1,16 +1,15 @@
 //! An evaluation in the two bytes a point that the tree and the cache keep of it.
 
-use crate::board::{Bitboard, Move};
+use crate::board::{Bitboard, Move, location_count, to_location};
 use crate::network::{Evaluation, Outcome, Query};
 use crate::playout::Start;
-use crate::search::moves::{cell_count, to_cell};
 use crate::search::summary::OWNED;
 
 /// Rounding a logit to this changes a prior by 3% at most.
 const STEPS_PER_LOGIT: f32 = 16.0;
 const NOT_OFFERED: u8 = u8::MAX;
 
-/// It is for the player to move, and goes by cell.
+/// It is for the player to move, and goes by location.
 pub struct Prediction {
     /// The steps by which each logit is below the highest.
     policy: Box<[u8]>,
@@ -27,33 +26,33 @@ impl Prediction {
         let offered = || evaluation.moves.iter().filter(is_offered);
         let top =
             offered().fold(f32::MIN, |top, &(_, logit)| if logit > top { logit } else { top });
-        let mut policy = vec![NOT_OFFERED; cell_count::<N>(size)];
+        let mut policy = vec![NOT_OFFERED; location_count::<N>(size)];
         for &(mv, logit) in offered() {
             let steps = ((top - logit) * STEPS_PER_LOGIT + 0.5) as u8;
-            policy[usize::from(to_cell::<N>(mv))] = steps.min(NOT_OFFERED - 1);
+            policy[usize::from(to_location::<N>(mv))] = steps.min(NOT_OFFERED - 1);
         }
         let mut ownership = vec![0; policy.len()];
         let rows = evaluation.ownership.chunks_exact(size.side()).rev();
-        for (cells, row) in ownership.chunks_mut(Bitboard::<N>::STRIDE).zip(rows) {
-            for (cell, share) in cells.iter_mut().zip(row) {
-                *cell = (share * f32::from(OWNED)) as i8;
+        for (locations, row) in ownership.chunks_mut(Bitboard::<N>::STRIDE).zip(rows) {
+            for (location, share) in locations.iter_mut().zip(row) {
+                *location = (share * f32::from(OWNED)) as i8;
             }
         }
         Self { policy: policy.into(), ownership: ownership.into(), outcome: evaluation.outcome }
     }
 
     /// What one takes on the heap, with the allocator's share.
-    pub fn bytes(cells: usize) -> usize {
-        size_of::<Self>() + 2 * cells + 64
+    pub fn bytes(locations: usize) -> usize {
+        size_of::<Self>() + 2 * locations + 64
     }
 
-    /// Each offered move's cell, and the steps by which its logit is below the highest.
+    /// Each offered move's location, and the steps by which its logit is below the highest.
     pub fn moves(&self) -> impl Iterator<Item = (u16, u8)> {
         (0..).zip(self.policy.iter().copied()).filter(|&(_, steps)| steps != NOT_OFFERED)
     }
 
-    pub fn steps(&self, cell: u16) -> u8 {
-        self.policy[usize::from(cell)]
+    pub fn steps(&self, location: u16) -> u8 {
+        self.policy[usize::from(location)]
     }
 
     pub fn logit(steps: u8) -> f32 {

@@ -17,11 +17,12 @@ fn opening() -> Game {
     game
 }
 
-/// A node worth a half, whose moves have the cells 0, 1 and so on.
+/// A node worth a half, whose moves have the locations 0, 1 and so on.
 fn node(priors: &[f32]) -> PuctEdges {
     let mut edges = PuctEdges::default();
     edges.open(0.5, None, None);
-    let moves = (0..).zip(priors).map(|(cell, &prior)| Proposal { cell, logit: 0.0, prior });
+    let moves =
+        (0..).zip(priors).map(|(location, &prior)| Proposal { location, logit: 0.0, prior });
     edges.list_all(&moves.collect::<Vec<_>>());
     edges
 }
@@ -32,8 +33,8 @@ fn select(edges: &mut PuctEdges) -> Edge {
 }
 
 fn visit(edges: &mut PuctEdges, values: &[f32]) -> f32 {
-    let cell = select(edges).cell;
-    edges.end_visit(cell, values[usize::from(cell)], None);
+    let location = select(edges).location;
+    edges.end_visit(location, values[usize::from(location)], None);
     edges.revalue(0.0, &Params::default())
 }
 
@@ -41,7 +42,7 @@ fn visits(edges: &PuctEdges) -> Vec<u32> {
     edges.allowed().map(|edge| edge.visits).collect()
 }
 
-/// A network's moves for White in the opening, and each one's share of its policy by cell.
+/// A network's moves for White in the opening, and each one's share of its policy by location.
 fn moves_by(network: &Network) -> (Unlisted, impl Fn(u16) -> f32) {
     let query = Query::<SMALL>::of(&opening(), Color::White);
     let evaluation =
@@ -49,7 +50,8 @@ fn moves_by(network: &Network) -> (Unlisted, impl Fn(u16) -> f32) {
     let weights = std::array::from_fn(|steps| Prediction::logit(steps as u8).exp());
     let prediction = Arc::new(Prediction::new(&evaluation, &query));
     let policy = evaluation.policy();
-    let share = move |cell| policy.iter().find(|(mv, _)| *mv == to_move::<SMALL>(cell)).unwrap().1;
+    let share =
+        move |location| policy.iter().find(|(mv, _)| *mv == to_move::<SMALL>(location)).unwrap().1;
     (Unlisted::new(prediction, &weights, (None, 0), |_| true), share)
 }
 
@@ -65,7 +67,7 @@ fn equal_moves_are_visited_in_proportion_to_their_priors() {
 fn a_better_move_overcomes_a_low_prior_and_gives_the_node_its_value() {
     let mut edges = node(&[0.9, 0.1]);
     let value = (0..500).map(|_| visit(&mut edges, &[0.4, 0.7])).last().unwrap();
-    assert_eq!(edges.ranking(&Params::default())[0].cell, 1);
+    assert_eq!(edges.ranking(&Params::default())[0].location, 1);
     assert!((0.67..0.7).contains(&value), "{value}");
 }
 
@@ -74,12 +76,12 @@ fn a_visit_in_flight_turns_others_away_and_changes_no_value() {
     let mut edges = node(&[0.55, 0.45]);
     let value = (0..20).map(|_| visit(&mut edges, &[0.6; 2])).last().unwrap();
     let before = visits(&edges);
-    let in_flight = [select(&mut edges).cell, select(&mut edges).cell];
+    let in_flight = [select(&mut edges).location, select(&mut edges).location];
     assert_ne!(in_flight[0], in_flight[1]);
     assert!(visits(&edges) == before && edges.allowed().all(|edge| edge.value == 0.6));
     assert!((edges.revalue(0.0, &Params::default()) - value).abs() < 1e-6);
-    in_flight.into_iter().for_each(|cell| edges.cancel(Some(cell)));
-    assert_eq!(select(&mut edges).cell, in_flight[0]);
+    in_flight.into_iter().for_each(|location| edges.cancel(Some(location)));
+    assert_eq!(select(&mut edges).location, in_flight[0]);
 }
 
 #[test]
@@ -94,7 +96,7 @@ fn one_descent_at_a_time_evaluates_a_new_node() {
 #[test]
 fn a_node_made_again_keeps_what_its_move_had_learned() {
     let mut edges = PuctEdges::default();
-    edges.inherit(&Edge { cell: 0, visits: 99, value: 0.2, prior: 0.5, child: None });
+    edges.inherit(&Edge { location: 0, visits: 99, value: 0.2, prior: 0.5, child: None });
     edges.open(0.3, None, None);
     assert!((edges.revalue(0.0, &Params::default()) - 0.795).abs() < 1e-4);
 }
@@ -108,7 +110,7 @@ fn moves_are_listed_as_they_are_needed_with_the_networks_priors() {
     let listed: Vec<_> = edges.allowed().collect();
     assert!((3..20).contains(&listed.len()) && listed.is_sorted_by(|a, b| a.prior >= b.prior));
     for edge in listed {
-        let exact = share(edge.cell);
+        let exact = share(edge.location);
         assert!((edge.prior / exact - 1.0).abs() < 0.06, "{} for {exact}", edge.prior);
     }
 }
@@ -145,7 +147,7 @@ fn a_second_opinion_is_asked_once_and_replaces_the_priors() {
     edges.cancel(None);
     assert!(matches!(edges.select(params), Selection::SecondOpinion));
     // Another thread goes on meanwhile.
-    let in_flight = select(&mut edges).cell;
+    let in_flight = select(&mut edges).location;
 
     let (moves, share) = moves_by(Network::built_in(Size::MAX));
     edges.reconsider(1.0, moves, params);
@@ -155,9 +157,10 @@ fn a_second_opinion_is_asked_once_and_replaces_the_priors() {
     assert_eq!(visits(&edges).iter().sum::<u32>(), after as u32 + 1);
 
     (0..500).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
-    let cells: std::collections::HashSet<_> = edges.allowed().map(|edge| edge.cell).collect();
-    assert_eq!(cells.len(), edges.allowed().count());
-    assert!(edges.allowed().all(|edge| (edge.prior / share(edge.cell) - 1.0).abs() < 0.06));
+    let locations: std::collections::HashSet<_> =
+        edges.allowed().map(|edge| edge.location).collect();
+    assert_eq!(locations.len(), edges.allowed().count());
+    assert!(edges.allowed().all(|edge| (edge.prior / share(edge.location) - 1.0).abs() < 0.06));
 }
 
 #[test]

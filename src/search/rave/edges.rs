@@ -1,6 +1,6 @@
 //! The statistics of a node's moves, and how playouts pick one: by RAVE, steered by the prior.
 //!
-//! A move's place is its bitboard cell, so a playout's moves update a node under a bit mask.
+//! A move's place is its bitboard location, so a playout's moves update a node under a bit mask.
 //! The loops over a block are written for the compiler to vectorise.
 
 use crate::board::{Bitboard, WORD_BITS};
@@ -10,7 +10,7 @@ use crate::search::params::Params;
 use crate::search::tree::NodeId;
 
 /// Four blocks cover one word of a bitboard. Each leaves its last vector lane unused.
-const CELLS: usize = WORD_BITS / 4;
+const LOCATIONS: usize = WORD_BITS / 4;
 const WIDTH: usize = 16;
 /// Beyond this many results a mean follows the recent ones, as an `f32` would stop moving.
 const HORIZON: f32 = 262_144.0;
@@ -39,13 +39,13 @@ pub struct RaveEdges {
 }
 
 impl Edges for RaveEdges {
-    fn bytes(cells: usize) -> usize {
-        cells.div_ceil(CELLS) * size_of::<Block>() + HEAP_OVERHEAD
+    fn bytes(locations: usize) -> usize {
+        locations.div_ceil(LOCATIONS) * size_of::<Block>() + HEAP_OVERHEAD
     }
 
     /// Every move is barred at first.
     #[inline(always)]
-    fn reset(&mut self, cells: usize) {
+    fn reset(&mut self, locations: usize) {
         let blank = Block {
             visits: [0; WIDTH],
             value: [0.0; WIDTH],
@@ -55,7 +55,7 @@ impl Edges for RaveEdges {
             child: [None; WIDTH],
         };
         self.blocks.clear();
-        self.blocks.resize(cells.div_ceil(CELLS), blank);
+        self.blocks.resize(locations.div_ceil(LOCATIONS), blank);
         self.visits = 0;
     }
 
@@ -64,7 +64,7 @@ impl Edges for RaveEdges {
         self.visits += 1;
         let exploration = (params.exploration * (self.visits as f32).sqrt()).max(1e-3);
         let bias = 1.0 / params.rave_equivalence;
-        // A positive float orders like its bits, so the low bits can carry the cell.
+        // A positive float orders like its bits, so the low bits can carry the location.
         let mut best = [0u32; WIDTH];
         for (number, block) in self.blocks.iter().enumerate() {
             for (i, best) in best.iter_mut().enumerate() {
@@ -93,7 +93,8 @@ impl Edges for RaveEdges {
 
     fn allowed(&self) -> impl Iterator<Item = Edge> {
         let blocks = self.blocks.iter().enumerate();
-        let all = blocks.flat_map(|(number, block)| (0..CELLS).map(move |i| block.edge(number, i)));
+        let all =
+            blocks.flat_map(|(number, block)| (0..LOCATIONS).map(move |i| block.edge(number, i)));
         all.filter(|edge| edge.prior >= 0.0)
     }
 
@@ -105,8 +106,8 @@ impl Edges for RaveEdges {
     }
 
     #[inline(always)]
-    fn link(&mut self, cell: u16) -> Option<&mut Option<NodeId>> {
-        let (block, i) = self.slot(cell);
+    fn link(&mut self, location: u16) -> Option<&mut Option<NodeId>> {
+        let (block, i) = self.slot(location);
         Some(&mut block.child[i])
     }
 }
@@ -116,8 +117,8 @@ impl RaveEdges {
     #[inline(always)]
     pub fn allow(&mut self, moves: &[Proposal], params: &Params) {
         let uniform = -(moves.len() as f32).ln();
-        for &Proposal { cell, logit, .. } in moves {
-            let (block, i) = self.slot(cell);
+        for &Proposal { location, logit, .. } in moves {
+            let (block, i) = self.slot(location);
             if block.prior[i] < 0.0 && block.visits[i] == 0 {
                 block.rave_count[i] = params.prior_results.max(1.0);
                 block.rave_value[i] = 0.5 + params.prior_slope * (logit - uniform).max(-5.0);
@@ -126,15 +127,15 @@ impl RaveEdges {
         for block in &mut self.blocks {
             block.prior = [BARRED; WIDTH];
         }
-        for &Proposal { cell, prior, .. } in moves {
-            let (block, i) = self.slot(cell);
+        for &Proposal { location, prior, .. } in moves {
+            let (block, i) = self.slot(location);
             block.prior[i] = prior;
         }
     }
 
     #[inline(always)]
-    fn slot(&mut self, cell: u16) -> (&mut Block, usize) {
-        (&mut self.blocks[usize::from(cell) / CELLS], usize::from(cell) % CELLS)
+    fn slot(&mut self, location: u16) -> (&mut Block, usize) {
+        (&mut self.blocks[usize::from(location) / LOCATIONS], usize::from(location) % LOCATIONS)
     }
 
     #[inline(always)]
@@ -145,13 +146,14 @@ impl RaveEdges {
         block.edge(number, i)
     }
 
-    /// Ends a visit to `cell` with the mover's `reward`, which also goes to all `played` points.
+    /// Ends a visit to `location` with the mover's `reward`, which also goes to all `played` points.
     #[inline(always)]
-    pub fn reward<const N: usize>(&mut self, cell: u16, played: Bitboard<N>, reward: f32) {
-        let (block, i) = self.slot(cell);
+    pub fn reward<const N: usize>(&mut self, location: u16, played: Bitboard<N>, reward: f32) {
+        let (block, i) = self.slot(location);
         block.value[i] += reward / (block.visits[i] as f32).min(HORIZON);
         for (number, block) in self.blocks.iter_mut().enumerate() {
-            let bits = (played.0[number / 4] >> (number % 4 * CELLS)) as u32 & ((1 << CELLS) - 1);
+            let bits =
+                (played.0[number / 4] >> (number % 4 * LOCATIONS)) as u32 & ((1 << LOCATIONS) - 1);
             for i in 0..WIDTH {
                 let weight = if bits & 1 << i != 0 { 1.0 } else { 0.0 };
                 let count = block.rave_count[i] + weight;
@@ -166,7 +168,7 @@ impl Block {
     #[inline(always)]
     fn edge(&self, number: usize, i: usize) -> Edge {
         Edge {
-            cell: (number * CELLS + i) as u16,
+            location: (number * LOCATIONS + i) as u16,
             visits: self.visits[i] as u32,
             value: self.value[i],
             prior: self.prior[i],

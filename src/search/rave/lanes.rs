@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Playout, Rave};
-use crate::playout::{Client, Kernel, LANES, Outcome, Vector};
+use super::{Rave, Scored};
+use crate::playout::{Client, Kernel, LANES, Playout, Vector};
 use crate::search::root::Root;
 use crate::search::simulation::{Leaves, Path};
 use crate::search::tally::{Estimate, Tally};
@@ -24,7 +24,7 @@ pub struct Lanes<'a, 'root, 'run, const N: usize> {
     leaves: &'a mut Leaves<'run, N, Rave<'root, N>>,
     waiting: Vec<Path>,
     playing: [Path; LANES],
-    finished: Vec<(Path, Playout<N>)>,
+    finished: Vec<(Path, Scored<N>)>,
     taken: usize,
     until_check: usize,
 }
@@ -72,9 +72,9 @@ impl<const N: usize> Client<N> for Lanes<'_, '_, '_, N> {
         Some(&self.playing[lane].line)
     }
 
-    fn finish(&mut self, lane: usize, game: &Outcome<N>) {
+    fn finish(&mut self, lane: usize, game: &Playout<N>) {
         let path = std::mem::take(&mut self.playing[lane]);
-        self.finished.push((path, Playout::new(game, self.leaves.utility())));
+        self.finished.push((path, Scored::new(game, self.leaves.utility())));
     }
 }
 
@@ -99,7 +99,7 @@ impl<const N: usize> Client<N> for Probe<'_, N> {
         self.root.task.limits.has_room_for(0, self.root.stopwatch.elapsed()).then_some(&[])
     }
 
-    fn finish(&mut self, _lane: usize, game: &Outcome<N>) {
+    fn finish(&mut self, _lane: usize, game: &Playout<N>) {
         self.tally.add(&Estimate::exactly(game.margin(), self.root.komi));
     }
 }

@@ -11,15 +11,15 @@ pub use prior::{FEATURES, PriorWeights, Situation};
 pub use weights::RaveWeights;
 
 use super::evaluator::{Edge, Evaluator, Outcome};
-use super::moves::{Proposal, normalise, repeating_captures, to_cell, to_move};
+use super::moves::{Proposal, normalise, repeating_captures};
 use super::params::Params;
 use super::root::Root;
 use super::simulation::Leaves;
 use super::summary::Ownership;
 use super::tally::{Estimate, Tally};
 use super::utility::{Utility, for_player};
-use crate::board::{Bitboard, Color, Move, Symmetry};
-use crate::playout::{self, Client, MAX_LINE, Replies, Rng, Start};
+use crate::board::{Bitboard, Color, Move, Symmetry, to_location, to_move};
+use crate::playout::{Client, MAX_LINE, Playout, Replies, Rng, Start};
 use crate::rules::Position;
 use lanes::{Lanes, Probe};
 
@@ -36,22 +36,22 @@ pub struct Rave<'a, const N: usize> {
     earlier: Vec<Position<N>>,
 }
 
-pub struct Playout<const N: usize> {
+pub struct Scored<const N: usize> {
     /// Its first plays take in the tree's moves on the way up.
-    game: playout::Outcome<N>,
+    game: Playout<N>,
     estimate: Estimate,
     black_utility: f32,
 }
 
-impl<const N: usize> Playout<N> {
+impl<const N: usize> Scored<N> {
     #[inline(always)]
-    fn new(game: &playout::Outcome<N>, utility: &Utility) -> Self {
+    fn new(game: &Playout<N>, utility: &Utility) -> Self {
         let estimate = Estimate::exactly(game.margin(), utility.komi);
         Self { game: *game, estimate, black_utility: utility.of(&estimate) }
     }
 }
 
-impl<const N: usize> Outcome<N> for Playout<N> {
+impl<const N: usize> Outcome<N> for Scored<N> {
     #[inline(always)]
     fn estimate(&self) -> &Estimate {
         &self.estimate
@@ -102,7 +102,7 @@ impl<'a, const N: usize> Rave<'a, N> {
 
 impl<const N: usize> Evaluator<N> for Rave<'_, N> {
     type Edges = RaveEdges;
-    type Outcome = Playout<N>;
+    type Outcome = Scored<N>;
 
     fn fork(&self) -> Self {
         Self::new(self.root)
@@ -129,7 +129,7 @@ impl<const N: usize> Evaluator<N> for Rave<'_, N> {
         _utility: &Utility,
         view: Symmetry,
         rng: &mut Rng,
-    ) -> Option<Playout<N>> {
+    ) -> Option<Scored<N>> {
         self.propose(&{ self.situation }, self.root.barred(view));
         self.root.settle(&mut self.proposals, rng);
         edges.allow(&self.proposals, self.params);
@@ -138,7 +138,7 @@ impl<const N: usize> Evaluator<N> for Rave<'_, N> {
 
     #[inline(always)]
     fn is_final(&self, line: &[u16]) -> bool {
-        let pass = to_cell::<N>(Move::Pass);
+        let pass = to_location::<N>(Move::Pass);
         line.len() == MAX_LINE || matches!(*line, [.., one, two] if one == pass && two == pass)
     }
 
@@ -151,14 +151,14 @@ impl<const N: usize> Evaluator<N> for Rave<'_, N> {
     fn expand(&mut self, line: &[u16], _via: &Edge, edges: &mut RaveEdges) {
         let mut situation = self.situation;
         self.earlier.truncate(self.root.earlier.len());
-        for &cell in line {
+        for &location in line {
             self.earlier.push(situation.position);
-            situation.advance(to_move::<N>(cell));
+            situation.advance(to_move::<N>(location));
         }
         let barred = repeating_captures(&situation.position, situation.to_move, &self.earlier);
         self.propose(&situation, barred);
         if !self.root.task.restrictions.is_empty() {
-            self.proposals.retain(|it| self.root.permits(it.cell, line.len()));
+            self.proposals.retain(|it| self.root.permits(it.location, line.len()));
         }
         if self.proposals.is_empty() {
             self.proposals.push(Proposal::new::<N>(Move::Pass, 0.0));
@@ -182,13 +182,13 @@ impl<const N: usize> Evaluator<N> for Rave<'_, N> {
         edges: &mut RaveEdges,
         mover: Color,
         played: Option<u16>,
-        playout: &mut Playout<N>,
+        playout: &mut Scored<N>,
     ) {
-        let (Some(cell), first) = (played, &mut playout.game.played_first) else { return };
-        if let Move::Place(point) = to_move::<N>(cell) {
+        let (Some(location), first) = (played, &mut playout.game.played_first) else { return };
+        if let Move::Place(point) = to_move::<N>(location) {
             first[mover] |= Bitboard::single(point);
             first[!mover] -= Bitboard::single(point);
         }
-        edges.reward(cell, first[mover], for_player(mover, playout.black_utility));
+        edges.reward(location, first[mover], for_player(mover, playout.black_utility));
     }
 }

@@ -109,7 +109,7 @@ impl<const N: usize> Situation<N> {
         let catalogue = &*CATALOGUE;
         for point in start.sensible_moves().points() {
             let stone = Bitboard::single(point);
-            let contact = &contacts[Bitboard::<N>::cell(point)];
+            let contact = &contacts[Bitboard::<N>::location(point)];
             let [own_fewest, enemy_fewest] = contact.fewest.map(usize::from);
             let liberties = ((contact.liberties | position.liberties(stone)) - stone).count()
                 + usize::from(contact.captured.min(2));
@@ -176,7 +176,7 @@ impl<const N: usize> Situation<N> {
         }
     }
 
-    /// A contact for each cell.
+    /// A contact for each location.
     #[inline(always)]
     fn contacts(&self, own_in_atari: Bitboard<N>) -> Vec<Contact<N>> {
         let untouched = Contact {
@@ -194,7 +194,7 @@ impl<const N: usize> Situation<N> {
             let liberties = self.position.liberties(chain);
             let (count, stones) = (liberties.count().min(4) as u8, chain.count() as u16);
             for point in liberties.points() {
-                let contact = &mut contacts[Bitboard::<N>::cell(point)];
+                let contact = &mut contacts[Bitboard::<N>::location(point)];
                 let fewest = &mut contact.fewest[usize::from(color != self.to_move)];
                 *fewest = if *fewest == 0 { count } else { count.min(*fewest) };
                 if color == self.to_move {

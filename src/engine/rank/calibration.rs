@@ -23,13 +23,14 @@ pub struct Manner {
 
 /// At least two manners, from the weakest up.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ladder(Arc<[Manner]>);
+pub struct Calibration(Arc<[Manner]>);
 
-impl Ladder {
+impl Calibration {
     pub fn built_in() -> &'static Self {
-        static LADDER: LazyLock<Ladder> =
-            LazyLock::new(|| Ladder::parse(include_str!("ladder.json")).expect("a test reads it"));
-        &LADDER
+        static BUILT_IN: LazyLock<Calibration> = LazyLock::new(|| {
+            Calibration::parse(include_str!("calibration.json")).expect("a test reads it")
+        });
+        &BUILT_IN
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -64,10 +65,11 @@ mod tests {
 
     #[test]
     fn every_rank_lies_within_what_was_measured_and_plays_better_than_the_last() {
-        let Ladder(manners) = Ladder::built_in();
+        let Calibration(manners) = Calibration::built_in();
         assert!(manners[0].stones <= Rank::WEAKEST.stones());
         assert!(manners[manners.len() - 1].stones >= Rank::STRONGEST.stones());
-        let by_rank: Vec<_> = Rank::playable().map(|it| Ladder::built_in().manner(it)).collect();
+        let by_rank: Vec<_> =
+            Rank::playable().map(|it| Calibration::built_in().manner(it)).collect();
         assert!(by_rank.is_sorted_by(|a, b| {
             a.temperature > b.temperature && a.imitates <= b.imitates && a.insight <= b.insight
         }));
