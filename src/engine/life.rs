@@ -32,8 +32,8 @@ pub enum GroupStatus {
 
 impl Settings {
     /// The large network reads better than the small one on every board.
-    pub(super) fn scout(&self) -> Scout<'_> {
-        Scout { network: self.network_for(crate::board::Size::MAX), tuning: &self.tuning }
+    pub(super) fn reading_network(&self) -> &crate::network::Network {
+        self.network_for(crate::board::Size::MAX)
     }
 
     fn reading_effort(&self) -> Effort {
@@ -46,9 +46,17 @@ impl Settings {
 }
 
 impl Engine {
+    fn scout(&self) -> Scout<'_> {
+        Scout {
+            service: self.search.service(),
+            network: self.settings.reading_network(),
+            tuning: &self.settings.tuning,
+        }
+    }
+
     /// Takes the position as a problem about the `marked` stones, if any. An empty board is none.
     pub fn solve(&self, first: Color, marked: Bitboard) -> Option<Solution> {
-        let scout = self.settings.scout();
+        let scout = self.scout();
         let fight = Fight::of_problem(&scout, (self.game.position(), first), marked)?;
         let reading = scout.read(&fight, first, self.settings.reading_effort(), &mut ());
         Some(Solution { owner: fight.owner, reading })
@@ -56,7 +64,7 @@ impl Engine {
 
     /// There is none of an empty point.
     pub fn group_status(&self, stone: Point, watcher: &mut dyn Watcher) -> Option<GroupStatus> {
-        let (position, scout) = (&self.game.position().without_ko(), self.settings.scout());
+        let (position, scout) = (&self.game.position().without_ko(), self.scout());
         let (owner, effort) = (self.game.color_at(stone)?, self.settings.reading_effort());
         let fight = Fight::of_group(position, Bitboard::single(stone), &scout.look(position, 1));
         let [attack, defence] =

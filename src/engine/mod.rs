@@ -23,7 +23,8 @@ pub use crate::host::cores;
 
 use crate::board::{ByColor, Color, Move, Point, Size, Symmetry};
 use crate::clock::Clock;
-use crate::network::{Evaluation, Network, Query, Runner};
+use crate::network::Network;
+use crate::network::service::{Evaluation, GameState};
 use crate::rules::{Game, HandicapError, Position, Score, Status};
 pub use crate::search::life::Fate;
 pub use crate::search::{Candidate, Report, Restriction, Watcher};
@@ -256,7 +257,7 @@ impl Engine {
         let profile = Profile::for_advice(settings, position.size());
         let task = task(&self.game, settings, &profile, Color::Black, 0);
         let task =
-            Task { seed: 0, network: task.network.and(Some(settings.scout().network)), ..task };
+            Task { seed: 0, network: task.network.and(Some(settings.reading_network())), ..task };
         let playouts = endgame::judging_playouts(position.size()).min(profile.most_for_checks);
         let deadline = settings.seed.is_none().then_some(endgame::JUDGING_TIME);
         let thinking = &mut Thinking::new(&mut self.search, task, (deadline, playouts), watcher);
@@ -275,12 +276,13 @@ impl Engine {
     }
 
     /// What the network says of the position in each of these views, with no search.
-    pub fn ask_network(&self, color: Color, views: &[Symmetry]) -> (Query, Vec<Evaluation>) {
-        let (size, query) = (self.game.size(), Query::of(&self.game, color));
+    pub fn ask_network(&self, color: Color, views: &[Symmetry]) -> (GameState, Vec<Evaluation>) {
+        let (size, state) = (self.game.size(), GameState::of(&self.game, color));
         let backend = self.settings.tuning.network_backend;
-        let mut runner = Runner::new(self.settings.network_for(size), size, backend);
-        let evaluations = views.iter().map(|&view| runner.evaluate(&query, view)).collect();
-        (query, evaluations)
+        let mut worker =
+            self.search.service().worker(self.settings.network_for(size), size, backend);
+        let evaluations = views.iter().map(|&view| worker.evaluate(&state, view)).collect();
+        (state, evaluations)
     }
 
     /// Drops the kept tree and the network's cache.

@@ -7,6 +7,7 @@ use super::settings::{Evaluator, Level, Settings};
 use crate::board::Size;
 use crate::clock::Allowance;
 use crate::host::Host;
+use crate::network::service::Knowledge;
 use crate::search::Limits;
 
 /// The main search's share of the time for a move. The rest is for those that decide on a pass.
@@ -127,9 +128,8 @@ impl Profile {
         }
         self.threads = settings.threads.or(self.threads);
         self.resign_below = settings.resign.unwrap_or(self.resign_below);
-        // KataGo's networks know when running from a ladder is right.
         self.avoids_lost_ladders &= self.evaluator == Evaluator::Playouts
-            || settings.network.as_ref().is_none_or(|network| !network.knows_the_rules());
+            || settings.network.as_ref().is_none_or(|network| !Knowledge::of(network).ladders);
         self.with_effort(settings.playouts, settings.move_time)
     }
 

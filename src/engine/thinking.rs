@@ -35,6 +35,10 @@ impl<'a> Thinking<'a> {
         self.stopwatch.elapsed()
     }
 
+    pub fn service(&self) -> &crate::network::service::Service {
+        self.search.service()
+    }
+
     pub fn was_stopped(&self) -> bool {
         self.signal.was_raised
     }

@@ -1,6 +1,6 @@
 //! A network's answer, in the same form for every family.
 
-use super::Query;
+use super::query::GameState;
 use crate::board::Move;
 
 /// The deviation of a logistic distribution, in units of its scale.
@@ -41,14 +41,14 @@ pub struct Extras {
 }
 
 impl Outcome {
-    /// The chance to win, for the query's [`smooth_komi`](Query::smooth_komi).
+    /// The chance to win, for the state's [`smooth_komi`](GameState::smooth_komi).
     pub fn win_rate(&self, komi: f32) -> f32 {
         1.0 / (1.0 + (-(self.margin + komi) * self.sharpness - self.lean).exp())
     }
 
     /// In points, after komi.
-    pub fn lead(&self, query: &Query) -> f32 {
-        self.margin - query.to_move.sign() * query.terms.komi_on_area
+    pub fn lead(&self, state: &GameState) -> f32 {
+        self.margin - state.to_move.sign() * state.terms.komi_on_area
     }
 
     /// The standard deviation of the margin, on a board with this many points.

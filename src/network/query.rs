@@ -17,7 +17,7 @@ pub struct Terms {
 }
 
 #[derive(Clone, Copy)]
-pub struct Query<const N: usize = LARGE> {
+pub struct GameState<const N: usize = LARGE> {
     pub position: Position<N>,
     pub to_move: Color,
     /// The latest first.
@@ -31,7 +31,9 @@ pub struct Query<const N: usize = LARGE> {
     pub terms: Terms,
 }
 
-impl<const N: usize> Query<N> {
+pub type Query<const N: usize = LARGE> = GameState<N>;
+
+impl<const N: usize> GameState<N> {
     pub fn of(game: &Game, to_move: Color) -> Self {
         let (position, rules) = (game.position(), game.rules());
         let mut turns = game.turns().iter().rev().map(|turn| (turn.color, turn.mv));
@@ -107,16 +109,16 @@ mod tests {
     }
 
     #[test]
-    fn advancing_a_query_is_the_same_as_asking_later() {
+    fn advancing_a_state_is_the_same_as_asking_later() {
         let mut game = Game::new(Size::NINE, 6.5, Rules::JAPANESE);
-        let mut query = Query::<LARGE>::of(&game, Color::Black);
+        let mut state = GameState::<LARGE>::of(&game, Color::Black);
         for text in ["A2", "A1", "B1", "pass", "E5", "C3", "D4"] {
             game.play(game.to_move(), mv(text)).unwrap();
-            query.advance(mv(text));
+            state.advance(mv(text));
         }
-        let later = Query::<LARGE>::of(&game, Color::White);
-        assert_eq!((query.position, query.earlier), (later.position, later.earlier));
-        assert_eq!((query.history, query.to_move), (later.history, later.to_move));
-        assert_eq!((query.stone_balance, later.stone_balance), (2, 2));
+        let later = GameState::<LARGE>::of(&game, Color::White);
+        assert_eq!((state.position, state.earlier), (later.position, later.earlier));
+        assert_eq!((state.history, state.to_move), (later.history, later.to_move));
+        assert_eq!((state.stone_balance, later.stone_balance), (2, 2));
     }
 }

@@ -31,12 +31,11 @@ impl Edge {
 pub enum Selection {
     /// It goes on through this move, which now has a visit in flight.
     Move(Edge),
-    /// The node has no moves until it is evaluated, which is now this descent's job.
-    Leaf,
-    /// Another descent has that job.
+    /// It ends here, and has the job of evaluating the node's own position: for the first time, or
+    /// again because the node has come to matter.
+    Leaf { is_revisit: bool },
+    /// Another descent has that job, and the node has no moves until it is done.
     Collision,
-    /// It ends here, to have the node's own position judged again by a better network.
-    SecondOpinion,
 }
 
 /// A node's statistics for its moves.

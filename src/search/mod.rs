@@ -32,10 +32,10 @@ pub use report::{Candidate, Report, Restriction, Watcher};
 use crate::board::{Color, Size, with_geometry};
 use crate::host::Host;
 use crate::network::Network;
-use crate::network::service::Cache;
+use crate::network::service::Service;
 use crate::rules::Game;
 use pool::Pool;
-use puct::{Prediction, Puct, PuctEdges};
+use puct::{Puct, PuctEdges};
 use rave::{Rave, RaveEdges};
 use root::Root;
 
@@ -102,6 +102,7 @@ impl<'a> Task<'a> {
 /// Searches positions, and keeps what is still of use from one to the next.
 #[derive(Default)]
 pub struct Search {
+    service: Service,
     memory: Option<Memory>,
 }
 
@@ -111,12 +112,15 @@ struct Memory {
     host: Host,
     rave: Pool<RaveEdges>,
     puct: Pool<PuctEdges>,
-    cache: Option<Cache<Prediction>>,
 }
 
 impl Search {
     pub fn run(&mut self, task: &Task, watcher: &mut dyn Watcher) -> Report {
         with_geometry!(task.game.size(), N => self.run_in::<N>(task, watcher))
+    }
+
+    pub fn service(&self) -> &Service {
+        &self.service
     }
 
     /// Drops the kept tree.
@@ -131,12 +135,11 @@ impl Search {
         let (root, size) = (&Root::<N>::new(task), task.game.size());
         let made_for = (size, task.memory_mb);
         release(self.memory.take_if(|memory| memory.made_for != made_for));
-        let Memory { rave, puct, cache, .. } = self.memory.get_or_insert_with(|| Memory {
+        let Memory { rave, puct, .. } = self.memory.get_or_insert_with(|| Memory {
             made_for,
             host: task.tuning.host,
             rave: Pool::default(),
             puct: Pool::default(),
-            cache: None,
         });
         let bytes =
             task.memory_mb.saturating_mul(1 << 20).saturating_sub(FIXED_BYTES).max(LEAST_BYTES);
@@ -145,12 +148,10 @@ impl Search {
             let room = puct.make_way(task, for_nodes);
             return rave.search(root, Rave::new(root), (room, for_nodes), watcher);
         };
-        cache.take_if(|cache| cache.network != *network);
-        let entries =
-            bytes / CACHE_SHARE / Prediction::bytes(crate::board::location_count::<N>(size));
-        let cache = cache.get_or_insert_with(|| Cache::new(network, entries));
+        let predictor =
+            self.service.predictor(network, size, task.tuning.network_backend, bytes / CACHE_SHARE);
         let room = rave.make_way(task, for_nodes);
-        puct.search(root, Puct::new(root, cache), (room, for_nodes), watcher)
+        puct.search(root, Puct::new(root, predictor), (room, for_nodes), watcher)
     }
 }
 

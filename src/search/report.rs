@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::board::{Color, Move};
-use crate::network::{Evaluation, Query};
+use crate::network::service::{Evaluation, GameState};
 
 /// A move that the search looked at. Every figure is from the mover's side.
 ///
@@ -102,17 +102,17 @@ impl Report {
     }
 
     /// What a network says with no search. The caller must give it a candidate.
-    pub fn of_evaluation(evaluation: &Evaluation, query: &Query) -> Self {
+    pub fn of_evaluation(evaluation: &Evaluation, state: &GameState) -> Self {
         let (outcome, area) = (evaluation.outcome, evaluation.ownership.len());
         Self {
             visits: 1,
             playouts: 1,
-            win_rate: outcome.win_rate(query.smooth_komi()),
-            score_lead: outcome.lead(query),
+            win_rate: outcome.win_rate(state.smooth_komi()),
+            score_lead: outcome.lead(state),
             score_deviation: outcome.deviation(area),
             ownership: evaluation.ownership.clone(),
             ownership_deviation: vec![0.0; area],
-            ..Self::blank(query.to_move)
+            ..Self::blank(state.to_move)
         }
     }
 

@@ -20,7 +20,8 @@ const COLLISION_PAUSE: Duration = Duration::from_micros(50);
 pub struct Path {
     /// The move taken at each node. The last node has none if it is the leaf's own.
     pub line: Vec<u16>,
-    pub is_for_second_opinion: bool,
+    /// Whether the leaf has been evaluated before.
+    pub is_revisit: bool,
     nodes: Vec<NodeId>,
     /// The depth of the node that was made on the way, or zero.
     new_depth: usize,
@@ -93,14 +94,14 @@ impl<'a, const N: usize, E: Evaluator<N>> Leaves<'a, N, E> {
     fn descend(&self, evaluator: &mut E, path: &mut Path) -> bool {
         path.line.clear();
         path.nodes.clear();
-        (path.new_depth, path.is_for_second_opinion) = (0, false);
+        (path.new_depth, path.is_revisit) = (0, false);
         let mut next = Some(self.run.root_id);
         while let Some(id) = next {
             let mut node = self.run.tree.node(id);
             let edge = match node.edges.select(self.run.params()) {
                 Selection::Move(edge) => edge,
-                end @ (Selection::Leaf | Selection::SecondOpinion) => {
-                    path.is_for_second_opinion = matches!(end, Selection::SecondOpinion);
+                Selection::Leaf { is_revisit } => {
+                    path.is_revisit = is_revisit;
                     path.nodes.push(id);
                     break;
                 }

@@ -6,9 +6,8 @@ use super::run::Run;
 use super::tally::Tally;
 use crate::board::{Bitboard, ByColor, Color, Move, Size, WORD_BITS, to_move};
 use crate::host::lock;
+use crate::network::service::OWNED;
 
-/// A predicted ownership goes from minus this to this.
-pub const OWNED: i8 = 127;
 const LONGEST_VARIATION: usize = 20;
 /// A move with fewer visits is too uncertain to extend a variation.
 const FEWEST_VISITS_IN_VARIATION: u32 = 4;

@@ -9,6 +9,7 @@ use super::abandoned::abandoned;
 use super::outlook::Ownership;
 use crate::board::{Bitboard, Color, Size};
 use crate::engine::thinking::Thinking;
+use crate::network::service::Knowledge;
 use crate::rules::{Game, Position, Rules, Status};
 use crate::search::Task;
 use crate::search::life::{Effort, Fate, Fight, Impression, Scout, groups};
@@ -51,7 +52,8 @@ pub fn judge(thinking: &mut Thinking, playouts: u64) -> Status {
     let position = &thinking.task.game.position().without_ko();
     let searched = match thinking.task.network {
         Some(network) => {
-            let scout = Scout { network, tuning: thinking.task.tuning };
+            let service = &thinking.service().clone();
+            let scout = Scout { service, network, tuning: thinking.task.tuning };
             Some(by_reading(thinking, &scout, position, playouts / PLAYOUTS_PER_EVALUATION))
         }
         None => by_playouts(thinking, position, playouts),
@@ -98,7 +100,8 @@ fn by_reading(
     position: &Position,
     evaluations: u64,
 ) -> (Ownership, Bitboard) {
-    let impression = scout.look(position, if scout.network.knows_the_rules() { 1 } else { 4 });
+    let impression =
+        scout.look(position, if Knowledge::of(scout.network).steady_ownership { 1 } else { 4 });
     let at =
         |point| impression.range(Color::Black, Bitboard::single(point)).iter().sum::<f32>() / 2.0;
     let (ownership, mut dead) = (Ownership::from_fn(position.size(), at), Bitboard::none());

@@ -12,7 +12,7 @@ use rand::seq::IndexedRandom;
 use super::calibration::Manner;
 use crate::board::{Bitboard, Move, Symmetry};
 use crate::engine::endgame::Outlook;
-use crate::network::{Evaluation, Query, Runner};
+use crate::network::service::{Evaluation, GameState, Worker};
 use crate::playout::{Rng, Start};
 use crate::search::{Limits, Report, Search, Task, Watcher};
 
@@ -36,11 +36,12 @@ pub fn imitate(
     watcher: &mut dyn Watcher,
 ) -> Option<Report> {
     let (game, color, rng) = (task.game, task.color, &mut Rng::seed_from_u64(task.seed));
-    let (position, query) = (game.position(), Query::of(game, color));
-    let mut runner = Runner::new(task.network?, game.size(), task.tuning.network_backend);
-    let view = *Symmetry::all().collect::<Vec<_>>().choose(rng)?;
-    let (own, people) = runner.imitate(&query, view, manner.imitates)?;
-    let mut report = Report::of_evaluation(&own, &query);
+    let (position, state) = (game.position(), GameState::of(game, color));
+    let mut worker =
+        search.service().worker(task.network?, game.size(), task.tuning.network_backend);
+    let view = *game.size().symmetries().collect::<Vec<_>>().choose(rng)?;
+    let (own, people) = worker.imitate(&state, view, manner.imitates)?;
+    let mut report = Report::of_evaluation(&own, &state);
     let outlook = Outlook::new(position, &report);
 
     let permits = |mv| task.restrictions.iter().all(|rule| rule.permits(color, mv, 0));
@@ -70,7 +71,7 @@ pub fn imitate(
         let is_in = |set: Bitboard, it: &Choice| it.mv.point().is_some_and(|at| set.contains(at));
         if choices.iter().any(|it| is_in(useful, it) && it.doubt < WORTHWHILE) {
             choices.retain(|it| is_in(useful, it) || (is_in(answers, it) && it.doubt < CALLED_FOR));
-        } else if must_go_on || cost_of_a_pass(&own, query, view, &mut runner) > NOISE {
+        } else if must_go_on || cost_of_a_pass(&own, state, view, &mut worker) > NOISE {
             choices.sort_by(|a, b| a.doubt.total_cmp(&b.doubt));
             choices.truncate(1);
         } else {
@@ -104,7 +105,12 @@ struct Choice {
     doubt: f32,
 }
 
-fn cost_of_a_pass(now: &Evaluation, mut query: Query, view: Symmetry, runner: &mut Runner) -> f32 {
-    query.advance(Move::Pass);
-    now.outcome.margin + runner.evaluate(&query, view).outcome.margin
+fn cost_of_a_pass(
+    now: &Evaluation,
+    mut state: GameState,
+    view: Symmetry,
+    worker: &mut Worker,
+) -> f32 {
+    state.advance(Move::Pass);
+    now.outcome.margin + worker.evaluate(&state, view).outcome.margin
 }

@@ -5,9 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use crate::board::{Color, Move, Symmetry, fingerprint};
+use super::knowledge::Knowledge;
+use super::prediction::Prediction;
+use crate::board::{Color, Move, Size, Symmetry, fingerprint, location_count, with_geometry};
 use crate::host::lock;
-use crate::network::{Network, Query};
+use crate::network::Network;
+use crate::network::query::GameState;
 use crate::rules::Counting;
 
 /// More would take longer to set up than a short search gains from them.
@@ -20,37 +23,49 @@ pub struct Key(u64);
 impl Key {
     /// The view to evaluate the position in. Each has its own errors, so a search that mixes them
     /// averages those out.
-    pub fn view(self) -> Symmetry {
-        Symmetry::all().nth(self.0 as usize % 8).expect("there are eight")
+    pub fn view(self, size: Size) -> Symmetry {
+        size.symmetry_for(self.0)
     }
 
-    /// Where the cache keeps what the network's consultant says of the same position.
-    pub fn of_second_opinion(self) -> Self {
+    /// A second place for the same position.
+    pub fn twin(self) -> Self {
         Self(!self.0)
     }
 }
 
-type Slot<T> = Option<(Key, Arc<T>)>;
+type Slot = Option<(Key, Arc<Prediction>)>;
 
 /// An answer depends on its key alone, so what the cache holds changes only the speed.
-pub struct Cache<T> {
-    pub network: Network,
-    slots: Vec<Mutex<Slot<T>>>,
+pub struct Cache {
+    made_for: (Network, Size, usize),
+    /// Whether the network is told more than the stones and the last two moves.
+    has_long_keys: bool,
+    slots: Vec<Mutex<Slot>>,
     nanoseconds_per_pass: AtomicU64,
 }
 
-impl<T> Cache<T> {
-    /// For one board size.
-    pub fn new(network: &Network, most_entries: usize) -> Self {
-        let slots = (0..most_entries.clamp(64, MOST_SLOTS)).map(|_| Mutex::default()).collect();
-        Self { network: network.clone(), slots, nanoseconds_per_pass: 0.into() }
+impl Cache {
+    pub fn new(network: &Network, size: Size, bytes: usize) -> Self {
+        let entries =
+            bytes / Prediction::bytes(with_geometry!(size, N => location_count::<N>(size)));
+        let Knowledge { rules, komi, history, .. } = Knowledge::of(network);
+        Self {
+            made_for: (network.clone(), size, bytes),
+            has_long_keys: rules || komi || history,
+            slots: (0..entries.clamp(64, MOST_SLOTS)).map(|_| Mutex::default()).collect(),
+            nanoseconds_per_pass: 0.into(),
+        }
     }
 
-    pub fn key<const N: usize>(&self, query: &Query<N>) -> Key {
-        let Query { position, to_move, terms, .. } = query;
+    pub fn is_made_for(&self, network: &Network, size: Size, bytes: usize) -> bool {
+        self.made_for == (network.clone(), size, bytes)
+    }
+
+    pub fn key<const N: usize>(&self, state: &GameState<N>) -> Key {
+        let GameState { position, to_move, terms, .. } = state;
         let sets = [position.stones(*to_move), position.stones(!*to_move), position.ko(*to_move)];
-        let recent = query.recent().map(|point| point.into_iter().collect());
-        if !self.network.knows_the_rules() {
+        let recent = state.recent().map(|point| point.into_iter().collect());
+        if !self.has_long_keys {
             return Key(fingerprint(&[sets[0], sets[1], sets[2], recent[0], recent[1]], &[]));
         }
         let number = |turn: Option<(Color, Move)>| {
@@ -62,26 +77,26 @@ impl<T> Cache<T> {
         let rules = terms.rules;
         let by_territory = rules.counting == Counting::Territory;
         let facts = [
-            query.history.into_iter().fold(*to_move as u64, |all, turn| all << 10 | number(turn)),
+            state.history.into_iter().fold(*to_move as u64, |all, turn| all << 10 | number(turn)),
             u64::from(terms.compensation.to_bits()) << 32 | u64::from(terms.komi_on_area.to_bits()),
             [rules.ko as u8, by_territory.into(), rules.suicide.into(), rules.removes_dead.into()]
                 .into_iter()
-                .fold(query.stone_balance as u64, |all, rule| all << 2 | u64::from(rule)),
+                .fold(state.stone_balance as u64, |all, rule| all << 2 | u64::from(rule)),
         ];
-        let [before, long_before] = query.earlier.map(|then| then.occupied());
-        Key(fingerprint(&[sets[0], sets[1], sets[2], query.repeats, before, long_before], &facts))
+        let [before, long_before] = state.earlier.map(|then| then.occupied());
+        Key(fingerprint(&[sets[0], sets[1], sets[2], state.repeats, before, long_before], &facts))
     }
 
-    fn slot(&self, key: Key) -> MutexGuard<'_, Slot<T>> {
+    fn slot(&self, key: Key) -> MutexGuard<'_, Slot> {
         let slot = &self.slots[((key.0 >> 3) % self.slots.len() as u64) as usize];
         lock(slot)
     }
 
-    pub fn get(&self, key: Key) -> Option<Arc<T>> {
+    pub fn get(&self, key: Key) -> Option<Arc<Prediction>> {
         self.slot(key).as_ref().filter(|(of, _)| *of == key).map(|(_, answer)| Arc::clone(answer))
     }
 
-    pub fn insert(&self, key: Key, answer: T) -> Arc<T> {
+    pub fn insert(&self, key: Key, answer: Prediction) -> Arc<Prediction> {
         let answer = Arc::new(answer);
         *self.slot(key) = Some((key, Arc::clone(&answer)));
         answer

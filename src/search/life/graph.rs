@@ -10,8 +10,8 @@ use std::ops::Range;
 use super::fight::Fight;
 use super::scout::Scout;
 use super::{Fate, Reading};
-use crate::board::{Bitboard, Color, LARGE, Move, Point, Symmetry, fingerprint};
-use crate::network::{Evaluation, Query, Runner};
+use crate::board::{Bitboard, Color, LARGE, Move, Point, fingerprint};
+use crate::network::service::{Evaluation, GameState, Worker};
 use crate::playout::Start;
 use crate::search::params::Params;
 use crate::tactics::{seki, unconditional_area};
@@ -51,20 +51,20 @@ impl Value {
 }
 
 #[derive(Clone, Copy)]
-struct State {
-    query: Query<LARGE>,
+struct Stage {
+    state: GameState<LARGE>,
     /// Who has the threats to win every ko.
     ko_master: Option<Color>,
 }
 
-impl State {
+impl Stage {
     fn passes(&self) -> usize {
         let is_pass = |turn: &&Option<_>| matches!(turn, Some((_, Move::Pass)));
-        self.query.history.iter().take_while(is_pass).count()
+        self.state.history.iter().take_while(is_pass).count()
     }
 
     fn key(&self) -> u64 {
-        let Query { position, to_move, .. } = &self.query;
+        let GameState { position, to_move, .. } = &self.state;
         let sets = [position.stones(*to_move), position.stones(!*to_move), position.ko(*to_move)];
         let master = self.ko_master.map_or(2, |color| color as u64);
         fingerprint(&sets, &[*to_move as u64, master, self.passes() as u64])
@@ -73,17 +73,17 @@ impl State {
     /// With the owner as the ko's master, and with the attacker. They are equal if that is settled,
     /// or no ko has come up.
     fn after(mut self, mv: Move, owner: Color) -> [Self; 2] {
-        self.query.advance(mv);
-        let next = self.query.to_move;
-        if !self.query.position.ko(next).any() {
+        self.state.advance(mv);
+        let next = self.state.to_move;
+        if !self.state.position.ko(next).any() {
             return [self; 2];
         }
         [self.with_master(owner), self.with_master(!owner)]
     }
 
     fn with_master(mut self, master: Color) -> Self {
-        if *self.ko_master.get_or_insert(master) == self.query.to_move {
-            self.query.position = self.query.position.without_ko();
+        if *self.ko_master.get_or_insert(master) == self.state.to_move {
+            self.state.position = self.state.position.without_ko();
         }
         self
     }
@@ -93,7 +93,7 @@ struct Branch {
     mv: Move,
     prior: f32,
     visits: u32,
-    /// As [`State::after`] gives them.
+    /// As [`Stage::after`] gives them.
     children: Option<[usize; 2]>,
 }
 
@@ -109,8 +109,8 @@ struct Node {
 pub struct Graph<'a> {
     fight: &'a Fight,
     params: &'a Params,
-    runner: Runner<'a>,
-    start: State,
+    worker: Worker<'a>,
+    start: Stage,
     nodes: Vec<Node>,
     numbers: HashMap<u64, usize>,
     idle_visits: u32,
@@ -119,10 +119,10 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub fn new(scout: &Scout<'a>, fight: &'a Fight, first: Color) -> Self {
         let position = &fight.frame.position;
-        let mut runner = scout.runner(position.size());
-        let start = State { query: scout.query(position, first, &mut runner), ko_master: None };
+        let mut worker = scout.worker(position.size());
+        let start = Stage { state: scout.state(position, first, &mut worker), ko_master: None };
         let (params, nodes, numbers) = (&scout.tuning.params, Vec::new(), HashMap::new());
-        let mut graph = Self { fight, params, runner, start, nodes, numbers, idle_visits: 0 };
+        let mut graph = Self { fight, params, worker, start, nodes, numbers, idle_visits: 0 };
         graph.node_for(&start);
         graph.keep_first_moves(|mv| mv.point().is_some_and(|point| !fight.barred.contains(point)));
         graph
@@ -147,12 +147,12 @@ impl<'a> Graph<'a> {
         self.idle_visits < MOST_IDLE_VISITS && self.nodes.len() < MOST_NODES
     }
 
-    fn descend(&mut self, number: usize, state: State, path: &mut Vec<usize>) {
+    fn descend(&mut self, number: usize, stage: Stage, path: &mut Vec<usize>) {
         path.push(number);
         while let Some(place) = self.most_urgent(number).filter(|_| path.len() < LONGEST_LINE) {
             let Branch { mv, children: known, visits, .. } = self.nodes[number].branches[place];
-            let states = state.after(mv, self.fight.owner);
-            let children = known.unwrap_or_else(|| states.map(|it| self.node_for(&it)));
+            let stages = stage.after(mv, self.fight.owner);
+            let children = known.unwrap_or_else(|| stages.map(|it| self.node_for(&it)));
             if children.iter().any(|child| path.contains(child)) {
                 if known.is_some() {
                     break;
@@ -163,7 +163,7 @@ impl<'a> Graph<'a> {
             }
             if known.is_some() {
                 let side = visits as usize % 2;
-                self.descend(children[side], states[side], path);
+                self.descend(children[side], stages[side], path);
             }
             let branch = &mut self.nodes[number].branches[place];
             (branch.children, branch.visits) = (Some(children), visits + 1);
@@ -207,21 +207,21 @@ impl<'a> Graph<'a> {
         Value::mean(tried.map(weigh).chain([(1.0, node.predicted)]))
     }
 
-    fn node_for(&mut self, state: &State) -> usize {
-        let key = state.key();
+    fn node_for(&mut self, stage: &Stage) -> usize {
+        let key = stage.key();
         if let Some(&number) = self.numbers.get(&key) {
             return number;
         }
-        let (query, Fight { owner, zone, needed, field, .. }) = (&state.query, self.fight);
-        let evaluation = self.evaluate(state);
+        let (state, Fight { owner, zone, needed, field, .. }) = (&stage.state, self.fight);
+        let evaluation = self.evaluate(stage);
         let share = |point: Point| {
             owner.sign()
-                * query.to_move.sign()
-                * evaluation.ownership[query.position.size().index(point)]
+                * state.to_move.sign()
+                * evaluation.ownership[state.position.size().index(point)]
         };
         let mut shares: Vec<f32> = zone.points().map(share).collect();
         shares.sort_by(|a, b| b.total_cmp(a));
-        let proven = |color| (unconditional_area(&query.position, color) & *zone).count();
+        let proven = |color| (unconditional_area(&state.position, color) & *zone).count();
         let proof = (proven(*owner) >= *needed)
             .then_some(1.0)
             .or_else(|| (zone.count() - proven(!*owner) < *needed).then_some(0.0));
@@ -231,10 +231,10 @@ impl<'a> Graph<'a> {
         let points_share =
             self.params.life_points_share * if self.fight.counts_points { 1.0 } else { 0.2 };
         let predicted = Value { life, utility: life + points_share * (points - life) };
-        let goes_on = self.nodes.is_empty() || (proof.is_none() && state.passes() < 2);
-        let branches = if goes_on { self.branches(query, &evaluation) } else { Vec::new() };
+        let goes_on = self.nodes.is_empty() || (proof.is_none() && stage.passes() < 2);
+        let branches = if goes_on { self.branches(state, &evaluation) } else { Vec::new() };
         self.nodes.push(Node {
-            mover: query.to_move,
+            mover: state.to_move,
             predicted,
             value: predicted,
             visits: 1,
@@ -244,15 +244,15 @@ impl<'a> Graph<'a> {
         self.nodes.len() - 1
     }
 
-    fn evaluate(&mut self, state: &State) -> Evaluation {
-        let view = Symmetry::all().nth(state.key() as usize % 8).unwrap_or(Symmetry::IDENTITY);
-        self.runner.evaluate(&state.query, view)
+    fn evaluate(&mut self, stage: &Stage) -> Evaluation {
+        let view = self.worker.size().symmetry_for(stage.key());
+        self.worker.evaluate(&stage.state, view)
     }
 
     /// The network is sure of its moves where a problem is made to surprise, so they are flattened.
-    fn branches(&self, query: &Query, evaluation: &Evaluation) -> Vec<Branch> {
+    fn branches(&self, state: &GameState, evaluation: &Evaluation) -> Vec<Branch> {
         let offered =
-            Start::new(&query.position, query.to_move).sensible_moves() & self.fight.field;
+            Start::new(&state.position, state.to_move).sensible_moves() & self.fight.field;
         let moves = evaluation.moves.iter();
         let mut moves: Vec<_> =
             moves.filter(|(mv, _)| mv.point().is_none_or(|at| offered.contains(at))).collect();
@@ -301,27 +301,27 @@ impl<'a> Graph<'a> {
         Reading { fate, line }
     }
 
-    /// The best moves, each with the state that it leads to and whether it starts a ko for the
+    /// The best moves, each with the stage that it leads to and whether it starts a ko for the
     /// group. Whoever takes a ko keeps it, so that every move is legal.
-    fn best_moves(&self) -> impl Iterator<Item = (&Branch, State, bool)> {
-        let (mut node, mut state) = (&self.nodes[ROOT], self.start);
+    fn best_moves(&self) -> impl Iterator<Item = (&Branch, Stage, bool)> {
+        let (mut node, mut stage) = (&self.nodes[ROOT], self.start);
         let steps = std::iter::from_fn(move || {
             let branch = self.best(node)?.0;
             let (children, side) = (branch.children?, usize::from(node.mover != self.fight.owner));
             let [won, lost] = children.map(|child| self.nodes[child].value.life);
-            state = state.after(branch.mv, self.fight.owner)[side];
+            stage = stage.after(branch.mv, self.fight.owner)[side];
             node = &self.nodes[children[side]];
-            Some((branch, state, won - lost > 0.4))
+            Some((branch, stage, won - lost > 0.4))
         });
         steps.take(LONGEST_LINE)
     }
 
     /// It ends with the ko for the group if there is one, and else before the first pass.
     fn main_line(&self) -> (Vec<Move>, bool) {
-        let (mut line, mut position) = (Vec::new(), self.start.query.position);
+        let (mut line, mut position) = (Vec::new(), self.start.state.position);
         let mut is_shown = true;
-        for (branch, state, is_ko) in self.best_moves() {
-            let next = position.after(!state.query.to_move, branch.mv, false);
+        for (branch, stage, is_ko) in self.best_moves() {
+            let next = position.after(!stage.state.to_move, branch.mv, false);
             is_shown &= next.is_ok()
                 && (line.is_empty()
                     || branch.mv != Move::Pass && branch.visits >= FEWEST_VISITS_SHOWN);
@@ -335,19 +335,19 @@ impl<'a> Graph<'a> {
     }
 
     fn ends_in_seki(&mut self) -> bool {
-        let mut state = self.best_moves().last().map_or(self.start, |(_, state, _)| state);
-        let mut evaluation = self.evaluate(&state);
+        let mut stage = self.best_moves().last().map_or(self.start, |(_, stage, _)| stage);
+        let mut evaluation = self.evaluate(&stage);
         for _ in 0..FINISHING_MOVES {
-            let Some(mv) = self.branches(&state.query, &evaluation).first().map(|it| it.mv) else {
+            let Some(mv) = self.branches(&stage.state, &evaluation).first().map(|it| it.mv) else {
                 break;
             };
-            if state.passes() >= 2 {
+            if stage.passes() >= 2 {
                 break;
             }
-            state.query.advance(mv);
-            evaluation = self.evaluate(&state);
+            stage.state.advance(mv);
+            evaluation = self.evaluate(&stage);
         }
-        let Query { position, to_move, .. } = state.query;
+        let GameState { position, to_move, .. } = stage.state;
         let is_dead = |&point: &Point| {
             let owner = to_move.sign() * evaluation.ownership[position.size().index(point)];
             position.color_at(point).is_some_and(|color| color.sign() * owner < -0.5)

@@ -1,11 +1,13 @@
 //! A network's first impression of a position: who gets each point, whoever moves first.
 
 use crate::board::{Bitboard, ByColor, Color, Point, Size, Symmetry};
-use crate::network::{Network, Query, Runner};
+use crate::network::Network;
+use crate::network::service::{GameState, Knowledge, Service, Worker};
 use crate::rules::{Game, Position, Rules};
 use crate::search::Tuning;
 
 pub struct Scout<'a> {
+    pub service: &'a Service,
     pub network: &'a Network,
     pub tuning: &'a Tuning,
 }
@@ -30,30 +32,35 @@ impl Impression {
 }
 
 impl<'a> Scout<'a> {
-    pub(super) fn runner(&self, size: Size) -> Runner<'a> {
-        Runner::new(self.network, size, self.tuning.network_backend)
+    pub(super) fn worker(&self, size: Size) -> Worker<'a> {
+        self.service.worker(self.network, size, self.tuning.network_backend)
     }
 
-    /// With a komi that makes the game close, for KataGo's networks have never seen another.
-    pub(super) fn query(&self, position: &Position, first: Color, runner: &mut Runner) -> Query {
+    /// With a komi that makes the game close, if the network needs one.
+    pub(super) fn state(
+        &self,
+        position: &Position,
+        first: Color,
+        worker: &mut Worker,
+    ) -> GameState {
         let mut game = Game::new(position.size(), 0.0, Rules::CHINESE);
         game.set_up(*position, first);
-        let mut query = Query::of(&game, first);
-        for _ in (0..2).filter(|_| self.network.knows_the_rules()) {
-            let margin = runner.evaluate(&query, Symmetry::IDENTITY).outcome.margin;
+        let mut state = GameState::of(&game, first);
+        for _ in (0..2).filter(|_| Knowledge::of(self.network).komi) {
+            let margin = worker.evaluate(&state, Symmetry::IDENTITY).outcome.margin;
             let komi = (first.sign() * margin).floor() + 0.5;
-            (query.terms.compensation, query.terms.komi_on_area) = (komi, komi);
+            (state.terms.compensation, state.terms.komi_on_area) = (komi, komi);
         }
-        query
+        state
     }
 
     /// The mean of this many views.
     pub fn look(&self, position: &Position, views: usize) -> Impression {
-        let (size, runner) = (position.size(), &mut self.runner(position.size()));
+        let (size, worker) = (position.size(), &mut self.worker(position.size()));
         let ownership = ByColor::from_fn(|first| {
-            let (query, mut means) = (self.query(position, first, runner), vec![0.0; size.area()]);
-            for view in Symmetry::all().take(views) {
-                for (mean, share) in means.iter_mut().zip(runner.evaluate(&query, view).ownership) {
+            let (state, mut means) = (self.state(position, first, worker), vec![0.0; size.area()]);
+            for view in size.symmetries().take(views) {
+                for (mean, share) in means.iter_mut().zip(worker.evaluate(&state, view).ownership) {
                     *mean += first.sign() * share / views as f32;
                 }
             }

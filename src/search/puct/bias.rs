@@ -5,7 +5,7 @@
 //! shape. Later predictions for the same shape are corrected by the mean difference.
 
 use crate::board::{Bitboard, Color, fingerprint};
-use crate::network::Query;
+use crate::network::service::GameState;
 
 const SLOTS: usize = 1 << 12;
 /// Each shape starts with this much weight of results that show no bias.
@@ -17,14 +17,14 @@ pub struct Shape(u32);
 
 impl Shape {
     /// There is none after a pass.
-    pub fn of<const N: usize>(query: &Query<N>) -> Option<Self> {
-        let recent = query.recent();
+    pub fn of<const N: usize>(state: &GameState<N>) -> Option<Self> {
+        let recent = state.recent();
         let mut near = Bitboard::<N>::single(recent[0]?);
         for _ in 0..2 {
-            near = (near | near.east() | near.west()) & query.position.whole();
+            near = (near | near.east() | near.west()) & state.position.whole();
             near |= near.north() | near.south();
         }
-        let [black, white] = Color::BOTH.map(|color| query.position.stones(color) & near);
+        let [black, white] = Color::BOTH.map(|color| state.position.stones(color) & near);
         let [last, before] = recent.map(|point| point.into_iter().collect());
         Some(Self(fingerprint(&[black, white, last, before], &[]) as u32))
     }
@@ -75,7 +75,7 @@ mod tests {
         for mv in moves.split(' ') {
             game.play(game.to_move(), mv.parse().unwrap()).unwrap();
         }
-        Shape::of::<SMALL>(&Query::of(&game, game.to_move()))
+        Shape::of::<SMALL>(&GameState::of(&game, game.to_move()))
     }
 
     #[test]

@@ -4,9 +4,8 @@
 //! the rest as the last.
 
 use super::bias::Shape;
-use super::prediction::Prediction;
-use super::second_opinion::SecondOpinion;
 use super::unlisted::Unlisted;
+use crate::network::service::Prediction;
 use crate::search::evaluator::{Edge, Edges, Selection, by_merit};
 use crate::search::moves::Proposal;
 use crate::search::params::Params;
@@ -42,6 +41,17 @@ enum State {
     Unevaluated,
     BeingEvaluated,
     Open,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum SecondOpinion {
+    #[default]
+    Unwanted,
+    /// Once the node has enough visits.
+    Wanted,
+    Asked,
+    /// The mover's utility.
+    Given(f32),
 }
 
 /// Utilities are the mover's.
@@ -193,7 +203,7 @@ impl Edges for PuctEdges {
         match self.state {
             State::Unevaluated => {
                 self.state = State::BeingEvaluated;
-                return Selection::Leaf;
+                return Selection::Leaf { is_revisit: false };
             }
             State::BeingEvaluated => return Selection::Collision,
             State::Open => {}
@@ -202,7 +212,7 @@ impl Edges for PuctEdges {
             && self.results >= params.second_opinion_after
         {
             self.second_opinion = SecondOpinion::Asked;
-            return Selection::SecondOpinion;
+            return Selection::Leaf { is_revisit: true };
         }
         if self.listed.last().is_none_or(|last| last.begun() > 0.0) {
             self.list_next(params);

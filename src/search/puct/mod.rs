@@ -3,8 +3,6 @@
 mod bias;
 mod edges;
 mod ending;
-mod prediction;
-mod second_opinion;
 #[cfg(test)]
 mod tests;
 mod unlisted;
@@ -12,8 +10,8 @@ mod unlisted;
 use std::sync::Arc;
 
 pub use edges::PuctEdges;
-pub use prediction::Prediction;
 
+use super::Task;
 use super::evaluator::{Edge, Evaluator, Outcome};
 use super::moves::{Proposal, repeating_captures};
 use super::params::Params;
@@ -23,12 +21,11 @@ use super::summary::Ownership;
 use super::tally::{Estimate, Tally};
 use super::utility::{Utility, for_player};
 use crate::board::{Bitboard, Color, Move, Symmetry, to_location, to_move};
-use crate::network::service::Cache;
-use crate::network::{Evaluation, Query, Runner};
+use crate::network::service::{GameState, Opinion, Prediction, Predictor, RootLook};
 use crate::playout::Rng;
 use crate::rules::Position;
 use bias::{Biases, Shape};
-use second_opinion::{Consultant, SECOND_OPINION_TIME, SecondOpinion};
+use edges::SecondOpinion;
 use unlisted::Unlisted;
 
 /// A line that is this long is going round a cycle, or is of no more use.
@@ -36,16 +33,14 @@ const LONGEST_LINE: usize = 200;
 /// Leaves that still lack their results mislead a small tree, so a batch grows by one for each this
 /// many visits.
 const VISITS_PER_BATCH: usize = 16;
-/// Seeing the root from all eight sides is worth about this many visits.
+/// Seeing the root from all sides is worth about this many visits.
 const WORTH_OF_ALL_VIEWS: u64 = 81;
 
 pub struct Puct<'a, const N: usize> {
     root: &'a Root<'a, N>,
-    query: Query<N>,
+    state: GameState<N>,
     params: &'a Params,
-    cache: &'a Cache<Prediction>,
-    runner: Runner<'a>,
-    consultant: Option<Consultant<'a>>,
+    predictor: Predictor<'a>,
     biases: Biases,
     /// The weight of a move for each number of steps in a [`Prediction`].
     weights: [f32; 256],
@@ -57,7 +52,7 @@ pub struct Puct<'a, const N: usize> {
 /// The position at the end of a path.
 struct Leaf<const N: usize> {
     path: Path,
-    query: Query<N>,
+    state: GameState<N>,
     /// The captures that would repeat a position.
     barred: Bitboard<N>,
 }
@@ -89,16 +84,14 @@ impl<const N: usize> Outcome<N> for Visit {
 }
 
 impl<'a, const N: usize> Puct<'a, N> {
-    pub fn new(root: &'a Root<'a, N>, cache: &'a Cache<Prediction>) -> Self {
+    pub fn new(root: &'a Root<'a, N>, predictor: Predictor<'a>) -> Self {
         let (task, params) = (root.task, &root.task.tuning.params);
         let weight = |steps| (Prediction::logit(steps as u8) * params.policy_sharpness).exp();
         Self {
             root,
-            query: Query::of(task.game, task.color),
+            state: GameState::of(task.game, task.color),
             params,
-            cache,
-            runner: Runner::new(&cache.network, task.game.size(), task.tuning.network_backend),
-            consultant: Consultant::of(cache, task.game.size(), task.tuning.network_backend),
+            predictor,
             biases: Biases::new(),
             weights: std::array::from_fn(weight),
             earlier: root.earlier.clone(),
@@ -106,42 +99,31 @@ impl<'a, const N: usize> Puct<'a, N> {
         }
     }
 
-    /// The root's prediction: the consultant's, or else the mean of all views, if that takes a small
-    /// part of the search.
+    /// With as much care as takes a small part of the search.
     fn look_at_root(&mut self) -> Arc<Prediction> {
-        let (limits, key) = (self.root.task.limits, self.cache.key(&self.query));
-        if let Some(consultant) = &mut self.consultant
-            && limits.has_room_for(self.params.second_opinion_after as u64, SECOND_OPINION_TIME)
-        {
-            return consultant.predict(&self.query);
-        }
-        let could_take_all = |time| limits.has_room_for(WORTH_OF_ALL_VIEWS, time);
-        if let Some(known) = self.cache.get(key).filter(|_| !could_take_all(self.cache.pace() * 8))
-        {
-            return known;
-        }
-        let stopwatch = self.root.task.tuning.host.stopwatch();
-        let mut views = vec![self.runner.evaluate(&self.query, key.view())];
-        self.cache.note_pace(stopwatch.elapsed());
-        if !could_take_all(self.cache.pace() * 8) {
-            return self.cache.insert(key, Prediction::new(&views[0], &self.query));
-        }
-        let others = Symmetry::all().filter(|&view| view != key.view());
-        views.extend(others.map(|view| self.runner.evaluate(&self.query, view)));
-        Arc::new(Prediction::new(&Evaluation::mean(&views), &self.query))
+        let Task { limits, tuning, .. } = self.root.task;
+        let is_long =
+            limits.has_room_for(self.params.second_opinion_after as u64, Opinion::SECOND_TAKES);
+        let look = RootLook {
+            opinion: if is_long { Opinion::Second } else { Opinion::First },
+            affords_all_views: &|time| limits.has_room_for(WORTH_OF_ALL_VIEWS, time),
+            needs_evaluation: false,
+            host: &tuning.host,
+        };
+        self.predictor.predict_root(&self.state, &look).0
     }
 
     fn leaf(&mut self, path: Path) -> Leaf<N> {
-        let mut query = self.query;
+        let mut state = self.state;
         self.earlier.truncate(self.root.earlier.len());
         for &location in &path.line {
-            self.earlier.push(query.position);
-            query.advance(to_move::<N>(location));
+            self.earlier.push(state.position);
+            state.advance(to_move::<N>(location));
         }
         Leaf {
-            barred: repeating_captures(&query.position, query.to_move, &self.earlier),
+            barred: repeating_captures(&state.position, state.to_move, &self.earlier),
             path,
-            query,
+            state,
         }
     }
 
@@ -150,13 +132,13 @@ impl<'a, const N: usize> Puct<'a, N> {
     }
 
     /// A pass that wins is as likely as any move.
-    fn promoted(query: &Query<N>) -> Option<u16> {
-        ending::win_by_passing(query).map(|_| to_location::<N>(Move::Pass))
+    fn promoted(state: &GameState<N>) -> Option<u16> {
+        ending::win_by_passing(state).map(|_| to_location::<N>(Move::Pass))
     }
 
-    fn visit(&self, query: &Query<N>, estimate: Estimate, utility: &Utility) -> Visit {
+    fn visit(&self, state: &GameState<N>, estimate: Estimate, utility: &Utility) -> Visit {
         let (predicted, shape) =
-            (for_player(query.to_move, utility.of(&estimate)), Shape::of(query));
+            (for_player(state.to_move, utility.of(&estimate)), Shape::of(state));
         let utility = predicted + self.correction(shape);
         Visit {
             estimate,
@@ -175,18 +157,18 @@ impl<'a, const N: usize> Puct<'a, N> {
         prediction: Arc<Prediction>,
         utility: &Utility,
     ) -> (Path, Visit) {
-        let Leaf { path, query, barred } = leaf;
+        let Leaf { path, state, barred } = leaf;
         let is_free = !barred.any() && self.root.task.restrictions.is_empty();
         let is_allowed = |location| {
             is_free
                 || to_move::<N>(location).point().is_none_or(|point| !barred.contains(point))
                     && self.root.permits(location, path.line.len())
         };
-        let special = (Self::promoted(&query), to_location::<N>(Move::Pass));
+        let special = (Self::promoted(&state), to_location::<N>(Move::Pass));
         let moves =
             Some(Unlisted::new(Arc::clone(&prediction), &self.weights, special, is_allowed));
-        let visit = self.visit(&query, ending::estimate(&prediction.outcome, &query), utility);
-        (path, Visit { prediction: Some((query.to_move, prediction)), moves, ..visit })
+        let visit = self.visit(&state, ending::estimate(&prediction.outcome, &state), utility);
+        (path, Visit { prediction: Some((state.to_move, prediction)), moves, ..visit })
     }
 }
 
@@ -195,18 +177,18 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
     type Outcome = Visit;
 
     fn fork(&self) -> Self {
-        Self::new(self.root, self.cache)
+        Self::new(self.root, self.predictor.fork())
     }
 
     fn choose_utility(&mut self, mut expected: Tally, _rng: &mut Rng) -> Utility {
         let prediction = self.look_at_root();
-        expected.add(&ending::estimate(&prediction.outcome, &self.query));
+        expected.add(&ending::estimate(&prediction.outcome, &self.state));
         self.first_look = Some(prediction);
         Utility {
             komi: self.root.komi,
             score_share: self.params.network_score_share,
             centre: expected.margin(),
-            spread: self.query.position.size().side() as f32,
+            spread: self.state.position.size().side() as f32,
         }
     }
 
@@ -218,8 +200,8 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         rng: &mut Rng,
     ) -> Option<Visit> {
         let prediction = self.first_look.take().unwrap_or_else(|| self.look_at_root());
-        let (query, barred) = (&self.query, self.root.barred(view));
-        let promoted = Self::promoted(query);
+        let (state, barred) = (&self.state, self.root.barred(view));
+        let promoted = Self::promoted(state);
         let propose = |(location, steps)| {
             let logit = if promoted == Some(location) { 0.0 } else { Prediction::logit(steps) };
             let mv = to_move::<N>(location);
@@ -228,17 +210,17 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         };
         let mut moves = prediction.moves().filter_map(propose).collect();
         self.root.settle(&mut moves, rng);
-        let visit = self.visit(query, ending::estimate(&prediction.outcome, query), utility);
+        let visit = self.visit(state, ending::estimate(&prediction.outcome, state), utility);
         edges.open(visit.predicted, visit.shape, None);
         edges.list_all(&moves);
         edges.second_opinion = SecondOpinion::Unwanted;
-        Some(Visit { prediction: Some((query.to_move, prediction)), ..visit })
+        Some(Visit { prediction: Some((state.to_move, prediction)), ..visit })
     }
 
     fn is_final(&self, line: &[u16]) -> bool {
         let pass = to_location::<N>(Move::Pass);
         match *line {
-            [only] => only == pass && matches!(self.query.history[0], Some((_, Move::Pass))),
+            [only] => only == pass && matches!(self.state.history[0], Some((_, Move::Pass))),
             [.., one, two] => (one == pass && two == pass) || line.len() == LONGEST_LINE,
             [] => false,
         }
@@ -251,16 +233,17 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
     /// The node gets its moves only when its evaluation comes back.
     fn expand(&mut self, _line: &[u16], via: &Edge, edges: &mut PuctEdges) {
         edges.inherit(via);
-        if self.consultant.is_some() {
+        if self.predictor.has_second_opinion() {
             edges.second_opinion = SecondOpinion::Wanted;
         }
     }
 
     fn evaluate(&mut self, leaves: &mut Leaves<N, Self>, _rng: &mut Rng) {
-        let (mut paths, mut unknown, mut finished) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut paths, mut finished) = (Vec::new(), Vec::new());
+        let (mut unknown, mut answers) = (Vec::<Leaf<N>>::new(), Vec::new());
         let (utility, mut visits) = (leaves.utility(), 0);
         loop {
-            let most = self.runner.best_batch().min(1 + visits / VISITS_PER_BATCH);
+            let most = self.predictor.best_batch().min(1 + visits / VISITS_PER_BATCH);
             leaves.take(self, most, &mut paths);
             if paths.is_empty() {
                 return;
@@ -268,31 +251,22 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
             visits += paths.len();
             for path in paths.drain(..) {
                 let leaf = self.leaf(path);
-                let key = self.cache.key(&leaf.query);
-                if let Some(count) = ending::final_count(&leaf.query) {
-                    finished.push((leaf.path, self.visit(&leaf.query, count, utility)));
-                } else if let Some(consultant) = &mut self.consultant
-                    && leaf.path.is_for_second_opinion
-                {
-                    let prediction = consultant.predict(&leaf.query);
-                    finished.push(self.finish(leaf, prediction, utility));
-                } else if let Some(known) = self.cache.get(key) {
-                    finished.push(self.finish(leaf, known, utility));
-                } else {
-                    unknown.push((leaf, key));
+                match ending::final_count(&leaf.state) {
+                    Some(count) => {
+                        finished.push((leaf.path, self.visit(&leaf.state, count, utility)))
+                    }
+                    None => unknown.push(leaf),
                 }
             }
-            let queries: Vec<_> =
-                unknown.iter().map(|(leaf, key)| (&leaf.query, key.view())).collect();
-            let mut answers =
-                self.runner.evaluate_batch(&queries, &mut || leaves.must_stop()).into_iter();
-            for (leaf, key) in unknown.drain(..) {
-                let Some(evaluation) = answers.next() else {
-                    leaves.cancel(leaf.path);
-                    continue;
-                };
-                let prediction = self.cache.insert(key, Prediction::new(&evaluation, &leaf.query));
-                finished.push(self.finish(leaf, prediction, utility));
+            let questions = unknown.iter().map(|Leaf { path, state, .. }| {
+                (state, if path.is_revisit { Opinion::Second } else { Opinion::First })
+            });
+            self.predictor.predict(questions, &mut || leaves.must_stop(), &mut answers);
+            for (leaf, answer) in unknown.drain(..).zip(answers.drain(..)) {
+                match answer {
+                    Some(prediction) => finished.push(self.finish(leaf, prediction, utility)),
+                    None => leaves.cancel(leaf.path),
+                }
             }
             // The order in which results go up must not depend on what the cache had.
             finished.sort_by(|(a, _), (b, _)| a.line.cmp(&b.line));

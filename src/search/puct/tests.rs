@@ -1,11 +1,12 @@
 use super::*;
 use crate::board::{SMALL, Size};
+use crate::network::service::Service;
 use crate::network::{Backend, Network};
 use crate::rules::Game;
 use crate::rules::diagram::mv;
+use crate::search::Search;
 use crate::search::evaluator::{Edges, Selection};
 use crate::search::tests::{search, task};
-use crate::search::{Search, Task};
 
 fn network() -> &'static Network {
     Network::built_in(Size::NINE)
@@ -44,11 +45,12 @@ fn visits(edges: &PuctEdges) -> Vec<u32> {
 
 /// A network's moves for White in the opening, and each one's share of its policy by location.
 fn moves_by(network: &Network) -> (Unlisted, impl Fn(u16) -> f32) {
-    let query = Query::<SMALL>::of(&opening(), Color::White);
-    let evaluation =
-        Runner::new(network, Size::NINE, Backend::fastest()).evaluate(&query, Symmetry::IDENTITY);
+    let state = GameState::<SMALL>::of(&opening(), Color::White);
+    let evaluation = Service::default()
+        .worker(network, Size::NINE, Backend::fastest())
+        .evaluate(&state, Symmetry::IDENTITY);
     let weights = std::array::from_fn(|steps| Prediction::logit(steps as u8).exp());
-    let prediction = Arc::new(Prediction::new(&evaluation, &query));
+    let prediction = Arc::new(Prediction::new(&evaluation, &state));
     let policy = evaluation.policy();
     let share =
         move |location| policy.iter().find(|(mv, _)| *mv == to_move::<SMALL>(location)).unwrap().1;
@@ -87,10 +89,10 @@ fn a_visit_in_flight_turns_others_away_and_changes_no_value() {
 #[test]
 fn one_descent_at_a_time_evaluates_a_new_node() {
     let (mut edges, params) = (PuctEdges::default(), &Params::default());
-    assert!(matches!(edges.select(params), Selection::Leaf));
+    assert!(matches!(edges.select(params), Selection::Leaf { is_revisit: false }));
     assert!(matches!(edges.select(params), Selection::Collision));
     edges.cancel(None);
-    assert!(matches!(edges.select(params), Selection::Leaf));
+    assert!(matches!(edges.select(params), Selection::Leaf { is_revisit: false }));
 }
 
 #[test]
@@ -125,27 +127,15 @@ fn what_the_cache_holds_changes_no_result() {
 }
 
 #[test]
-fn the_cache_tells_positions_movers_and_last_moves_apart() {
-    let cache = Cache::<()>::new(network(), 100);
-    let query = Query::<SMALL>::of(&opening(), Color::White);
-    cache.insert(cache.key(&query), ());
-    let is_known = |query: Query<SMALL>| cache.get(cache.key(&query)).is_some();
-    assert!(is_known(query));
-    assert!(!is_known(Query { to_move: Color::Black, ..query }));
-    assert!(!is_known(Query { history: [None; 5], ..query }));
-    assert!(!is_known(Query { position: query.earlier[0], ..query }));
-}
-
-#[test]
 fn a_second_opinion_is_asked_once_and_replaces_the_priors() {
     let (mut edges, params) = (PuctEdges::default(), &Params::default());
     edges.second_opinion = SecondOpinion::Wanted;
     edges.open(0.5, None, Some(moves_by(network()).0));
     let after = params.second_opinion_after;
     (0..after as u32).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
-    assert!(matches!(edges.select(params), Selection::SecondOpinion));
+    assert!(matches!(edges.select(params), Selection::Leaf { is_revisit: true }));
     edges.cancel(None);
-    assert!(matches!(edges.select(params), Selection::SecondOpinion));
+    assert!(matches!(edges.select(params), Selection::Leaf { is_revisit: true }));
     // Another thread goes on meanwhile.
     let in_flight = select(&mut edges).location;
 
@@ -166,22 +156,13 @@ fn a_second_opinion_is_asked_once_and_replaces_the_priors() {
 #[test]
 fn only_the_built_in_small_network_is_second_guessed() {
     let game = opening();
-    let from_file = Network::read(&include_bytes!("../../network/kosumi/small.net")[..]).unwrap();
     let candidates = |network, playouts, second_opinion_weight| {
         let params = Params { second_opinion_weight, ..Params::default() };
         let tuning = &crate::search::Tuning { params, ..Default::default() };
         search(&Task { network: Some(network), tuning, ..task(&game, playouts) }).candidates
     };
+    let large = Network::built_in(Size::MAX);
     assert_ne!(candidates(network(), 600, 0.0), candidates(network(), 600, 20.0));
-    assert_eq!(candidates(&from_file, 600, 0.0), candidates(&from_file, 600, 20.0));
-    assert_eq!(candidates(network(), 50, 20.0), candidates(&from_file, 50, 20.0));
-    assert!(network().consultant(Size::new(7).unwrap()).is_none());
-}
-
-#[test]
-fn a_second_opinion_is_cached_apart_from_the_first() {
-    let (cache, query) = (Cache::new(network(), 100), Query::<SMALL>::of(&opening(), Color::White));
-    let ask = || Consultant::of(&cache, Size::NINE, Backend::fastest()).unwrap().predict(&query);
-    assert!(Arc::ptr_eq(&ask(), &ask()));
-    assert!(cache.get(cache.key(&query)).is_none());
+    assert_eq!(candidates(large, 400, 0.0), candidates(large, 400, 20.0));
+    assert_eq!(candidates(network(), 50, 0.0), candidates(network(), 50, 20.0));
 }

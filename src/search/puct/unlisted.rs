@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::prediction::Prediction;
+use crate::network::service::Prediction;
 use crate::search::params::Params;
 
 pub struct Unlisted {

@@ -1,10 +1,12 @@
 //! An evaluation in the two bytes a point that the tree and the cache keep of it.
 
 use crate::board::{Bitboard, Move, location_count, to_location};
-use crate::network::{Evaluation, Outcome, Query};
+use crate::network::evaluation::{Evaluation, Outcome};
+use crate::network::query::GameState;
 use crate::playout::Start;
-use crate::search::summary::OWNED;
 
+/// A predicted ownership goes from minus this to this.
+pub const OWNED: i8 = 127;
 /// Rounding a logit to this changes a prior by 3% at most.
 const STEPS_PER_LOGIT: f32 = 16.0;
 const NOT_OFFERED: u8 = u8::MAX;
@@ -19,9 +21,9 @@ pub struct Prediction {
 
 impl Prediction {
     /// It offers a pass, and the legal stones that fill none of the mover's eyes without need.
-    pub fn new<const N: usize>(evaluation: &Evaluation, query: &Query<N>) -> Self {
-        let size = query.position.size();
-        let sensible = Start::new(&query.position, query.to_move).sensible_moves();
+    pub fn new<const N: usize>(evaluation: &Evaluation, state: &GameState<N>) -> Self {
+        let size = state.position.size();
+        let sensible = Start::new(&state.position, state.to_move).sensible_moves();
         let is_offered = |(mv, _): &&(Move, f32)| mv.point().is_none_or(|at| sensible.contains(at));
         let offered = || evaluation.moves.iter().filter(is_offered);
         let top =
@@ -32,7 +34,7 @@ impl Prediction {
             policy[usize::from(to_location::<N>(mv))] = steps.min(NOT_OFFERED - 1);
         }
         let mut ownership = vec![0; policy.len()];
-        let rows = evaluation.ownership.chunks_exact(size.side()).rev();
+        let rows = evaluation.ownership.chunks_exact(size.width()).rev();
         for (locations, row) in ownership.chunks_mut(Bitboard::<N>::STRIDE).zip(rows) {
             for (location, share) in locations.iter_mut().zip(row) {
                 *location = (share * f32::from(OWNED)) as i8;
