@@ -8,28 +8,33 @@ from pathlib import Path
 
 import torch
 
+import network_file
+from batch import Batch
+from failures import run_reporting_failures
 from katago import Teacher
 from questions import Askers, Judge, Window, label
-from samples import Batch
 from student import Student
 from trainer import Trainer
 
 CHECKPOINT_SECONDS = 30
 # Each score is over the positions of this many rounds, before they are trained on.
 SCORED_ROUNDS = 3
+NEW_BLOCKS = 10
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("checkpoint", type=Path, help="resumed if it exists, and written twice a minute")
-    add("--teacher", type=Path, required=True, help="a KataGo network of model version 8")
+    add("--teacher", type=Path, required=True, help="a KataGo network")
     add("--minutes", type=float, required=True, help="from the start, with compiling")
     add("--kosumi", default="kosumi", help="the program")
     add("--records", action="append", default=[], help="a folder of games; may be given again")
     add("--problems", action="append", default=[], help="the same for life-and-death problems")
-    add("--blocks", type=int, default=10, help="of a new network")
-    add("--channels", type=int, default=96, help="of a new network: a multiple of 32")
+    add("--size", type=int, help="the side of every board, in place of a mix")
+    add("--start", type=Path, help="a kosumi network for a new checkpoint to begin as")
+    add("--blocks", type=int, help=f"of a new network ({NEW_BLOCKS}); more than one has deepens it")
+    add("--channels", type=int, default=96, help="of a new network: a multiple of 16")
     add("--batch", type=int, default=768)
     add("--rate", type=float, default=0.004)
     add("--final-rate", type=float, default=0.0, help="reached in a straight line")
@@ -47,12 +52,13 @@ def start_askers(arguments: argparse.Namespace, seed: int) -> Askers:
     command = [arguments.kosumi, "learn", "questions", f"--every={arguments.workers}"]
     command += [f"--records={folder}" for folder in arguments.records]
     command += [f"--problems={folder}" for folder in arguments.problems]
+    command += [f"--size={arguments.size}"] if arguments.size else []
     commands = [[*command, f"--seed={seed + number}"] for number in range(arguments.workers)]
     return Askers(commands, arguments.games, arguments.device)
 
 
 def open_teacher(path: Path, device: torch.device) -> Judge:
-    teacher = Teacher(path).requires_grad_(False).to(device)
+    teacher = Teacher.read(path).to(device)
     return torch.compile(teacher.half(), dynamic=False) if device.type == "cuda" else teacher
 
 
@@ -88,7 +94,7 @@ def make_step(
 
 def run(arguments: argparse.Namespace, trainer: Trainer, askers: Askers, began: float) -> None:
     device, judge = arguments.device, open_teacher(arguments.teacher, arguments.device)
-    trainer.start(device, uses_winograd=False)
+    trainer.start(device)
 
     def label_a_round(meanwhile: Callable[[], None] = lambda: None) -> list[torch.Tensor]:
         columns, answers = label(askers.listen().to(device, non_blocking=True), judge)
@@ -135,7 +141,21 @@ def run(arguments: argparse.Namespace, trainer: Trainer, askers: Askers, began: 
             saved_at = time.monotonic()
             line = {"seconds": round(trainer.seconds), "positions": trainer.positions}
             print(json.dumps(line | {"labels": window.labels} | score), flush=True)
-            trainer.save(arguments.checkpoint, {})
+            trainer.save(arguments.checkpoint)
+
+
+def open_trainer(arguments: argparse.Namespace) -> Trainer:
+    torch.manual_seed(0)
+    if arguments.checkpoint.exists():
+        trainer = Trainer.load(arguments.checkpoint)
+    elif arguments.start:
+        trainer = Trainer(network_file.read(arguments.start))
+    else:
+        blocks = arguments.blocks or NEW_BLOCKS
+        trainer = Trainer(Student(blocks, arguments.channels, imitates=True))
+    while len(trainer.student.blocks) < (arguments.blocks or 0):
+        trainer.deepen()
+    return trainer
 
 
 def main() -> None:
@@ -143,11 +163,9 @@ def main() -> None:
     torch.backends.cudnn.benchmark = True
     torch.set_float32_matmul_precision("high")
     torch.set_num_threads(1)
-    if arguments.checkpoint.exists():
-        trainer = Trainer.load(torch.load(arguments.checkpoint, map_location="cpu"), None)
-    else:
-        torch.manual_seed(0)
-        trainer = Trainer(Student(arguments.blocks, arguments.channels, imitates=True), None)
+    if arguments.device.type == "cuda" and not torch.cuda.is_available():
+        raise ValueError("PyTorch finds no GPU; --device cpu runs without one, slowly")
+    trainer = open_trainer(arguments)
     torch.manual_seed(trainer.positions)
     askers = start_askers(arguments, seed=trainer.positions)
     try:
@@ -157,4 +175,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_reporting_failures(main)

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import torch
 
+from batch import symmetries
+from failures import run_reporting_failures
 from loss import imitation
 from questions import AREA, OWN_WORDS, SIDE, Askers
-from samples import symmetries
 from student import Imitator
 from trainer import Trainer
 
@@ -25,13 +26,14 @@ def parse_arguments() -> argparse.Namespace:
     add("--kosumi", default="kosumi", help="the program")
     add("--batch", type=int, default=64)
     add("--rate", type=float, default=0.003, help="it falls to zero in a straight line")
-    add("--winograd", action="store_true", help="faster; needs a C compiler")
+    add("--device", type=torch.device, default="cpu", help="cpu or cuda")
     return parser.parse_args()
 
 
 def loss_on(trainer: Trainer, questions: torch.Tensor) -> torch.Tensor:
     """Under a symmetry that is drawn for the whole batch."""
-    student, source = trainer.student, symmetries(SIDE)[torch.randint(8, ()), :-1]
+    student = trainer.student
+    source = symmetries(SIDE)[torch.randint(8, ()), :-1].to(questions.device)
     own = questions[:, :OWN_WORDS].contiguous().view(torch.int16)
     points, played = own[:, source].int().reshape(-1, SIDE, SIDE), own[:, AREA].long()
     is_illegal = questions[:, OWN_WORDS:][:, source] >= 0
@@ -39,35 +41,35 @@ def loss_on(trainer: Trainer, questions: torch.Tensor) -> torch.Tensor:
     with torch.no_grad():
         trunk = student.trunk(points)
     assert student.imitator
-    found = student.imitator(points, trunk, rank, student.uses_winograd)
+    found = student.imitator(points, trunk, rank)
     return imitation(found, is_illegal, torch.where(played < 0, played, source.argsort()[played]))
 
 
 def main() -> None:
-    arguments, device = parse_arguments(), torch.device("cpu")
+    arguments = parse_arguments()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    state = torch.load(arguments.checkpoint, map_location="cpu")
-    trainer = Trainer.load(state | {"weights": state["averaged"]}, None)
+    trainer = Trainer.load(arguments.checkpoint)
+    trainer.student.load_state_dict(trainer.averaged.state_dict())
     for student in (trainer.student, trainer.averaged):
         torch.manual_seed(0)
         student.imitator = student.imitator or Imitator(student.channels)
-    trainer.start(device, arguments.winograd)
+    trainer.start(arguments.device)
     command = [arguments.kosumi, "learn", "questions", "--people", f"--seed={trainer.positions}"]
     command += [f"--records={folder}" for folder in arguments.records]
-    askers = Askers([command], arguments.batch, device)
+    askers = Askers([command], arguments.batch, arguments.device)
     askers.answers.zero_()
     began = saved_at = time.monotonic()
     progress, losses = 0.0, []
     while progress < 1:
-        loss = loss_on(trainer, askers.listen())
+        loss = loss_on(trainer, askers.listen().to(arguments.device))
         askers.answer()
         trainer.schedule(arguments.rate * (1 - progress), 0)
         trainer.descend(loss)
         losses.append(loss.item())
         progress = (time.monotonic() - began) / (60 * arguments.minutes)
         if progress >= 1 or time.monotonic() > saved_at + CHECKPOINT_SECONDS:
-            trainer.save(arguments.checkpoint, state.get("drawn", {}))
+            trainer.save(arguments.checkpoint)
             line = {"positions": trainer.steps * arguments.batch}
             print(json.dumps(line | {"imitation": round(sum(losses) / len(losses), 4)}), flush=True)
             saved_at, losses = time.monotonic(), []
@@ -75,4 +77,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_reporting_failures(main)

@@ -1,20 +1,20 @@
-"""A KataGo network of the g170 generation (model version 8), to label positions on a GPU."""
+"""A KataGo network, convolutional or transformer, to label positions on a GPU."""
 
-import gzip
-import io
-import math
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from katago_file import ModelFile
+from katago_transformer import AttentionBlock, FeedForwardBlock, RmsActivation
 from layers import Boards, unpack
 
 # The 22 that it reads, and zeros up to a count that tensor cores like.
 PLANES = 24
+# Of the lead, in files that do not state it.
 POINTS_PER_UNIT = 20.0
 
 
@@ -28,14 +28,21 @@ class Judgement(NamedTuple):
 
 
 class Activation(nn.Module):
-    """A scale and a shift for each channel, and then a ReLU. It is zero off the board."""
+    """A batch norm, as a scale and a shift, and then a function. It is zero off the board."""
 
-    def __init__(self, scale: Tensor, shift: Tensor) -> None:
+    def __init__(self, file: ModelFile) -> None:
         super().__init__()
-        self.scale, self.shift = nn.Buffer(scale), nn.Buffer(shift)
+        [channels], epsilon = file.sizes(1), float(file.word())
+        has_scale, has_shift = file.counts(2)
+        mean, variance = file.numbers(channels), file.numbers(channels)
+        scale = file.numbers(channels) if has_scale else torch.ones(channels)
+        shift = file.numbers(channels) if has_shift else torch.zeros(channels)
+        scale = scale / (variance + epsilon).sqrt()
+        self.scale, self.shift = nn.Buffer(scale), nn.Buffer(shift - mean * scale)
+        self.function = file.function()
 
     def forward(self, x: Tensor, boards: Boards) -> Tensor:
-        return boards.relu(x * self.scale + self.shift)
+        return self.function(x * self.scale + self.shift) * boards.mask
 
 
 class Convolution(nn.Module):
@@ -51,53 +58,13 @@ class Convolution(nn.Module):
         return y.permute(0, 2, 3, 1)
 
 
-class ModelFile:
-    """Reads the words and the blocks of numbers in a `.bin.gz` model, in their order."""
-
-    def __init__(self, path: Path) -> None:
-        self.stream = io.BytesIO(gzip.decompress(path.read_bytes()))
-
-    def words(self, count: int) -> list[str]:
-        found: list[str] = []
-        while len(found) < count:
-            line = self.stream.readline()
-            if not line:
-                raise ValueError("the teacher's file is cut off")
-            found += line.decode().split()
-        return found
-
-    def numbers(self, *shape: int) -> Tensor:
-        if self.stream.read(5) != b"@BIN@":
-            raise ValueError("the teacher is not a binary KataGo model")
-        data = self.stream.read(4 * math.prod(shape))
-        self.stream.readline()
-        return torch.from_numpy(np.frombuffer(data, "<f4").copy()).reshape(shape)
-
-    def filters(self) -> Tensor:
-        return self.numbers(*map(int, self.words(7)[1:5])).permute(3, 2, 0, 1)
-
-    def dense(self, has_bias: bool = False) -> nn.Linear:
-        inputs, outputs = map(int, self.words(3)[1:])
-        layer = nn.Linear(inputs, outputs, bias=has_bias)
-        layer.weight.data = self.numbers(inputs, outputs).T.contiguous()
-        if has_bias:
-            layer.bias.data = self.numbers(int(self.words(2)[1]))
-        return layer
-
-    def activation(self) -> Activation:
-        _, count, epsilon, has_scale, has_shift = self.words(5)
-        channels = int(count)
-        mean, variance = self.numbers(channels), self.numbers(channels)
-        scale = self.numbers(channels) if has_scale == "1" else torch.ones(channels)
-        shift = self.numbers(channels) if has_shift == "1" else torch.zeros(channels)
-        self.words(1)
-        scale = scale / (variance + float(epsilon)).sqrt()
-        return Activation(scale, shift - mean * scale)
-
-
 def pool(active: Tensor, boards: Boards, for_value: bool = False) -> Tensor:
     mean, size = boards.mean(active), (boards.side[:, None] - 14) / 10
-    third = mean * (size * size - 0.1) if for_value else active.amax((1, 2))
+    if for_value:
+        third = mean * (size * size - 0.1)
+    else:
+        # Mish and SiLU go below zero, though never to -1.
+        third = active.masked_fill(~boards.mask, -1).amax((1, 2))
     return torch.cat([mean, mean * size, third], 1).to(active.dtype)
 
 
@@ -110,8 +77,8 @@ class Branch(nn.Module):
         self.channels = len(filters)
         if is_pooled:
             filters = torch.cat([filters, file.filters()])
-            self.to_pool, self.from_pool = file.activation(), file.dense()
-        self.convolution, self.activation = Convolution(filters), file.activation()
+            self.to_pool, self.from_pool = Activation(file), file.dense()
+        self.convolution, self.activation = Convolution(filters), Activation(file)
 
     def forward(self, x: Tensor, boards: Boards) -> tuple[Tensor, Tensor | None]:
         x, pooled = self.convolution(x), None
@@ -121,54 +88,117 @@ class Branch(nn.Module):
         return self.activation(x, boards), pooled
 
 
-class Block(nn.Module):
-    def __init__(self, file: ModelFile) -> None:
+class ResidualBlock(nn.Module):
+    def __init__(self, file: ModelFile, is_pooled: bool) -> None:
         super().__init__()
-        is_pooled = file.words(2)[0] == "gpool_block"
-        self.entry, self.first = file.activation(), Branch(file, is_pooled)
+        file.word()
+        self.entry, self.first = Activation(file), Branch(file, is_pooled)
         self.second = Convolution(file.filters())
 
     def forward(self, trunk: Tensor, boards: Boards) -> Tensor:
         return trunk + self.second(self.first(self.entry(trunk, boards), boards)[0])
 
 
-class Teacher(nn.Module):
-    def __init__(self, path: Path) -> None:
+class BottleneckBlock(nn.Module):
+    """Blocks of its own, on fewer channels than the trunk has."""
+
+    def __init__(self, file: ModelFile) -> None:
         super().__init__()
-        file = ModelFile(path)
-        header = file.words(11)
-        if header[1] != "8":
-            raise ValueError(f"{path} has model version {header[1]}, and only 8 can be read")
-        stem = file.filters()
-        self.stem = Convolution(functional.pad(stem, (0, 0, 0, 0, 0, PLANES - stem.shape[1])))
-        self.from_globals = file.dense()
-        self.blocks = nn.ModuleList(Block(file) for _ in range(int(header[5])))
-        self.tip = file.activation()
-        file.words(1)
-        self.to_policy, self.policy = Branch(file, True), nn.Buffer(file.filters().flatten())
+        [count] = file.sizes(1)
+        self.entry, self.narrow = Activation(file), Convolution(file.filters())
+        self.blocks = nn.ModuleList(read_block(file) for _ in range(count))
+        self.exit, self.widen = Activation(file), Convolution(file.filters())
+
+    def forward(self, trunk: Tensor, boards: Boards) -> Tensor:
+        x = self.narrow(self.entry(trunk, boards))
+        for block in self.blocks:
+            x = block(x, boards)
+        return trunk + self.widen(self.exit(x, boards))
+
+
+def read_block(file: ModelFile) -> nn.Module:
+    match kind := file.word():
+        case "ordinary_block" | "gpool_block":
+            return ResidualBlock(file, is_pooled=kind == "gpool_block")
+        case "nested_bottleneck_block":
+            return BottleneckBlock(file)
+        case "transformer_attention_block":
+            return AttentionBlock(file)
+        case "transformer_ffn_block":
+            return FeedForwardBlock(file)
+    raise ValueError(f"it has a block of the kind {kind}")
+
+
+class PolicyHead(nn.Module):
+    """Its first channel only. The others are an optimistic policy and the moves' values."""
+
+    def __init__(self, file: ModelFile) -> None:
+        super().__init__()
+        file.sizes(4 if file.version >= 17 else 0)
+        self.branch = Branch(file, is_pooled=True)
+        self.stones = nn.Buffer(file.filters()[0].flatten())
+        has_hidden = file.version >= 15
+        self.pass_hidden = file.dense(has_bias=True) if has_hidden else nn.Identity()
+        self.pass_function = file.function() if has_hidden else torch.positive
         self.passing = file.dense()
-        file.words(1)
-        self.to_value, self.hidden = Branch(file, False), file.dense(has_bias=True)
-        file.words(1)
+
+    def forward(self, trunk: Tensor, boards: Boards) -> Tensor:
+        x, pooled = self.branch(trunk, boards)
+        passing = self.passing(self.pass_function(self.pass_hidden(pooled)))[:, :1]
+        return torch.cat([(x.float() * self.stones).sum(3).flatten(1), passing.float()], 1)
+
+
+class ValueHead(nn.Module):
+    def __init__(self, file: ModelFile, points_per_unit: float) -> None:
+        super().__init__()
+        file.sizes(3 if file.version >= 17 else 0)
+        self.branch, self.hidden = Branch(file, is_pooled=False), file.dense(has_bias=True)
+        self.function, self.points_per_unit = file.function(), points_per_unit
         self.outcome, self.score = file.dense(has_bias=True), file.dense(has_bias=True)
         self.ownership = nn.Buffer(file.filters().flatten())
 
+    def forward(self, trunk: Tensor, boards: Boards) -> tuple[Tensor, Tensor, Tensor]:
+        """The win rate, the lead and the ownership."""
+        x, _ = self.branch(trunk, boards)
+        hidden = self.function(self.hidden(pool(x, boards, for_value=True)))
+        outcome = self.outcome(hidden).float()
+        return (
+            (outcome[:, 0] - outcome[:, 1]).sigmoid(),
+            self.score(hidden)[:, 2].float() * self.points_per_unit,
+            (x.float() * self.ownership).sum(3).flatten(1).tanh(),
+        )
+
+
+class Teacher(nn.Module):
+    def __init__(self, file: ModelFile) -> None:
+        super().__init__()
+        points_per_unit = POINTS_PER_UNIT
+        if file.version >= 13:
+            points_per_unit = [float(file.word()) for _ in range(7)][3]
+        if file.version >= 15 and file.counts(8)[0]:
+            raise ValueError("it is KataGo's human-style network")
+        count = file.sizes(6)[0]
+        ends_in_rms_norm = file.version >= 15 and file.counts(6)[0]
+        stem = file.filters()
+        self.stem = Convolution(functional.pad(stem, (0, 0, 0, 0, 0, PLANES - stem.shape[1])))
+        self.from_globals = file.dense()
+        self.blocks = nn.ModuleList(read_block(file) for _ in range(count))
+        self.tip = RmsActivation(file) if ends_in_rms_norm else Activation(file)
+        self.policy, self.value = PolicyHead(file), ValueHead(file, points_per_unit)
+
+    @classmethod
+    def read(cls, path: Path) -> "Teacher":
+        try:
+            return cls(ModelFile(path)).requires_grad_(False)
+        except (ValueError, EOFError, zlib.error) as error:
+            raise ValueError(f"{path} cannot be read as a KataGo network: {error}") from error
+
     def forward(self, points: Tensor, facts: Tensor) -> Judgement:
         """`points` has a word of planes for each board, row and column."""
-        boards, kind = Boards.of(points), self.policy.dtype
+        boards, kind = Boards.of(points), self.from_globals.weight.dtype
         x = self.stem(unpack(points, PLANES).to(kind))
         x = x + self.from_globals(facts.to(kind))[:, None, None]
         for block in self.blocks:
             x = block(x, boards)
         x = self.tip(x, boards)
-        policy, pooled = self.to_policy(x, boards)
-        stones = (policy.float() * self.policy).sum(3).flatten(1)
-        value = self.to_value(x, boards)[0]
-        hidden = self.hidden(pool(value, boards, for_value=True)).relu()
-        outcome = self.outcome(hidden).float()
-        return Judgement(
-            policy_logits=torch.cat([stones, self.passing(pooled).float()], 1),
-            win_rate=(outcome[:, 0] - outcome[:, 1]).sigmoid(),
-            lead=self.score(hidden)[:, 2].float() * POINTS_PER_UNIT,
-            ownership=(value.float() * self.ownership).sum(3).flatten(1).tanh(),
-        )
+        return Judgement(self.policy(x, boards), *self.value(x, boards))

@@ -1,20 +1,17 @@
 """How far the student is from the teacher."""
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
+from batch import Batch
 from layers import Boards
-from samples import Batch
-from student import Imitator, Output
+from student import SOFT_TEMPERATURE, Imitator, Output
 
 # The parts that matter in play. Each is zero for a perfect copy.
 WEIGHTS = {"policy": 1.0, "win": 3.0, "margin": 0.8, "ownership": 8.0}
 # The parts that teach the trunk faster, or that only watch the others.
-AUXILIARY_WEIGHTS = {"soft": 2.0, "features": 1.0, "error": 0.05, "power": 1.0}
-SOFT_TEMPERATURE = 3.0
-# About the standard deviation of the teacher's features as they are stored.
-FEATURE_UNIT = 52.0
+AUXILIARY_WEIGHTS = {"soft": 2.0, "error": 0.05, "power": 1.0}
 
 
 def parity_shift(komi: Tensor, area: Tensor) -> Tensor:
@@ -52,22 +49,15 @@ def losses(output: Output, batch: Batch) -> dict[str, Tensor]:
     }
 
 
-def auxiliary_losses(output: Output, batch: Batch, adapter: nn.Module | None) -> dict[str, Tensor]:
-    """`adapter` maps the student's trunk to the teacher's."""
+def auxiliary_losses(output: Output, batch: Batch) -> dict[str, Tensor]:
     error = (output.margin.detach() - batch.margin).abs() / Boards.of(batch.points).side
     soft = batch.policy_logits[:, :-1] / SOFT_TEMPERATURE
-    parts = {
+    return {
         "soft": policy_divergence(output.soft_logits, soft),
         "power": power(output.trunk),
         # The likelihood of a Laplace distribution.
         "error": (error * (-output.log_error).exp() + output.log_error).mean(),
     }
-    if adapter and batch.places is not None and batch.features is not None:
-        boards, side, _, channels = output.trunk.shape
-        rows = batch.places + torch.arange(boards, device=error.device)[:, None] * side * side
-        found = adapter(output.trunk.reshape(-1, channels).index_select(0, rows.flatten()))
-        parts["features"] = functional.mse_loss(found, batch.features.flatten(0, 1) / FEATURE_UNIT)
-    return parts
 
 
 def imitation(found: tuple[Tensor, Tensor], is_illegal: Tensor, played: Tensor) -> Tensor:
@@ -80,7 +70,6 @@ def imitation(found: tuple[Tensor, Tensor], is_illegal: Tensor, played: Tensor) 
 
 def imitation_in(batch: Batch, output: Output, imitator: Imitator, count: int) -> Tensor:
     """That of the first `count` positions."""
-    assert batch.played is not None and batch.rank is not None
     found = imitator(batch.points[:count], output.trunk[:count], batch.rank[:count])
     return imitation(found, batch.policy_logits[:count, :-1].isinf(), batch.played[:count])
 

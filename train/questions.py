@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from batch import Batch, symmetries
 from katago import Judgement
-from samples import Batch, symmetries
 
 SIDE = 19
 AREA = SIDE * SIDE

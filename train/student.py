@@ -1,22 +1,11 @@
-"""The network that kosumi plays with. `src/network/kosumi/` computes the same."""
+"""The network that kosumi plays with. `src/network/` computes the same."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from layers import (
-    Boards,
-    FastBlock,
-    FastPool,
-    FastStem,
-    plain_convolution,
-    plain_pool,
-    pointwise,
-    unpack,
-)
-from winograd import CHANNEL_GROUP
+from layers import Boards, convolve, mean_and_max, pointwise, unpack
 
 PLANES = 16
 HIDDEN = 64
@@ -24,6 +13,7 @@ HIDDEN = 64
 PER_POINT, OVERALL = 3, 5
 IMITATOR_BLOCKS, IMITATOR_CHANNELS = 2, 64
 STONES_PER_UNIT = 15
+SOFT_TEMPERATURE = 3.0
 
 
 class Output(NamedTuple):
@@ -59,16 +49,12 @@ class Block(nn.Module):
         self.from_pool = nn.Linear(2 * channels, channels, bias=False) if is_pooled else None
         self.second = convolution(channels, channels, 3, gain=0.0)
 
-    def forward(self, trunk: Tensor, boards: Boards, uses_winograd: bool = False) -> Tensor:
-        if uses_winograd:
-            from_pool = self.from_pool.weight if self.from_pool else None
-            first, second = self.first.parameters(), self.second.parameters()
-            return FastBlock.apply(trunk, *first, from_pool, *second)
+    def forward(self, trunk: Tensor, boards: Boards) -> Tensor:
         active = boards.relu(trunk)
-        middle = plain_convolution(self.first, active)
+        middle = convolve(self.first, active)
         if self.from_pool:
-            middle = middle + self.from_pool(plain_pool(active, boards))[:, None, None]
-        return trunk + plain_convolution(self.second, boards.relu(middle))
+            middle = middle + self.from_pool(mean_and_max(active, boards))[:, None, None]
+        return trunk + convolve(self.second, boards.relu(middle))
 
 
 class Imitator(nn.Module):
@@ -83,16 +69,14 @@ class Imitator(nn.Module):
         self.blocks = nn.ModuleList(Block(channels, n % 2 == 1) for n in range(IMITATOR_BLOCKS))
         self.policy = convolution(channels, 1, 1, gain=0.1)
 
-    def forward(
-        self, points: Tensor, trunk: Tensor, rank: Tensor, uses_winograd: bool = False
-    ) -> tuple[Tensor, Tensor]:
+    def forward(self, points: Tensor, trunk: Tensor, rank: Tensor) -> tuple[Tensor, Tensor]:
         """Each point's logit, and its own last layer. `rank` is in stones above 1 dan."""
         boards, rank = Boards.of(points), rank / STONES_PER_UNIT
-        x = plain_convolution(self.stem, unpack(points, PLANES))
+        x = convolve(self.stem, unpack(points, PLANES))
         x = x + self.from_rank(torch.stack([rank, rank * rank], 1))[:, None, None]
         x = x + pointwise(self.from_trunk, trunk.detach())
         for block in self.blocks:
-            x = block(x, boards, uses_winograd)
+            x = block(x, boards)
         return pointwise(self.policy, x).flatten(1).float(), x
 
 
@@ -100,7 +84,6 @@ class Student(nn.Module):
     def __init__(self, blocks: int, channels: int, imitates: bool = False) -> None:
         super().__init__()
         self.channels = channels
-        self.uses_winograd = False
         self.stem = convolution(PLANES, channels, 3)
         self.blocks = nn.ModuleList(Block(channels, n % 2 == 1) for n in range(blocks))
         self.head = convolution(channels, channels, 1)
@@ -108,14 +91,6 @@ class Student(nn.Module):
         self.hidden = nn.Linear(3 * channels, HIDDEN)
         self.overall = nn.Linear(HIDDEN, OVERALL)
         self.imitator = Imitator(channels) if imitates else None
-
-    @classmethod
-    def of(cls, checkpoint: dict[str, Any]) -> "Student":
-        """With its weights averaged over the latest steps."""
-        blocks, channels = checkpoint["shape"]
-        student = cls(blocks, channels, "imitator.stem.weight" in checkpoint["averaged"])
-        student.load_state_dict(checkpoint["averaged"])
-        return student
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -128,15 +103,9 @@ class Student(nn.Module):
             self.blocks.insert(middle, Block(self.channels, is_pooled))
 
     def trunk(self, points: Tensor) -> Tensor:
-        boards, planes = Boards.of(points), unpack(points, PLANES)
-        if self.uses_winograd:
-            missing = CHANNEL_GROUP - PLANES
-            weight = functional.pad(self.stem.weight, (0, 0, 0, 0, 0, missing))
-            trunk = FastStem.apply(functional.pad(planes, (0, missing)), weight, self.stem.bias)
-        else:
-            trunk = plain_convolution(self.stem, planes)
+        boards, trunk = Boards.of(points), convolve(self.stem, unpack(points, PLANES))
         for block in self.blocks:
-            trunk = block(trunk, boards, self.uses_winograd)
+            trunk = block(trunk, boards)
         return trunk
 
     def forward(self, points: Tensor) -> Output:
@@ -146,10 +115,7 @@ class Student(nn.Module):
         features = pointwise(self.head, trunk)
         per_point = pointwise(self.per_point, features).float() * boards.mask
         policy, ownership, soft = per_point.flatten(1, 2).unbind(2)
-        if self.uses_winograd:
-            pooled = FastPool.apply(features)
-        else:
-            pooled = plain_pool(boards.relu(features), boards)
+        pooled = mean_and_max(boards.relu(features), boards)
         by_size = pooled[:, : self.channels] * ((side[:, None] - 9) / 10)
         hidden = self.hidden(torch.cat([pooled, by_size], 1)).relu()
         passing, correction, certainty, lean, log_error = self.overall(hidden).float().unbind(1)

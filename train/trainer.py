@@ -1,15 +1,15 @@
 """A student with all that its training needs to go on from where it stopped."""
 
 import copy
+import pickle
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from batch import Batch
 from loss import auxiliary_losses, imitation_in, losses, total
 from muon import Muon
-from samples import Batch
 from saving import save_whole
 from student import PER_POINT, Student
 
@@ -26,37 +26,33 @@ IMITATION_WEIGHT = 0.2
 class Trainer:
     """Muon, which learns much more from each sample than Adam, moves the trunk's filters."""
 
-    def __init__(self, student: Student, teacher_channels: int | None) -> None:
+    def __init__(self, student: Student) -> None:
         self.student, self.averaged = student, copy.deepcopy(student)
-        self.adapter = nn.Linear(student.channels, teacher_channels) if teacher_channels else None
-        self.unused_adapter: dict[str, Tensor] = {}
         # The positions trained on, and the time that took, over all runs.
         self.positions, self.seconds = 0, 0.0
         self.steps = 0
         self.optimisers: list[torch.optim.Optimizer] = []
 
     @classmethod
-    def load(cls, state: dict[str, Any], teacher_channels: int | None) -> "Trainer":
-        adapter = state.get("adapter", {})
-        # A new adapter's gradient is noise, which would undo what a trained trunk knows.
-        fits = len(adapter.get("bias", [])) == teacher_channels
-        trainer = cls(Student.of(state), teacher_channels if fits else None)
-        trainer.student.load_state_dict(state.get("weights", state["averaged"]))
-        if trainer.adapter:
-            trainer.adapter.load_state_dict(adapter)
-        trainer.unused_adapter = adapter
+    def load(cls, path: Path) -> "Trainer":
+        try:
+            state = torch.load(path, map_location="cpu")
+            (blocks, channels), averaged = state["shape"], state["averaged"]
+        except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError) as error:
+            raise ValueError(f"{path} is not a checkpoint") from error
+        trainer = cls(Student(blocks, channels, imitates="imitator.stem.weight" in averaged))
+        trainer.averaged.load_state_dict(averaged)
+        trainer.student.load_state_dict(state.get("weights", averaged))
         trainer.positions, trainer.seconds = state["positions"], state["seconds"]
         return trainer
 
-    def save(self, path: Path, drawn: dict[int, dict[str, int]]) -> None:
+    def save(self, path: Path) -> None:
         state = {
             "shape": self.student.shape,
             "weights": self.student.state_dict(),
             "averaged": self.averaged.state_dict(),
-            "adapter": self.adapter.state_dict() if self.adapter else self.unused_adapter,
             "positions": self.positions,
             "seconds": self.seconds,
-            "drawn": drawn,
         }
         save_whole(path, lambda file: torch.save(state, file))
 
@@ -64,12 +60,9 @@ class Trainer:
         self.student.deepen()
         self.averaged = copy.deepcopy(self.student)
 
-    def start(self, device: torch.device, uses_winograd: bool) -> None:
-        student = self.student
-        student.uses_winograd = self.averaged.uses_winograd = uses_winograd
+    def start(self, device: torch.device) -> None:
         self.averaged.to(device)
-        trained = nn.ModuleList(filter(None, (student, self.adapter))).to(device)
-        weights = list(trained.parameters())
+        weights = list(self.student.to(device).parameters())
         filters: list[Tensor] = [p for p in weights if p.dim() == 4 and len(p) > PER_POINT]
         others = [p for p in weights if all(p is not other for other in filters)]
         is_gpu = device.type == "cuda"
@@ -95,10 +88,10 @@ class Trainer:
     def loss(self, batch: Batch, auxiliary_share: float) -> Tensor:
         output, imitator = self.student(batch.points), self.student.imitator
         loss = total(losses(output, batch))
-        if imitator and batch.played is not None:
+        if imitator:
             count = len(batch.points) // IMITATED
             loss = loss + IMITATION_WEIGHT * imitation_in(batch, output, imitator, count)
-        return loss + auxiliary_share * total(auxiliary_losses(output, batch, self.adapter))
+        return loss + auxiliary_share * total(auxiliary_losses(output, batch))
 
     def descend(self, loss: Tensor) -> None:
         torch.autograd.backward(loss)
@@ -122,11 +115,11 @@ class Trainer:
             figures = {
                 "total": total(parts),
                 **parts,
-                **auxiliary_losses(output, batch, self.adapter),
+                **auxiliary_losses(output, batch),
                 "points_off": (output.margin - batch.margin).abs().mean(),
                 "same_move": (legal.argmax(1) == batch.policy_logits.argmax(1)).float().mean(),
             }
-            if self.averaged.imitator and batch.played is not None:
+            if self.averaged.imitator:
                 figures["imitation"] = imitation_in(
                     batch, output, self.averaged.imitator, len(legal)
                 )
