@@ -3,6 +3,8 @@ pub mod common;
 use std::fs;
 use std::path::Path;
 
+const QUESTION_BYTES: usize = 2 * 362 + 4 * 361 + 4 * 21;
+
 fn learn(folder: &Path, arguments: &str) -> Result<(), String> {
     let output = common::run(common::kosumi(&format!("learn {arguments}")).current_dir(folder), "");
     if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stderr).unwrap()) }
@@ -19,7 +21,10 @@ fn self_play_resumes_and_its_games_give_weights_that_the_engine_uses() {
     play(10).unwrap();
     assert_eq!(fs::read(folder.join("games")).unwrap(), whole);
 
-    learn(&folder, "fit games --batches 2 --output weights").unwrap();
+    assert!(learn(&folder, "fit games --output games").unwrap_err().contains("--overwrite"));
+    assert_eq!(fs::read(folder.join("games")).unwrap(), whole);
+    fs::write(folder.join("weights"), "older").unwrap();
+    learn(&folder, "fit games --batches 2 --output weights --overwrite").unwrap();
     let (flags, input) = ("--seed 1 --playouts 200", "lz-genmove_analyze b\n");
     let trial =
         common::run(common::kosumi(flags).env("KOSUMI_WEIGHTS", folder.join("weights")), input);
@@ -38,25 +43,11 @@ fn a_file_that_holds_no_games_is_refused_and_left_whole() {
 }
 
 #[test]
-fn labelling_writes_whole_records_and_repeats() {
-    let folder = common::scratch("learn-labels");
-    fs::write(folder.join("tiny.bin"), common::tiny_network::file(&common::tiny_network::KINDS[1]))
-        .unwrap();
+fn agreement_counts_the_moves_that_are_the_networks_first_choice() {
+    let folder = common::scratch("learn-agreement");
     fs::create_dir(folder.join("games")).unwrap();
     // Only the first move is the small network's choice.
     fs::write(folder.join("games/a.sgf"), "(;SZ[9];B[ed];W[aa];B[ia])").unwrap();
-    let label = || {
-        learn(&folder, "label out --teacher tiny.bin --positions 50 --size 9 --records games")
-            .unwrap();
-        let labels = fs::read(folder.join("out/9-00000.labels")).unwrap();
-        fs::remove_dir_all(folder.join("out")).unwrap();
-        labels
-    };
-    let labels = label();
-    assert_eq!(labels[..20], *b"KOSLABEL\x09\0\0\0\x40\0\0\0\x28\0\0\0");
-    assert_eq!(labels.len(), 20 + 50 * (2 * 81 + 2 * 82 + 81 + 12 + 2 * 64 + 64 * 40));
-    assert_eq!(label(), labels);
-
     let output = common::run(
         common::kosumi("learn agreement games --size 9 --every 1").current_dir(&folder),
         "",
@@ -66,9 +57,10 @@ fn labelling_writes_whole_records_and_repeats() {
 
 #[test]
 fn a_question_about_people_has_their_move_and_rank() {
-    const QUESTION_BYTES: usize = 2 * 362 + 4 * 361 + 4 * 21;
     let folder = common::scratch("learn-questions");
     fs::write(folder.join("a.sgf"), "(;SZ[19]BR[12k]WR[2 dan];B[cb];W[dd])").unwrap();
+    // Handicap stones are nobody's choice of move.
+    fs::write(folder.join("b.sgf"), "(;SZ[19]BR[20k]WR[2d];B[dp];B[pd];B[pp];W[dd])").unwrap();
     let mut command = common::kosumi("learn questions --people --records . --games 20");
     let output = common::run(command.current_dir(&folder), vec![0; 20 * 4 * 363]);
     assert_eq!(output.stdout.len(), 2 * 20 * QUESTION_BYTES);
@@ -80,4 +72,23 @@ fn a_question_about_people_has_their_move_and_rank() {
         asked.collect::<std::collections::BTreeSet<_>>(),
         [(19 + 2, -12), (3 * 19 + 3, 1)].into()
     );
+}
+
+#[test]
+fn games_of_the_chosen_size_are_now_and_then_interrupted_by_a_large_fight() {
+    const ROUNDS: usize = 8;
+    const GAMES: usize = 100;
+    // Every point has the same share of the policy, and a pass none.
+    let answer = [1.0f32; 361].into_iter().chain([0.0; 2]).flat_map(f32::to_le_bytes);
+    let answers = Vec::from_iter(answer).repeat(ROUNDS * GAMES);
+    let output = common::run(&mut common::kosumi("learn questions --size 13 --games 100"), answers);
+    assert_eq!(output.stdout.len(), (ROUNDS + 1) * GAMES * QUESTION_BYTES);
+    let points_with = |question: &[u8], planes: u8| {
+        question[..2 * 361].iter().step_by(2).filter(|&word| word & planes != 0).count()
+    };
+    let questions = || output.stdout.chunks(QUESTION_BYTES);
+    assert!(questions().all(|it| points_with(it, 0b1) == 13 * 13));
+    // No game has this many stones after so few moves.
+    let fights = questions().filter(|it| points_with(it, 0b110) > 20).count();
+    assert!((10..200).contains(&fights), "{fights}");
 }

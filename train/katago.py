@@ -161,10 +161,11 @@ class ValueHead(nn.Module):
         """The win rate, the lead and the ownership."""
         x, _ = self.branch(trunk, boards)
         hidden = self.function(self.hidden(pool(x, boards, for_value=True)))
-        outcome = self.outcome(hidden).float()
+        # The questions have simple ko, under which a long cycle leaves a game with no result.
+        win, _, no_result = self.outcome(hidden).float().softmax(1).unbind(1)
         return (
-            (outcome[:, 0] - outcome[:, 1]).sigmoid(),
-            self.score(hidden)[:, 2].float() * self.points_per_unit,
+            win + no_result / 2,
+            self.score(hidden)[:, 2].float() * self.points_per_unit * (1 - no_result),
             (x.float() * self.ownership).sum(3).flatten(1).tanh(),
         )
 

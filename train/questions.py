@@ -85,6 +85,7 @@ class Window:
         self.filled = torch.zeros((), dtype=torch.int64, device=device)
         self.sources = symmetries(SIDE).to(device)
         self.targets = self.sources.argsort(1)
+        self.add(first)
 
     def add(self, columns: list[Tensor]) -> None:
         start = self.labels % (self.rounds * self.round_size)

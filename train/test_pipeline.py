@@ -61,7 +61,8 @@ class PipelineTest(unittest.TestCase):
     def test_a_network_is_trained_and_exported_and_kosumi_computes_the_same(self) -> None:
         start, program = BUILT_IN / "small.net", f"--kosumi={KOSUMI}"
         distil = f"distil.py run.pt --teacher transformer.bin {ONE_STEP} --start"
-        self.assertEqual(json.loads(self.script(distil, start, program))["positions"], 6)
+        scores = self.script(distil, start, program).splitlines()[-1]
+        self.assertEqual(json.loads(scores)["positions"], 6)
         self.script("imitate.py run.pt . --minutes 1e-9 --batch 2", program)
         self.script("export.py run.pt --output new.net")
         student = network_file.read(self.folder / "new.net")

@@ -3,7 +3,8 @@
 use std::error::Error;
 use std::time::{Duration, Instant};
 
-use crate::gtp::controller::{Controller, EngineCommand, Interrupt, excerpt};
+use crate::gtp::controller::{Controller, EngineCommand, excerpt};
+use crate::process::Interrupt;
 use kosumi::rules::Game;
 
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -58,7 +59,7 @@ impl Contestant {
             self.controller.cpu_seconds().zip(used).map(|(now, before)| now - before);
         self.search_seconds += by_processor.unwrap_or(began.elapsed().as_secs_f64());
         self.visits +=
-            figures(reports.rsplit("rootInfo").next().unwrap_or_default(), "visits", 1)?[0];
+            numbers_after(reports.rsplit("rootInfo").next().unwrap_or_default(), "visits", 1)?[0];
         Ok(())
     }
 
@@ -74,16 +75,18 @@ impl Contestant {
     fn raw_output(&mut self, game: &Game, symmetry: usize) -> Result<[f64; 3]> {
         self.set_up(game)?;
         let reply = self.ask(&format!("kata-raw-nn {symmetry}"))?;
-        let policy =
-            [figures(&reply, "policy", game.size().area())?, figures(&reply, "policyPass", 1)?]
-                .concat();
+        let policy = [
+            numbers_after(&reply, "policy", game.size().area())?,
+            numbers_after(&reply, "policyPass", 1)?,
+        ]
+        .concat();
         let top = (0..policy.len())
             .filter(|&i| !policy[i].is_nan())
             .max_by(|&a, &b| policy[a].total_cmp(&policy[b]));
         Ok([
             top.unwrap_or(0) as f64,
-            figures(&reply, "whiteWin", 1)?[0],
-            figures(&reply, "whiteLead", 1)?[0],
+            numbers_after(&reply, "whiteWin", 1)?[0],
+            numbers_after(&reply, "whiteLead", 1)?[0],
         ])
     }
 }
@@ -102,7 +105,7 @@ pub fn compare_raw_outputs([own, peer]: [&mut Contestant; 2], games: &[Game]) ->
 }
 
 /// The `count` numbers after `key`.
-fn figures(reply: &str, key: &str, count: usize) -> Result<Vec<f64>> {
+fn numbers_after(reply: &str, key: &str, count: usize) -> Result<Vec<f64>> {
     let words = reply.split_whitespace().skip_while(|word| *word != key).skip(1).take(count);
     let numbers: Vec<f64> = words.map_while(|word| word.parse().ok()).collect();
     if numbers.len() == count { Ok(numbers) } else { Err(format!("a reply has no {key}").into()) }

@@ -1,51 +1,27 @@
-//! `kosumi bench --threads`: what threads add to a search, beside the most that this
+//! What threads add to a search, beside the most that this
 //! machine can give, which is what as many separate searches do at once.
 
+use std::fmt;
+use std::ops::RangeInclusive;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::KOMI;
+use super::built_in::KOMI;
+use super::figures::Figures;
 use kosumi::board::{Color, Size};
-use kosumi::engine::Settings;
+use kosumi::engine::{Evaluator, Settings};
 use kosumi::network::Network;
 use kosumi::rules::{Game, Rules};
 use kosumi::search::{Limits, Search, Task, Tuning};
 
-pub const FEWEST_ROUNDS: u64 = 5;
+pub const ROUNDS: RangeInclusive<u64> = 5..=100_000;
 /// Short turns let the machine's drift in speed cancel within a round.
 const SEARCH_TIME: Duration = Duration::from_millis(250);
 const OPENING_MOVES: usize = 4;
 /// So few that the openings vary.
 const OPENING_PLAYOUTS: u64 = 200;
-
-#[derive(Serialize)]
-pub struct Figures {
-    size: usize,
-    threads: usize,
-    rounds: usize,
-    one_thread_playouts_per_second: u64,
-    speed_up: Ratio,
-    separate_speed_up: Ratio,
-    share_of_separate: Ratio,
-}
-
-impl Figures {
-    pub fn lines(&self) -> Vec<(&'static str, String)> {
-        let describe =
-            |Ratio { mean, low, high }: &Ratio| format!("{mean:.3} ({low:.3} to {high:.3})");
-        vec![
-            ("size", self.size.to_string()),
-            ("threads", self.threads.to_string()),
-            ("rounds", self.rounds.to_string()),
-            ("one_thread_playouts_per_second", self.one_thread_playouts_per_second.to_string()),
-            ("speed_up", describe(&self.speed_up)),
-            ("separate_speed_up", describe(&self.separate_speed_up)),
-            ("share_of_separate", describe(&self.share_of_separate)),
-        ]
-    }
-}
 
 /// A geometric mean and its 95% interval.
 #[derive(Debug, PartialEq, Serialize)]
@@ -56,7 +32,7 @@ struct Ratio {
 }
 
 impl Ratio {
-    /// Takes at least [`FEWEST_ROUNDS`] samples.
+    /// Takes a sample from each of the [`ROUNDS`].
     fn of(samples: impl Iterator<Item = f64>) -> Self {
         let logs: Vec<f64> = samples.map(f64::ln).collect();
         let count = logs.len() as f64;
@@ -70,6 +46,12 @@ impl Ratio {
     }
 }
 
+impl fmt::Display for Ratio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.3} ({:.3} to {:.3})", self.mean, self.low, self.high)
+    }
+}
+
 /// Playouts a second from one position.
 #[derive(Default)]
 struct Round {
@@ -78,13 +60,14 @@ struct Round {
     separate: f64,
 }
 
-pub fn measure(
+pub fn measure_threads(
     size: Size,
-    network: Option<&Network>,
+    evaluator: Evaluator,
     tuning: &Tuning,
     threads: usize,
     rounds: usize,
 ) -> std::io::Result<Figures> {
+    let network = (evaluator == Evaluator::Network).then(|| Network::built_in(size));
     let empty = Game::new(size, KOMI.into(), Rules::SIMPLE);
     let opener = opener(&empty, tuning);
     let mut searches: Vec<Search> = (0..threads).map(|_| Search::default()).collect();
@@ -94,15 +77,15 @@ pub fn measure(
         .map(|number| play_round(&mut searches, &opener, network, number))
         .collect::<Result<_, _>>()?;
     let ratio = |sample: fn(&Round) -> f64| Ratio::of(played.iter().map(sample));
-    Ok(Figures {
-        size: size.side(),
-        threads,
-        rounds,
-        one_thread_playouts_per_second: ratio(|round| round.alone).mean.round() as u64,
-        speed_up: ratio(|round| round.shared / round.alone),
-        separate_speed_up: ratio(|round| round.separate / round.alone),
-        share_of_separate: ratio(|round| round.shared / round.separate),
-    })
+    let mut figures = Figures::default();
+    figures.note("size", size.side());
+    figures.note("threads", threads);
+    figures.note("rounds", rounds);
+    figures.note("one_thread_playouts_per_second", ratio(|round| round.alone).mean.round() as u64);
+    figures.note("speed_up", ratio(|round| round.shared / round.alone));
+    figures.note("separate_speed_up", ratio(|round| round.separate / round.alone));
+    figures.note("share_of_separate", ratio(|round| round.shared / round.separate));
+    Ok(figures)
 }
 
 fn play_round(

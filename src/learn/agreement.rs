@@ -1,13 +1,32 @@
 //! How often a network's first choice is the move that was played.
 
-use kosumi::board::{Move, Symmetry};
-use kosumi::network::{Query, Runner};
-use kosumi::sgf::{MainLine, Step};
+use std::fmt;
 
-/// The moves that were found, and those that were asked for: one in `every` of each game.
-pub fn agreement(games: &[MainLine], every: usize, runner: &mut Runner) -> (usize, usize) {
+use super::ranked_games::{RankedGame, of_size};
+use kosumi::board::{Move, Size, Symmetry};
+use kosumi::network::{Backend, Network, Query, Runner};
+use kosumi::sgf::Step;
+
+pub struct Agreement {
+    found: usize,
+    asked: usize,
+}
+
+impl fmt::Display for Agreement {
+    /// With its 95% interval.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { found, asked } = *self;
+        let share = found as f64 / asked.max(1) as f64;
+        let error = 1.96 * (share * (1.0 - share) / asked.max(1) as f64).sqrt();
+        write!(f, "{found} of {asked} moves: {:.1}% ± {:.1}", 100.0 * share, 100.0 * error)
+    }
+}
+
+/// Asks for one move in `every` of each game of this size.
+pub fn agreement(games: &[RankedGame], size: Size, every: usize, network: &Network) -> Agreement {
+    let mut runner = Runner::new(network, size, Backend::fastest());
     let (mut found, mut asked) = (0, 0);
-    for (number, line) in games.iter().enumerate() {
+    for (number, RankedGame { line, .. }) in of_size(games, size).iter().enumerate() {
         let mut game = line.start.clone();
         for step in &line.steps {
             if let Step::Move(played) = step
@@ -25,5 +44,5 @@ pub fn agreement(games: &[MainLine], every: usize, runner: &mut Runner) -> (usiz
             }
         }
     }
-    (found, asked)
+    Agreement { found, asked }
 }

@@ -7,8 +7,8 @@
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
-use super::Example;
 use super::optimiser::Optimiser;
+use super::self_play::Example;
 use kosumi::board::{Bitboard, Color, Move, with_geometry};
 use kosumi::playout::{
     CATALOGUE, Choices, GATE_BITS, LANES, Layout, Observer, Outcome, Playouts, PolicyWeights,

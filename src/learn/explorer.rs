@@ -1,45 +1,38 @@
 //! Varied positions for a teacher to label.
 //!
-//! They come from real games, from the short lines that a search would try there, from self-play
-//! and from life-and-death problems. Labels a few moves apart teach more than neighbours do, so the moves in
-//! between are skipped.
+//! They come from real games, from the short lines that a search would try there, from self-play,
+//! from large fights drawn over those, and from life-and-death problems. Labels a few moves apart
+//! teach more than neighbours do, so moves of a record are skipped.
+
+use std::ops::Range;
 
 use rand::Rng as _;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use kosumi::board::{ByColor, Move, Point, Size, Symmetry};
+use super::fights::with_fight;
+use super::ranked_games::RankedGame;
+use kosumi::board::{Move, Point, Size};
 use kosumi::engine::Rank;
-use kosumi::network::{Query, Runner};
+use kosumi::network::Query;
 use kosumi::playout::Rng;
 use kosumi::rules::{Game, Rules, fixed_handicap};
-use kosumi::sgf::{Collection, MainLine, Step, Terms};
+use kosumi::sgf::MainLine;
 use kosumi::tactics::{Frame, outer_side};
 
 const FAIR_KOMI: f32 = 7.0;
 const WITH_HANDICAP: f64 = 0.2;
-
-/// A game that people played.
-pub struct Recorded {
-    pub line: MainLine,
-    ranks: ByColor<Option<Rank>>,
-}
-
-impl Recorded {
-    pub fn new(record: &Collection) -> Option<Self> {
-        let terms = Terms { chosen_rules: Some(Rules::SIMPLE), ..Terms::default() };
-        let ranks = ByColor(["BR", "WR"].map(|name| record.game_info(name)?.parse().ok()));
-        Some(Self { line: MainLine::new(record, terms).ok()?, ranks })
-    }
-}
+/// The chance that a label of a game is followed by a fight, which makes fights a fifth of them.
+const FIGHT_CHANCE: f64 = 0.015;
+const FIGHT_LABELS: Range<usize> = 4..32;
 
 #[derive(Clone, Copy)]
 pub enum Source<'a> {
     /// The records must be of this size. This share of the games follows one.
-    Games { size: Size, records: &'a [Recorded], from_records: f64 },
+    Games { size: Size, records: &'a [RankedGame], from_records: f64 },
     /// Positions drawn one by one, for the moves that people played. There must be a record.
-    People(&'a [Recorded]),
+    People(&'a [RankedGame]),
     /// There must be at least one.
-    Problems(&'a [MainLine]),
+    Problems(&'a [RankedGame]),
 }
 
 /// How loosely one line of play follows the policy.
@@ -68,7 +61,7 @@ impl Style {
 /// Where the next position comes from.
 enum Course<'a> {
     /// This many more moves off the record, and then back to it, past `reached`.
-    Record { record: &'a Recorded, reached: usize, off_record: usize },
+    Record { record: &'a RankedGame, reached: usize, off_record: usize },
     /// At most this many more labels.
     SelfPlay(usize),
 }
@@ -81,6 +74,8 @@ pub struct Explorer<'a> {
     style: Style,
     /// Black's expected area less White's, when the teacher last looked.
     margin: f32,
+    /// The game to go back to after a fight.
+    interrupted: Option<Box<Self>>,
 }
 
 impl<'a> Explorer<'a> {
@@ -89,16 +84,23 @@ impl<'a> Explorer<'a> {
             Source::Games { size, records, from_records } => (size, records, from_records),
             Source::People(records) => {
                 let record = &records[rng.random_range(..records.len())];
-                let reached = rng.random_range(1..=record.line.steps.len().max(1));
+                let reached = record.line.moves().choose(rng).map_or(1, |it| it.number);
                 let game = record.line.replay(Some(reached)).map(|loaded| loaded.game);
                 let (course, style) =
                     (Course::Record { record, reached, off_record: 0 }, Style::draw(rng));
-                return Self { source, game: game.unwrap_or_default(), course, style, margin: 0.0 };
+                return Self {
+                    source,
+                    game: game.unwrap_or_default(),
+                    course,
+                    style,
+                    margin: 0.0,
+                    interrupted: None,
+                };
             }
             Source::Problems(problems) => {
                 return Self::at_problem(
                     source,
-                    &problems[rng.random_range(..problems.len())],
+                    &problems[rng.random_range(..problems.len())].line,
                     rng,
                 );
             }
@@ -124,7 +126,7 @@ impl<'a> Explorer<'a> {
             }
         }
         let margin = FAIR_KOMI * (2 * game.handicap()).saturating_sub(1).max(1) as f32;
-        Self { source, game, course, style, margin }
+        Self { source, game, course, style, margin, interrupted: None }
     }
 
     fn at_problem(source: Source<'a>, problem: &MainLine, rng: &mut Rng) -> Self {
@@ -137,7 +139,14 @@ impl<'a> Explorer<'a> {
         let temperature = rng.random_range(1.0..2.0);
         let style = Style { temperature, blunders: 0.0, plays_to_the_end: true };
         let course = Course::SelfPlay(rng.random_range(3..16));
-        Self { source, game, course, style, margin: attacker.sign() * frame.lead }
+        Self {
+            source,
+            game,
+            course,
+            style,
+            margin: attacker.sign() * frame.lead,
+            interrupted: None,
+        }
     }
 
     pub fn size(&self) -> Size {
@@ -147,13 +156,10 @@ impl<'a> Explorer<'a> {
     /// The stone that was played in the current position, if that was by a person of known rank.
     pub fn recorded_move(&self) -> Option<(Point, Rank)> {
         let Course::Record { record, reached, .. } = self.course else { return None };
-        let number = self.game.turns().len() + 1;
-        match record.line.steps.get(number - 1)? {
-            Step::Move(next) if number == reached.max(1) && next.color == self.game.to_move() => {
-                next.mv.point().zip(record.ranks[next.color])
-            }
-            _ => None,
-        }
+        let next = record.line.moves().find(|it| it.number == reached.max(1))?;
+        let is_on_record = self.game.turns().len() + 1 == next.number;
+        let stone = next.mv.point().filter(|_| is_on_record && next.color == self.game.to_move());
+        stone.zip(record.ranks[next.color])
     }
 
     /// The current position. A komi that keeps it close gets the most out of the teacher.
@@ -170,14 +176,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// Moves on to the next position, given the teacher's policy and its margin for the mover.
-    /// Without a student, no moves of self-play are skipped.
-    pub fn advance(
-        &mut self,
-        policy: &[(Move, f32)],
-        margin: f32,
-        student: Option<&mut Runner>,
-        rng: &mut Rng,
-    ) {
+    pub fn advance(&mut self, policy: &[(Move, f32)], margin: f32, rng: &mut Rng) {
         self.margin = self.game.to_move().sign() * margin;
         let goes_on = match &mut self.course {
             _ if matches!(self.source, Source::People(_)) => false,
@@ -192,12 +191,25 @@ impl<'a> Explorer<'a> {
                 let is_decided = (self.margin - FAIR_KOMI).abs() > self.size().area() as f32 / 4.0;
                 !(is_decided && !self.style.plays_to_the_end && rng.random_bool(0.1))
                     && self.play(self.style.choose(policy, rng))
-                    && student.is_none_or(|student| self.skip(student, rng))
             }
         };
         if !goes_on {
-            *self = Self::new(self.source, rng);
+            *self = self.interrupted.take().map_or_else(|| Self::new(self.source, rng), |it| *it);
+        } else if matches!(self.source, Source::Games { .. })
+            && self.interrupted.is_none()
+            && rng.random_bool(FIGHT_CHANCE)
+        {
+            self.start_fight(rng);
         }
+    }
+
+    fn start_fight(&mut self, rng: &mut Rng) {
+        let mut game = Game::new(self.size(), 0.0, Rules::SIMPLE);
+        game.set_up(with_fight(self.game.position(), rng), self.game.to_move());
+        let course = Course::SelfPlay(rng.random_range(FIGHT_LABELS));
+        let style = Style { plays_to_the_end: true, ..Style::draw(rng) };
+        let fight = Self { game, course, style, interrupted: None, ..*self };
+        self.interrupted = Some(Box::new(std::mem::replace(self, fight)));
     }
 
     fn play(&mut self, mv: Move) -> bool {
@@ -206,30 +218,14 @@ impl<'a> Explorer<'a> {
             && !self.game.is_over()
     }
 
-    fn skip(&mut self, student: &mut Runner, rng: &mut Rng) -> bool {
-        for _ in 0..rng.random_range(..=self.size().side() / 2) {
-            let query: Query = Query::of(&self.game, self.game.to_move());
-            let view = Symmetry::all().choose(rng).unwrap_or(Symmetry::IDENTITY);
-            let mv = self.style.choose(&student.evaluate(&query, view).policy(), rng);
-            // A position in which the student would pass is worth a label.
-            if mv == Move::Pass {
-                break;
-            }
-            if !self.play(mv) {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// Goes back to the record, some moves on. Past its end, the student finishes the game.
+    /// Goes back to the record, some moves on. Past its end, self-play finishes the game.
     fn jump_ahead(&mut self, rng: &mut Rng) -> bool {
         let Course::Record { record, reached, .. } = self.course else { return false };
         let line = &record.line;
         let reached = reached + rng.random_range(3..=self.size().side().max(3));
         let Ok(loaded) = line.replay(Some(reached)) else { return false };
         self.game = loaded.game;
-        self.course = if reached > line.steps.len() {
+        self.course = if line.moves().all(|it| it.number < reached) {
             Course::SelfPlay(rng.random_range(1..20))
         } else {
             let off_record = rng.random_range(0..6usize).saturating_sub(2);

@@ -2,8 +2,8 @@
 
 use rand::seq::IndexedRandom;
 
-use super::Example;
 use super::optimiser::Optimiser;
+use super::self_play::Example;
 use kosumi::board::{Move, with_geometry};
 use kosumi::playout::Rng;
 use kosumi::search::{FEATURES, PriorWeights};
