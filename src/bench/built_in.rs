@@ -1,16 +1,16 @@
 //! The speed of playouts, of the built-in network and of the search, on one thread.
 
 use std::hint::black_box;
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 
 use super::figures::Figures;
-use kosumi::board::{Color, Size, Symmetry, with_geometry};
+use kosumi::board::{Color, Size, with_geometry};
 use kosumi::engine::{Action, Engine, Evaluator, Purpose, Settings};
-use kosumi::network::{Network, Query, Runner};
-use kosumi::playout::{Outcome, Playouts, Repeat, Rng, Start};
+use kosumi::network::Network;
+use kosumi::network::service::{GameState, Service};
+use kosumi::playout::{Playout, Playouts, Repeat, Rng, Start};
 use kosumi::rules::{Game, Position, Rules};
 use kosumi::search::Tuning;
 
@@ -20,8 +20,8 @@ const NETWORK_TIME: Duration = Duration::from_millis(500);
 const SEARCH_MOVES: usize = 8;
 
 pub fn measure_built_in(size: Size, tuning: &Tuning) -> Figures {
-    // A second opinion would unpack it in the timed part.
-    Network::built_in(size).consultant(size).map(LazyLock::force);
+    // A second opinion would unpack the large network in the timed part.
+    black_box(Network::built_in(Size::MAX));
     let light = with_geometry!(size, N => play_light::<N>(size, tuning));
     let (search_playouts_per_second, signature) = search(size, Evaluator::Playouts, tuning);
     let (network_visits_per_second, network_signature) = search(size, Evaluator::Network, tuning);
@@ -59,10 +59,10 @@ where
     let (mut rng, mut totals, began) =
         (Rng::seed_from_u64(1), LightTotals::default(), Instant::now());
     while totals.elapsed < LIGHT_TIME {
-        let receive = |outcome: &Outcome<N>| {
+        let receive = |playout: &Playout<N>| {
             totals.playouts += 1;
-            totals.moves += u64::from(outcome.moves);
-            totals.black_wins += u64::from(outcome.margin() > KOMI);
+            totals.moves += u64::from(playout.moves);
+            totals.black_wins += u64::from(playout.margin() > KOMI);
         };
         start.play_light(
             tuning.playout_backend,
@@ -76,13 +76,15 @@ where
 
 /// Forward passes a second, which take about the same time for any position.
 fn evaluate<const N: usize>(size: Size, tuning: &Tuning) -> u64 {
-    let input = Query::<N>::of(&Game::new(size, KOMI.into(), Rules::SIMPLE), Color::Black);
-    let (mut runner, began) =
-        (Runner::new(Network::built_in(size), size, tuning.network_backend), Instant::now());
-    let views = Symmetry::all().cycle();
+    let state = GameState::<N>::of(&Game::new(size, KOMI.into(), Rules::SIMPLE), Color::Black);
+    let (mut worker, began) = (
+        Service::default().worker(Network::built_in(size), size, tuning.network_backend),
+        Instant::now(),
+    );
+    let views = size.symmetries().cycle();
     let in_time = views.take_while(|_| began.elapsed() < NETWORK_TIME);
     let count = in_time.fold(0, |count, view| {
-        black_box(runner.evaluate(&input, view));
+        black_box(worker.evaluate(&state, view));
         count + 1
     });
     per_second(count, began.elapsed())

@@ -14,7 +14,8 @@ use super::peer::{Contestant, compare_raw_outputs};
 use crate::gtp::controller::EngineCommand;
 use crate::{files, process};
 use kosumi::board::{Color, Size, Symmetry};
-use kosumi::network::{Factors, Network, Query, Runner};
+use kosumi::network::service::{GameState, Service};
+use kosumi::network::{Factors, Network};
 use kosumi::playout::Rng;
 use kosumi::rules::{Game, Rules};
 use kosumi::search::Tuning;
@@ -113,7 +114,8 @@ fn positions(
         games_in(folder, size).map_err(|error| format!("{}: {error}", folder.display()))
     };
     let lines = records.map(read).transpose()?.unwrap_or_default();
-    let mut runner = Runner::new(Network::built_in(size), size, tuning.network_backend);
+    let mut worker =
+        Service::default().worker(Network::built_in(size), size, tuning.network_backend);
     let rule_sets = [Rules::CHINESE, Rules::JAPANESE, Rules::TROMP_TAYLOR, Rules::AGA];
     let position = |rules: Rules| {
         let mut game = Game::new(size, 7.5, rules);
@@ -127,7 +129,8 @@ fn positions(
             return game;
         }
         for color in Color::BOTH.into_iter().cycle().take(rng.random_range(0..size.area() / 2)) {
-            let policy = runner.evaluate(&<Query>::of(&game, color), Symmetry::IDENTITY).policy();
+            let policy =
+                worker.evaluate(&<GameState>::of(&game, color), Symmetry::IDENTITY).policy();
             if !policy
                 .choose_weighted(rng, |(_, share)| *share)
                 .is_ok_and(|it| game.play(color, it.0).is_ok())
@@ -146,18 +149,19 @@ fn time_forward_passes(
     games: &[Game],
     tuning: &Tuning,
 ) -> (f64, Option<(f64, Factors)>) {
-    let mut runner = Runner::new(network, games[0].size(), tuning.network_backend);
-    let queries: Vec<Query> = games.iter().map(|game| Query::of(game, game.to_move())).collect();
+    let mut worker = Service::default().worker(network, games[0].size(), tuning.network_backend);
+    let states: Vec<GameState> =
+        games.iter().map(|game| GameState::of(game, game.to_move())).collect();
     let (mut batches, began, mut passes) =
-        (queries.iter().zip(Symmetry::all().cycle()).cycle(), Instant::now(), 0);
+        (states.iter().zip(games[0].size().symmetries().cycle()).cycle(), Instant::now(), 0);
     while began.elapsed() < FORWARD_TIME {
-        let batch: Vec<_> = batches.by_ref().take(runner.best_batch()).collect();
-        passes += black_box(runner.evaluate_batch(&batch, &mut || false)).len();
+        let batch: Vec<_> = batches.by_ref().take(worker.best_batch()).collect();
+        passes += black_box(worker.evaluate_batch(&batch, &mut || false)).len();
     }
     let seconds = began.elapsed().as_secs_f64();
     (
         passes as f64 / seconds,
-        runner.products().map(|(count, factors)| (count as f64 / seconds, factors)),
+        worker.products().map(|(count, factors)| (count as f64 / seconds, factors)),
     )
 }
 

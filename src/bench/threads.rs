@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::built_in::KOMI;
 use super::figures::Figures;
-use kosumi::board::{Color, Size};
-use kosumi::engine::{Evaluator, Settings};
+use kosumi::board::Size;
+use kosumi::engine::Evaluator;
 use kosumi::network::Network;
 use kosumi::rules::{Game, Rules};
 use kosumi::search::{Limits, Search, Task, Tuning};
@@ -117,22 +117,7 @@ fn play_round(
 
 /// The search that chooses an opening's moves.
 fn opener<'a>(game: &'a Game, tuning: &'a Tuning) -> Task<'a> {
-    Task {
-        game,
-        color: Color::Black,
-        limits: Limits::playouts(OPENING_PLAYOUTS),
-        network: None,
-        noise: 0.0,
-        root_temperature: 1.0,
-        with_ownership_by_move: false,
-        threads: 1,
-        memory_mb: Settings::default().memory_mb,
-        restrictions: &[],
-        avoids_lost_ladders: false,
-        seed: 0,
-        keep_tree: false,
-        tuning,
-    }
+    Task::new(game, Limits::playouts(OPENING_PLAYOUTS), tuning)
 }
 
 fn opening(search: &mut Search, opener: &Task) -> Game {

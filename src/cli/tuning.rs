@@ -3,15 +3,16 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use kosumi::engine::Ladder;
+use kosumi::engine::Calibration;
 use kosumi::search::{RaveWeights, Tuning};
 use kosumi::{network, playout};
 
 /// The ranks in the file that `KOSUMI_LADDER` names.
-pub fn ladder_from_environment() -> Option<Ladder> {
+pub fn ladder_from_environment() -> Option<Calibration> {
     let text = std::fs::read_to_string(std::env::var_os("KOSUMI_LADDER")?);
-    let ladder = text.map_err(|error| error.to_string()).and_then(|text| Ladder::parse(&text));
-    ladder.inspect_err(|error| log::warn!("KOSUMI_LADDER: {error}")).ok()
+    let calibration =
+        text.map_err(|error| error.to_string()).and_then(|text| Calibration::parse(&text));
+    calibration.inspect_err(|error| log::warn!("KOSUMI_LADDER: {error}")).ok()
 }
 
 /// The defaults, changed by `KOSUMI_TUNE`, `KOSUMI_WEIGHTS` and `KOSUMI_SIMD`. What cannot be used

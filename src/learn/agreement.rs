@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::ranked_games::{RankedGame, of_size};
 use kosumi::board::{Move, Size, Symmetry};
-use kosumi::network::{Backend, Network, Query, Runner};
+use kosumi::network::service::{GameState, Service};
+use kosumi::network::{Backend, Network};
 use kosumi::sgf::Step;
 
 pub struct Agreement {
@@ -24,7 +25,7 @@ impl fmt::Display for Agreement {
 
 /// Asks for one move in `every` of each game of this size.
 pub fn agreement(games: &[RankedGame], size: Size, every: usize, network: &Network) -> Agreement {
-    let mut runner = Runner::new(network, size, Backend::fastest());
+    let mut worker = Service::default().worker(network, size, Backend::fastest());
     let (mut found, mut asked) = (0, 0);
     for (number, RankedGame { line, .. }) in of_size(games, size).iter().enumerate() {
         let mut game = line.start.clone();
@@ -33,8 +34,8 @@ pub fn agreement(games: &[RankedGame], size: Size, every: usize, network: &Netwo
                 && (played.number + number) % every == 0
                 && played.mv != Move::Pass
             {
-                let query: Query = Query::of(&game, played.color);
-                let moves = runner.evaluate(&query, Symmetry::IDENTITY).moves;
+                let state: GameState = GameState::of(&game, played.color);
+                let moves = worker.evaluate(&state, Symmetry::IDENTITY).moves;
                 let first = moves.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
                 found += usize::from(first.is_some_and(|(mv, _)| mv == played.mv));
                 asked += 1;

@@ -9,12 +9,12 @@ use rand::seq::IndexedRandom;
 
 use super::optimiser::Optimiser;
 use super::self_play::Example;
-use kosumi::board::{Bitboard, Color, Move, with_geometry};
+use kosumi::board::{Bitboard, Color, Move, to_location, with_geometry};
 use kosumi::playout::{
-    CATALOGUE, Choices, GATE_BITS, LANES, Layout, Observer, Outcome, Playouts, PolicyWeights,
+    CATALOGUE, Choices, GATE_BITS, LANES, Layout, Observer, Playout, Playouts, PolicyWeights,
     Repeat, Rng, SETS, Start, Tables,
 };
-use kosumi::search::{PriorWeights, to_cell};
+use kosumi::search::PriorWeights;
 
 const BATCH: usize = 32;
 const PLAYOUTS: u64 = 48;
@@ -121,10 +121,10 @@ fn simulate(example: &Example, tables: &Tables, rng: &mut Rng) -> Vec<Trace> {
         // Replaying the last move lets the policy answer it.
         let situation = example.before.unwrap_or(example.situation).convert::<N>();
         let last = example.situation.recent[0].map_or(Move::Pass, Move::Place);
-        let line = Vec::from_iter(example.before.map(|_| to_cell::<N>(last)));
+        let line = Vec::from_iter(example.before.map(|_| to_location::<N>(last)));
         let points = size.points().map(Bitboard::single).collect();
         let mut tracer = Tracer::<N> { tables, points, playing: Default::default(), done: Vec::new() };
-        let mut client = Repeat { count: PLAYOUTS, line: &line, receive: |_: &Outcome<N>| {} };
+        let mut client = Repeat { count: PLAYOUTS, line: &line, receive: |_: &Playout<N>| {} };
         Start::new(&situation.position, situation.to_move).play_observed(tables, &mut client, &mut tracer, rng);
         tracer.done
     })
@@ -181,11 +181,11 @@ impl<const N: usize> Observer<N> for Tracer<'_, N> {
         }
     }
 
-    fn finish(&mut self, lane: usize, outcome: &Outcome<N>) {
+    fn finish(&mut self, lane: usize, playout: &Playout<N>) {
         let fresh = Trace { slopes: Vec::with_capacity(1024), ..Trace::default() };
         let mut trace = std::mem::replace(&mut self.playing[lane], fresh);
         let has = |color: Color, point: Bitboard<N>| {
-            f32::from(u8::from((outcome.area[color] & point).any()))
+            f32::from(u8::from((playout.area[color] & point).any()))
         };
         trace.ownership =
             self.points.iter().map(|&at| has(Color::Black, at) - has(Color::White, at)).collect();

@@ -13,7 +13,7 @@ use super::fights::with_fight;
 use super::ranked_games::RankedGame;
 use kosumi::board::{Move, Point, Size};
 use kosumi::engine::Rank;
-use kosumi::network::Query;
+use kosumi::network::service::GameState;
 use kosumi::playout::Rng;
 use kosumi::rules::{Game, Rules, fixed_handicap};
 use kosumi::sgf::MainLine;
@@ -163,16 +163,16 @@ impl<'a> Explorer<'a> {
     }
 
     /// The current position. A komi that keeps it close gets the most out of the teacher.
-    pub fn question(&self, rng: &mut Rng) -> Query {
+    pub fn question(&self, rng: &mut Rng) -> GameState {
         // The teacher has seen little komi beyond this.
         let most = (self.size().area() as f32 / 4.0).max(50.0);
         let komi = (self.margin + rng.random_range(-5.0..5.0)).clamp(-most, most).floor() + 0.5;
-        let mut query = Query::of(&self.game, self.game.to_move());
+        let mut state = GameState::of(&self.game, self.game.to_move());
         // With dead stones coming off, the teacher never counts on ending the game. The search does.
-        query.terms.rules = Rules::CHINESE;
-        query.repeats = Default::default();
-        (query.terms.compensation, query.terms.komi_on_area) = (komi, komi);
-        query
+        state.terms.rules = Rules::CHINESE;
+        state.repeats = Default::default();
+        (state.terms.compensation, state.terms.komi_on_area) = (komi, komi);
+        state
     }
 
     /// Moves on to the next position, given the teacher's policy and its margin for the mover.

@@ -97,8 +97,8 @@ fn words(size: Size, planes: &[Bitboard]) -> Vec<u32> {
 /// Writes the student's planes, the move that a person played, the teacher's planes with the legal
 /// moves, the teacher's inputs for the whole board, the mover's komi and that person's rank.
 fn ask(explorer: &Explorer, out: &mut Vec<u8>, rng: &mut Rng) {
-    let query = explorer.question(rng);
-    let (size, input) = (query.position.size(), katago_input(&query));
+    let state = explorer.question(rng);
+    let (size, input) = (state.position.size(), katago_input(&state));
     let on_canvas = |words: &[u32]| {
         let mut canvas = [0; CANVAS.area()];
         size.points().zip(words).for_each(|(point, &word)| canvas[place(size, point)] = word);
@@ -107,7 +107,7 @@ fn ask(explorer: &Explorer, out: &mut Vec<u8>, rng: &mut Rng) {
     let mut planes = on_canvas(&input.board.planes);
     input.board.legal.iter().for_each(|&point| planes[place(size, point)] |= LEGAL_BIT);
     let played = explorer.recorded_move().filter(|(point, _)| input.board.legal.contains(point));
-    let own_planes = on_canvas(&words(size, &kosumi_planes(&query).0));
+    let own_planes = on_canvas(&words(size, &kosumi_planes(&state).0));
     out.extend(own_planes.into_iter().flat_map(|word| (word as u16).to_le_bytes()));
     out.extend(played.map_or(-1, |(point, _)| place(size, point) as i16).to_le_bytes());
     out.extend(planes.into_iter().flat_map(u32::to_le_bytes));

@@ -1,10 +1,10 @@
-"""Fits ladders whose true strengths are known. It needs only NumPy."""
+"""Fits calibrations whose true strengths are known. It needs only NumPy."""
 
 import unittest
 
 import numpy as np
 
-from ladder_fit import HANDICAP, LOGIT_PER_STONE, Match, Stones, fit
+from calibration_fit import HANDICAP, LOGIT_PER_STONE, Match, Stones, fit
 
 ROWS = np.array([-18.0, -14, -11, -8, -7, -6, -5, -4, -2, 1])
 # Strength stands nearly still from the fourth row to the sixth, and then leaps.

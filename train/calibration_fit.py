@@ -1,4 +1,4 @@
-"""Finds the strength of each row of the ladder from handicap matches between its ranks."""
+"""Finds the strength of each row of the calibration from handicap matches between its ranks."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ LEAST_SHARE = 0.25
 class Match(NamedTuple):
     """White gives the handicap to the rank that far below. Ranks are in stones above 1 dan."""
 
-    # The rows' strengths in the ladder that it was played with.
+    # The rows' strengths in the calibration that it was played with.
     rows: Stones
     white: int
     wins: float
