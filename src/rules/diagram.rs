@@ -7,8 +7,11 @@ use crate::board::{Bitboard, Color, Move, Point, Size};
 /// Other characters, such as row numbers, are ignored.
 pub fn diagram(text: &str) -> Game {
     let marks: Vec<char> = text.chars().filter(|mark| "XO.".contains(*mark)).collect();
-    let size = Size::new(marks.len().isqrt()).unwrap();
-    assert_eq!(size.area(), marks.len(), "the diagram is not square");
+    let size = match text.lines().filter(|line| line.contains(['X', 'O', '.'])).count() {
+        rows if rows > 1 && marks.len().isqrt().pow(2) != marks.len() => Size::rectangle(marks.len() / rows, rows),
+        _ => Size::new(marks.len().isqrt()),
+    };
+    let size = size.filter(|size| size.area() == marks.len()).expect("rows of one length");
     let stones = |wanted: char| {
         size.points().zip(&marks).filter(|(_, mark)| **mark == wanted).map(|(at, _)| at).collect()
     };

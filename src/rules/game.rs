@@ -1,4 +1,4 @@
-use super::handicap::{HandicapError, HandicapMoves};
+use super::handicap::{HandicapError, HandicapMoves, fixed_handicap};
 use super::position::{IllegalMove, MAX_MOVES, Position};
 use super::rule_set::{KoRule, Rules};
 use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
@@ -66,6 +66,31 @@ impl Game {
             placed_handicap: 0,
             turns: Vec::new(),
         }
+    }
+
+    /// A game with `stones` on the standard points. A handicap of one stone only lowers the komi.
+    pub fn with_handicap(
+        size: Size,
+        komi: Option<f64>,
+        stones: usize,
+        rules: Rules,
+    ) -> Result<Self, HandicapError> {
+        let mut game = Self::new(size, komi.unwrap_or(Self::usual_komi(stones > 0)), rules);
+        if stones >= 2 {
+            let points = fixed_handicap(size, stones).map_err(|_| {
+                let most = (2..stones.min(10)).rfind(|&fewer| fixed_handicap(size, fewer).is_ok());
+                HandicapError::NoRoom { size, most: most.unwrap_or(1) }
+            })?;
+            game.place_handicap(&points)?;
+        }
+        Ok(game)
+    }
+
+    /// Whether it starts on an empty board with Black to move, and a komi that makes up for that.
+    pub fn is_even(&self) -> bool {
+        let first = self.turns.first().map_or(self.first_player, |turn| turn.color);
+        let is_plain = !self.start.occupied().any() && self.handicap() == 0;
+        is_plain && first == Color::Black && (5.5..=7.5).contains(&self.komi)
     }
 
     /// The board's size.

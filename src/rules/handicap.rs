@@ -6,6 +6,8 @@ pub enum HandicapError {
     BoardNotEmpty,
     #[error("invalid number of stones")]
     StoneCount,
+    #[error("a {}×{} board takes a handicap of at most {most}", size.width(), size.height())]
+    NoRoom { size: Size, most: usize },
     #[error("bad vertex list: the points must be on the board and all different")]
     BadPoints,
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use super::{Counting, Game, HandicapBonus};
+use super::game::Game;
+use super::rule_set::{Counting, HandicapBonus};
 use crate::board::{Bitboard, ByColor, Color};
 
 /// Which stones are dead and which live in seki. The default has every stone plainly alive.

@@ -162,6 +162,8 @@ fn opening_moves_are_a_handicap_unless_they_set_up_a_position() {
         ("bC3 bC7 wpass wG7", 0),
         ("bC3 wG3 bC7 bC5", 0),
         ("bC3 wpass bpass", 0),
+        ("bC3 wpass bC7 wG3 bpass wG7", 0),
+        ("bA3 bB3 bC3 bD3 bE3 bF3 bG3 bH3 bJ3 bA7 bB7 wG7 bC7", 11),
     ] {
         let mut game = Game::default();
         for (color, mv) in moves.split(' ').map(|turn| turn.split_at(1)) {
@@ -169,4 +171,16 @@ fn opening_moves_are_a_handicap_unless_they_set_up_a_position() {
         }
         assert_eq!(game.handicap(), handicap, "{moves}");
     }
+}
+
+#[test]
+fn a_rectangle_has_edges_captures_and_a_count_of_its_own() {
+    let mut game = diagram(
+        ". X O . O X
+         . X O . . .",
+    );
+    assert_eq!(game.size(), Size::rectangle(6, 2).unwrap());
+    assert_eq!(game.play(White, at("A3").into()), Err(IllegalMove::OffBoard(at("A3"))));
+    game.play(White, at("F1").into()).unwrap();
+    assert_eq!((game.captures(White), game.count().points.0), (1, [4, 8]));
 }

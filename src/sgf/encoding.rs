@@ -1,51 +1,19 @@
-//! Which character encodings a file may be in.
+//! Bytes to text. SGF adds two things to that: `CA`, and brackets that must stay brackets.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{
-    BIG5, Encoding, GBK, ISO_2022_JP, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252,
-};
+use encoding_rs::{Encoding, UTF_8};
 
 /// The detector is slow, and sure of itself long before this many bytes.
 const SAMPLE_BYTES: usize = 1 << 16;
+const LOOKAHEAD_BYTES: usize = 256;
 
-/// The encodings worth trying, likeliest first. There is at least one.
-pub(super) fn candidates(bytes: &[u8]) -> Vec<&'static Encoding> {
-    if let Some(certain) = self_evident(bytes) {
-        return vec![certain];
-    }
-    // In the first three, half of a character can look like a backslash or a bracket.
-    let others = [SHIFT_JIS, GBK, BIG5, WINDOWS_1252];
-    let mut found = Vec::new();
-    for encoding in declared(bytes).into_iter().chain([detected(bytes)]).chain(others) {
-        let fits = || encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some();
-        if !found.contains(&encoding) && fits() {
-            found.push(encoding);
-        }
-    }
-    found
-}
-
-/// What the bytes show by themselves. This outranks `CA`, which editors leave stale.
-fn self_evident(bytes: &[u8]) -> Option<&'static Encoding> {
-    match (Encoding::for_bom(bytes), bytes) {
-        (Some((marked, _)), _) => Some(marked),
-        (_, [1..=127, 0, 1..=127, 0, ..]) => Some(UTF_16LE),
-        (_, [0, 1..=127, 0, 1..=127, ..]) => Some(UTF_16BE),
-        _ if bytes.is_ascii() && bytes.windows(3).any(|three| three == b"\x1b$B") => {
-            Some(ISO_2022_JP)
-        }
-        _ => is_mostly_utf8(bytes).then_some(UTF_8),
-    }
-}
-
-/// Allows for servers that cut a name off in the middle of a character.
-fn is_mostly_utf8(bytes: &[u8]) -> bool {
-    let (mut sound, mut broken) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        broken += usize::from(!chunk.invalid().is_empty());
-    }
-    sound >= 4 * broken
+pub(super) fn decode(bytes: &[u8]) -> String {
+    // Editors leave `CA` stale, so it yields to a byte-order mark, to UTF-8 and to bytes that it
+    // does not fit. A value may still end in half a character, where a server cut a name short.
+    let is_evident = Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok();
+    let fits = |text: &String| text.split('\u{fffd}').skip(1).all(|it| it.starts_with(']'));
+    let declared = declared(bytes).filter(|_| !is_evident).map(|it| decode_as(it, bytes));
+    declared.filter(fits).unwrap_or_else(|| decode_as(detected(bytes), bytes))
 }
 
 fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
@@ -55,8 +23,39 @@ fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 fn detected(bytes: &[u8]) -> &'static Encoding {
-    let rest = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(16)..];
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&rest[..rest.len().min(SAMPLE_BYTES)], rest.len() <= SAMPLE_BYTES);
-    detector.guess(None, Utf8Detection::Deny)
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+    detector.feed(sample, sample.len() == bytes.len());
+    Encoding::for_bom(bytes).map_or(detector.guess(None, Utf8Detection::Allow), |(it, _)| it)
+}
+
+/// Decodes up to each bracket that is at risk, and goes on afresh from it.
+fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
+    let is_at_risk = |&at: &usize| match bytes[..=at] {
+        // The second half of a character, read by itself, can be a backslash.
+        [.., 0x80.., b'\\', b']'] => encoding.is_single_byte(),
+        // A lone first half can take the bracket for its second.
+        [.., 0x80.., b']'] => encoding.is_ascii_compatible() && encoding != UTF_8,
+        _ => false,
+    };
+    let brackets = (0..bytes.len()).filter(is_at_risk).filter(|at| is_sgf(&bytes[at + 1..]));
+    let (mut text, mut start) = (String::with_capacity(bytes.len()), 0);
+    for end in brackets.chain([bytes.len()]) {
+        text += &encoding.decode(&bytes[start..end]).0;
+        if end < bytes.len() && encoding.is_single_byte() && text.ends_with('\\') {
+            text.push('\\');
+        }
+        start = end;
+    }
+    text
+}
+
+/// Whether the next property comes here, or the end of the file.
+fn is_sgf(bytes: &[u8]) -> bool {
+    let is_between = |byte: &&u8| b";()".contains(byte) || byte.is_ascii_whitespace();
+    let between = bytes.iter().take(LOOKAHEAD_BYTES).take_while(is_between).count();
+    matches!(
+        bytes[between..],
+        [] | [b'A'..=b'Z', b'[', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..]
+    )
 }

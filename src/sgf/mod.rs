@@ -5,6 +5,7 @@
 mod encoding;
 mod error;
 mod line;
+mod original;
 mod parse;
 mod record;
 mod rule_names;
@@ -18,6 +19,7 @@ mod write;
 
 pub use error::Error;
 pub use line::{Loaded, MainLine, RecordedMove, Step};
+pub use original::Original;
 pub use record::Record;
 pub use terms::{Assumed, Terms};
 pub use tree::{Collection, Node, NodeId};

@@ -14,29 +14,16 @@ impl Collection {
         Self::parse(&bytes)
     }
 
-    /// Reads SGF, GIB or NGF in any encoding. Each game's `CA` becomes UTF-8, as it will print.
+    /// Reads SGF or a server's format in any encoding. `CA` becomes UTF-8, as it will print.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Error::TooLarge);
         }
-        let encodings = encoding::candidates(bytes);
-        let likeliest = encodings.first().map(|encoding| encoding.decode_with_bom_removal(bytes).0);
-        if let Some(converted) = likeliest.and_then(|text| servers::convert(&text)) {
+        let text = encoding::decode(bytes);
+        if let Some(converted) = servers::convert(&text) {
             return converted;
         }
-        // A wrong encoding can swallow a closing bracket and the move after it, so the reading
-        // that finds the most wins.
-        let readings = encodings.into_iter().map(|encoding| {
-            let text = encoding.decode_with_bom_removal(bytes).0;
-            Parser { text: &text, rest: &text, tree: Self::empty(), items: 0 }.collection()
-        });
-        let items = |reading: &Result<(Self, usize), Error>| match reading {
-            Ok((_, items)) => *items,
-            Err(_) => 0,
-        };
-        let best =
-            readings.reduce(|best, next| if items(&next) > items(&best) { next } else { best });
-        let (mut tree, _) = best.ok_or(Error::NoGame)??;
+        let mut tree = Parser { text: &text, rest: &text, tree: Self::empty(), items: 0 }.collection()?;
         for root in tree.roots().to_vec() {
             tree[root].set("CA", ["UTF-8"]);
         }
@@ -52,8 +39,7 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    /// The tree, and the number of its nodes and values.
-    fn collection(mut self) -> Result<(Collection, usize), Error> {
+    fn collection(mut self) -> Result<Collection, Error> {
         loop {
             let mut brackets = self.rest.match_indices('(').map(|(at, _)| at);
             let start = brackets.find(|&at| opens_tree(&self.rest[at + 1..]));
@@ -65,7 +51,7 @@ impl Parser<'_> {
             match start {
                 Some(_) => self.game()?,
                 None if self.items == 0 => return Err(Error::NoGame),
-                None => return Ok((self.tree, self.items)),
+                None => return Ok(self.tree),
             }
         }
     }

@@ -1,7 +1,5 @@
 //! The terms of a game: board size, komi and rules.
 
-use std::fmt;
-
 use super::error::{Error, excerpt};
 use super::record::Record;
 use super::rule_names::rules_text;
@@ -39,7 +37,7 @@ impl Terms {
     }
 }
 
-/// The terms that neither the record nor the user gave. It prints as one sentence.
+/// The terms that neither the record nor the user gave.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Assumed {
     pub komi: Option<f64>,
@@ -49,22 +47,16 @@ pub struct Assumed {
 }
 
 impl Assumed {
-    /// What every output says, unless nothing was assumed.
+    /// The sentence that every output has, unless nothing was assumed.
     pub fn notice(&self) -> Option<String> {
-        (self.komi.is_some() || self.rules.is_some()).then(|| self.to_string())
-    }
-}
-
-impl fmt::Display for Assumed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let komi = self.komi.map(|komi| format!("komi {komi}"));
         let rules = self.rules.map(|rules| format!("{} rules", rules_text(rules)));
-        let terms: Vec<_> = komi.into_iter().chain(rules).collect();
-        write!(f, "Assumed {}, which the record does not give", terms.join(" and "))?;
-        match &self.unknown_rules {
-            Some(name) => write!(f, ": the rules RU[{name}] are not known."),
-            None => f.write_str("."),
-        }
+        let unknown = self.unknown_rules.as_ref().filter(|_| rules.is_some());
+        let terms = rules.into_iter().chain(komi).reduce(|rules, komi| rules + " and " + &komi)?;
+        Some(match unknown {
+            Some(name) => format!("The rules RU[{name}] are not known, so {terms} are assumed."),
+            None => format!("Not given in the record, and so assumed: {terms}."),
+        })
     }
 }
 
@@ -151,7 +143,7 @@ impl Record<'_> {
         self.is_from(FOX) && !self.is_from(APPLICATION)
     }
 
-    fn komi(&self) -> Result<Option<f64>, Error> {
+    pub(super) fn komi(&self) -> Result<Option<f64>, Error> {
         let read = |text: String| self.read_komi(&text).ok_or_else(|| Error::Komi(excerpt(&text)));
         self.game_info("KM").map(read).transpose()
     }

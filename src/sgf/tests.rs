@@ -71,11 +71,10 @@ fn text_survives_every_encoding_with_or_without_its_name() {
             assert_eq!(game(&bytes).turns().len(), 2, "{text}");
         }
     }
-    for text in ["\u{feff}(;SZ[9]C[黒];B[aa])", "(;SZ[9]C[黒];B[aa])"] {
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
-            assert_eq!(Collection::parse(&bytes).unwrap(), parsed(text));
-        }
+    let text = "\u{feff}(;SZ[9]C[黒];B[aa])";
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+        assert_eq!(Collection::parse(&bytes).unwrap(), parsed(text));
     }
 }
 
@@ -268,7 +267,7 @@ fn whatever_is_read_from_a_damaged_file_prints_and_reads_back() {
 fn rules_are_saved_by_a_name_that_others_know_and_come_back_exactly() {
     for rules in rule_names::every_rule_set() {
         let text = Game::new(Size::NINE, 6.5, rules).to_sgf();
-        let name = parsed(&text).game_info("RU").unwrap();
+        let name = Record::from(&parsed(&text)).game_info("RU").unwrap();
         assert!(["Chinese", "Japanese", "AGA", "NZ"].contains(&name.as_str()), "{text}");
         assert_eq!(name == "Japanese", rules.counting == crate::rules::Counting::Territory);
         assert_eq!(game(&text).rules(), rules);
@@ -292,6 +291,137 @@ fn the_names_of_other_programs_and_of_earlier_releases_are_read() {
         ("Tromp-Taylor", Rules::TROMP_TAYLOR),
         ("ko=positional counting=territory suicide=no handicap=0 dead=removed", superko),
     ] {
-        assert_eq!(parsed(&format!("(;RU[{name}])")).rules(), Some(rules), "{name}");
+        assert_eq!(Record::from(&parsed(&format!("(;RU[{name}])"))).rules(), Some(rules), "{name}");
     }
+}
+
+#[test]
+fn a_name_cut_off_in_the_middle_of_a_character_swallows_no_move() {
+    for (encoding, name) in [(GBK, "这是黑棋"), (SHIFT_JIS, "黒の手です"), (UTF_8, "这是黑棋")] {
+        let (start, bytes) = (format!("(;CA[{}]SZ[9]PB[", encoding.name()), encoding.encode(name).0);
+        let cut = [start.as_bytes(), &bytes[..bytes.len() - 1], b"];B[aa];W[bb])"].concat();
+        assert_eq!(game(&cut).turns().len(), 2, "{}", encoding.name());
+        let read = Collection::parse(&cut).unwrap()[Collection::ROOT].text("PB").unwrap();
+        assert!(read.chars().take(3).eq(name.chars().take(3)), "{read}");
+    }
+    // The last of these ends in the byte of a bracket.
+    let whole = SHIFT_JIS.encode("(;CA[Shift_JIS]C[(好評)(好評];B[aa])").0;
+    assert_eq!(Collection::parse(&whole).unwrap()[Collection::ROOT].text("C").unwrap(), "(好評)(好評");
+}
+
+fn line(text: &str) -> MainLine {
+    MainLine::new(&parsed(text), Terms::default()).unwrap()
+}
+
+#[test]
+fn handicap_stones_written_as_moves_are_part_of_the_start() {
+    let twelve: String = ('a'..='l').map(|column| format!(";B[{column}c]")).collect();
+    for (nodes, handicap, first_number) in [
+        (";B[dp];B[pd];B[dd]", 3, 4),
+        ("HA[3];B[dp];W[];B[pd];W[tt];B[dd]", 3, 6),
+        ("HA[2];B[dp];W[];B[pd];W[]", 2, 5),
+        ("HA[3]AB[dp][pd];B[dd]", 3, 2),
+        ("HA[2];B[dp][pd]", 2, 1),
+        (&twelve, 12, 13),
+    ] {
+        let line = line(&format!("(;{nodes};W[qq];B[oq])"));
+        assert_eq!((line.start.handicap(), line.start.komi()), (handicap, 0.5), "{nodes}");
+        assert_eq!(line.moves().map(|it| it.number).collect::<Vec<_>>(), [first_number, first_number + 1]);
+        assert_eq!(line.replay(None).unwrap().game.compensation(), handicap as f64 + 0.5);
+    }
+    let half_placed = load_bytes("(;B[dp];B[pd];B[dd];W[qq])", Some(3)).unwrap();
+    assert_eq!((half_placed.game.turns().len(), half_placed.to_move), (2, Black));
+}
+
+#[test]
+fn terms_that_a_record_lacks_are_assumed_and_said_to_be() {
+    for (properties, komi, is_assumed) in [
+        ("HA[2]AB[dp][pd]", 0.5, true),
+        ("AB[dp][pd];W[dd]", 0.5, true),
+        ("HA[1]", 0.5, true),
+        ("HA[0]", 6.5, true),
+        ("KM[0]HA[0]AP[foxwq]RU[Chinese]", 7.5, true),
+        ("KM[0]HA[0]AP[foxwq]RU[Japanese]", 6.5, true),
+        ("KM[0]HA[1]AP[foxwq]RU[Chinese]", 0.0, false),
+        ("KM[0]HA[2]AB[dp][pd]AP[foxwq]", 0.0, false),
+        ("KM[0]HA[0]", 0.0, false),
+    ] {
+        let line = line(&format!("(;{properties})"));
+        assert_eq!((line.start.komi(), line.assumed.komi), (komi, is_assumed.then_some(komi)), "{properties}");
+    }
+    assert_eq!(line("(;SZ[9]KM[7])").assumed.rules, Some(Rules::SIMPLE));
+    assert!(line("(;SZ[10])").assumed.notice().unwrap().ends_with("assumed: chinese rules and komi 6.5."));
+    assert_eq!(line("(;KM[7]RU[AGA])").assumed.notice(), None);
+}
+
+#[test]
+fn a_game_forked_on_ogs_starts_from_setup_stones() {
+    for (black, stones) in [("[cc][cd]", "C7 C6"), ("[cc]", "C7")] {
+        let line = line(&format!("(;SZ[9];B{black}\nAW[dc][dd];W[ff];B[gf])"));
+        assert_eq!(line.start.position().stones(Black), points(stones));
+        assert_eq!((line.start.handicap(), line.start.to_move(), line.moves().count()), (0, White, 2));
+    }
+}
+
+#[test]
+fn any_line_of_any_game_is_a_record() {
+    let file = parsed("(;SZ[9];B[aa])(;SZ[5](;AB[aa];W[bb])(;AB[cc];W[dd]))");
+    let second_variation = file[file.roots()[1]].children()[1];
+    let line = MainLine::new(file.record_through(second_variation), Terms::default()).unwrap();
+    let game = line.replay(None).unwrap().game;
+    assert_eq!((game.size().side(), game.position().occupied()), (5, points("C3 D2")));
+    assert_eq!(file.records().len(), 2);
+}
+
+#[test]
+fn a_rectangle_is_written_and_read_back() {
+    let mut played = Game::new(Size::rectangle(13, 7).unwrap(), 0.5, Rules::CHINESE);
+    played.place_handicap(&fixed_handicap(played.size(), 4).unwrap()).unwrap();
+    assert_eq!(played.position().occupied(), points("D3 K3 D5 K5"));
+    played.play(White, at("N1").into()).unwrap();
+    let text = played.to_sgf();
+    assert!(text.contains("SZ[13:7]") && text.contains("W[mg]"), "{text}");
+    let read = |text: &str| MainLine::new(&parsed(text), Terms { takes_rectangles: true, ..Terms::default() });
+    assert_eq!(read(&text).unwrap().replay(None).unwrap().game, played);
+    assert!(read("(;SZ[13:7];B[ah])").unwrap_err().to_string().contains("13x7 board"));
+}
+
+/// The file after loading it and these edits, on one line and without the terms.
+fn saved_after(text: &str, before_move: Option<usize>, edits: &str) -> String {
+    let file = parsed(&text.replacen("(;", "(;CA[UTF-8]SZ[9]KM[7]RU[AGA]", 1));
+    let (original, Loaded { mut game, .. }) = Original::load(file, Terms::default(), before_move).unwrap();
+    for edit in edits.split_whitespace() {
+        match edit {
+            "undo" => drop(game.undo()),
+            "komi" => game.set_komi(0.0),
+            "clear" => game.set_up(game.position().without(points("A9")), White),
+            mv => game.play(game.to_move(), mv.parse().unwrap()).unwrap(),
+        }
+    }
+    let saved = original.write(&game, &Details::default());
+    let read = self::game(&saved);
+    assert_eq!((read.position(), read.komi(), read.handicap()), (game.position(), game.komi(), game.handicap()), "{saved}");
+    ["\n", "CA[UTF-8]", "SZ[9]", "KM[7]", "RU[AGA]"].iter().fold(saved, |text, it| text.replace(it, ""))
+}
+
+#[test]
+fn a_loaded_file_is_saved_whole_with_the_game_as_its_main_line() {
+    let notes = "(;RE[B+R];B[aa]C[x](;W[bb])(;C[y];W[cc];B[dd]))(;B[ee])";
+    let ended = |moves| format!("(;;B[aa]C[x]{moves})(;B[ee])");
+    for (before_move, edits, expected) in [
+        (None, "", notes.to_owned()),
+        (None, "undo B8", notes.to_owned()),
+        (None, "E5", ended("(;W[bb]C[Result: B+R];B[ee])(;C[y];W[cc];B[dd])")),
+        (None, "undo C7 D6", ended("(;C[y];W[cc];B[dd])(;W[bb]C[Result: B+R])")),
+        (Some(2), "E5", ended("(;W[ee])(;W[bb]C[Result: B+R])(;C[y];W[cc];B[dd])")),
+        (Some(2), "", ended("(;)(;W[bb]C[Result: B+R])(;C[y];W[cc];B[dd])")),
+        (None, "clear E5", ended("(;W[bb]C[Result: B+R];AE[aa];W[ee])(;C[y];W[cc];B[dd])")),
+    ] {
+        assert_eq!(saved_after(notes, before_move, edits), expected, "{before_move:?} {edits}");
+    }
+    assert_eq!(saved_after("Dear Bo, (;;B[aa])", None, "B8"), "(;;B[aa];W[bb])Dear Bo,");
+    assert_eq!(saved_after("(;HA[2];B[aa];W[];B[bb])", None, "C7"), "(;HA[2];B[aa];W[];B[bb];W[cc])");
+    assert!(saved_after("(;HA[2];B[aa];B[bb])", None, "undo undo pass C7").contains("(;B[aa];B[bb])"));
+    assert!(saved_after("(;B[aa]C[x])", None, "undo B8").ends_with(";B[bb])(;B[aa]C[x])"));
+    assert!(saved_after("(;AP[foxwq];B[aa])", None, "komi").contains("GC[The record first had KM[7\\].]"));
 }

@@ -45,6 +45,12 @@ impl Node {
         self.values(name).map(unescape).find(|text| !text.trim().is_empty())
     }
 
+    /// Adds a paragraph to a property's text.
+    pub(super) fn append(&mut self, name: &str, paragraph: String) {
+        let paragraphs: Vec<_> = self.text(name).into_iter().chain([paragraph]).collect();
+        self.set(name, [paragraphs.join("\n\n")]);
+    }
+
     /// Gives a property these plain texts in place of what it had.
     pub fn set(&mut self, name: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) {
         let values: Vec<_> = texts.into_iter().map(|text| escape(text.as_ref())).collect();
@@ -109,6 +115,14 @@ impl Collection {
 
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
         self.parents[node.0]
+    }
+
+    /// Makes the way from the root to `node` the main line of its game.
+    pub(super) fn promote(&mut self, mut node: NodeId) {
+        while let Some(parent) = self.parent(node) {
+            self[parent].children.sort_by_key(|&child| child != node);
+            node = parent;
+        }
     }
 
     /// Keeps those variations after `node` that `keeps` accepts.
