@@ -254,3 +254,41 @@ fn a_review_steps_through_the_mistakes_and_changes_nothing() {
     assert_has(&text, " ?");
     assert_has(&home.read("a.sgf"), ";B[ee]\n;W[ai]\n;B[cg]\n;W[ia]\n;B[gc])");
 }
+
+#[test]
+fn the_rules_follow_the_size_until_some_are_chosen() {
+    let home = Home::new();
+    assert_has(&home.play("--size 13", ""), "13×13, chinese rules");
+    home.play(FRIEND, "new 13\nsave a\nnew 9\nsave b\nrules simple\nnew 19\nsave c\n");
+    let is_simple = ["a.sgf", "b.sgf", "c.sgf"].map(|name| home.read(name).contains("[simple]"));
+    assert_eq!(is_simple, [false, true, true]);
+}
+
+#[test]
+fn assumed_terms_are_named_and_saved_but_a_game_stored_without_any_keeps_its_own() {
+    let home = Home::new();
+    let sgf = "(;SZ[13]PB[Ann]HA[2]AB[dj][jd];W[jj])";
+    fs::write(home.file("a.sgf"), sgf).unwrap();
+    let said = home.play("a.sgf --opponent friend", "A1\nresign\nsave\n");
+    assert_has(&said, "assumed: chinese rules and komi 0.5.");
+    assert_has(&home.read("a.sgf"), "KM[0.5]");
+
+    let stored =
+        format!(r#"{{"format":1,"person":null,"level":"hard","file":null,"sgf":"{sgf}"}}"#);
+    fs::write(home.file("kosumi/unfinished/0.json"), stored).unwrap();
+    home.play(FRIEND, "resume\nsave b\n");
+    for property in ["KM[6.5]", "KOSUMIRU[simple]", "PB[Ann]"] {
+        assert_has(&home.read("b.sgf"), property);
+    }
+}
+
+#[test]
+fn only_an_even_game_moves_the_automatic_rank() {
+    let home = Home::new();
+    for terms in ["--handicap 2", "--komi -20"] {
+        let said =
+            home.play(&format!("--rank auto --size 7 {terms}"), "A1\nA7\nG1\nG7\nA4\nD1\nresign\n");
+        assert_has(&said, "Next game: 18k again. Only even games count.");
+    }
+    assert!(!home.file("kosumi/results.json").exists());
+}

@@ -7,19 +7,13 @@ use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
 use super::{choices, tuning};
 pub use crate::files::read_network as load_network;
+use crate::play::RankChoice;
 use kosumi::board::Size;
-use kosumi::engine::{Evaluator, Level, Rank, Settings};
+use kosumi::engine::{Evaluator, Level, Settings};
 use kosumi::network::Network;
 use kosumi::rules::{Game, Rules, fixed_handicap};
 
 const HANDICAP_KOMI: f64 = 0.5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RankChoice {
-    Fixed(Rank),
-    /// It follows the player's results, in `kosumi play`.
-    Auto,
-}
 
 /// For a command that plays.
 #[derive(Clone, Debug, clap::Args)]
@@ -138,20 +132,11 @@ impl SearchFlags {
     }
 }
 
-impl RankChoice {
-    pub fn fixed(self) -> Option<Rank> {
-        match self {
-            Self::Fixed(rank) => Some(rank),
-            Self::Auto => None,
-        }
-    }
-}
-
 pub fn fixed_rank(text: &str) -> Result<RankChoice, String> {
     if text.eq_ignore_ascii_case("auto") {
         return Err("only kosumi play keeps results to follow".into());
     }
-    Rank::to_play(text).map(RankChoice::Fixed).map_err(|error| error.to_string())
+    text.parse()
 }
 
 /// A handicap of one stone only lowers the komi.

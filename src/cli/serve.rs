@@ -3,15 +3,11 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use super::Outcome;
 use super::flags::EngineFlags;
-use crate::gtp;
+use crate::process::Exit;
+use crate::{gtp, katago};
 use kosumi::engine::{Engine, Settings};
-use kosumi::rules::{Game, Rules};
-
-/// For a person who started the engine by hand.
-const GREETING: &str =
-    "kosumi is waiting for GTP commands (try list_commands or quit). For a game, run: kosumi play";
+use kosumi::rules::Game;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "GTP")]
@@ -29,25 +25,24 @@ fn one_line(text: &str) -> Result<String, &'static str> {
     is_fit.then(|| text.trim().to_owned()).ok_or("expected one line of text")
 }
 
-pub fn run(flags: &EngineFlags, gtp: GtpFlags) -> Outcome {
-    let mut game = Game::default();
-    if let Some(rules) = flags.rules {
-        game.set_rules(rules);
-    }
-    answer(game, flags.settings(), flags.rules, gtp)
+pub fn run(flags: &EngineFlags, gtp: GtpFlags) -> Exit {
+    let options = gtp::Options { chosen_rules: flags.rules, ..gtp::Options::default() };
+    let usual = Game::default();
+    answer(options.new_game(usual.size(), usual.komi()), flags.settings(), options, gtp)
 }
 
-pub fn answer(
-    game: Game,
-    settings: Settings,
-    chosen_rules: Option<Rules>,
-    flags: GtpFlags,
-) -> Outcome {
-    if io::stdin().is_terminal() {
+pub fn answer(game: Game, settings: Settings, options: gtp::Options, flags: GtpFlags) -> Exit {
+    let options = gtp::Options {
+        name: flags.name,
+        is_lenient: flags.lenient,
+        is_at_terminal: io::stdin().is_terminal(),
+        parameters: katago::PARAMETERS,
+        ..options
+    };
+    if options.is_at_terminal {
         // The greeting is not worth failing for.
-        let _ = writeln!(io::stderr(), "{GREETING}");
+        let _ = writeln!(io::stderr(), "{}", gtp::GUIDANCE);
     }
-    let options = gtp::Options { chosen_rules, name: flags.name, is_lenient: flags.lenient };
     gtp::serve(Engine::new(game, settings), options, io::stdin(), &mut io::stdout().lock())
         .map_err(|error| format!("cannot answer GTP commands: {error}"))?;
     Ok(ExitCode::SUCCESS)

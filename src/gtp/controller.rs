@@ -6,10 +6,12 @@ use std::path::Path;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::str::FromStr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
+
+pub use crate::process::Interrupt;
 
 const MAX_REPLY_BYTES: u64 = 16 << 20;
 /// How often a wait looks for an interruption.
@@ -61,9 +63,6 @@ impl fmt::Display for EngineCommand {
         f.write_str(&words.collect::<Vec<_>>().join(" "))
     }
 }
-
-/// Set once the user wants the program to end.
-pub type Interrupt = Arc<AtomicBool>;
 
 /// Why no reply came. The engine is of no more use after any of these.
 #[derive(Debug, thiserror::Error)]

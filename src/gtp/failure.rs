@@ -7,6 +7,8 @@ use kosumi::rules::{HandicapError, IllegalMove};
 pub enum Failure {
     #[error("unknown command")]
     UnknownCommand,
+    #[error("unknown command\n{0}")]
+    UnknownToPerson(&'static str),
     #[error("unacceptable size")]
     UnacceptableSize,
     #[error("illegal move")]

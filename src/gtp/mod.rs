@@ -4,12 +4,12 @@ mod analysis;
 mod args;
 mod commands;
 pub mod controller;
+mod dialogue;
 mod failure;
-#[cfg(fuzzing)]
-pub mod fuzzing;
 mod inbox;
 mod line;
 mod output;
+pub mod parameters;
 mod request;
 mod session;
 #[cfg(test)]
@@ -17,20 +17,11 @@ mod tests;
 
 use std::io::{self, ErrorKind, Read, Write};
 
+pub use dialogue::GUIDANCE;
 use inbox::Inbox;
 use kosumi::engine::Engine;
-use kosumi::rules::Rules;
+pub use session::Options;
 use session::Session;
-
-#[derive(Default)]
-pub struct Options {
-    /// The rules that a flag or a command asked for, which outrank those of a loaded file.
-    pub chosen_rules: Option<Rules>,
-    /// In place of our own.
-    pub name: Option<String>,
-    /// Whether `play` accepts a repetition or the suicide of a group.
-    pub is_lenient: bool,
-}
 
 /// Answers the commands in `input` until `quit`, the end of the input or a closed `output`.
 pub fn serve(

@@ -8,6 +8,9 @@ use super::failure::Failure;
 /// A successful reply's text, or the reason for a refusal.
 pub type Reply = Result<String, Failure>;
 
+/// The reply of a command that has nothing to say.
+pub const DONE: Reply = Ok(String::new());
+
 pub struct Output<'a> {
     writer: &'a mut dyn Write,
     /// The id of the command being answered.

@@ -1,18 +1,39 @@
-//! The loop that takes a line, runs its command and replies.
+//! What lasts from one command to the next.
 
-use std::io::{self, Write};
+use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::failure::{Failure, shortened};
 use super::inbox::Inbox;
-use super::line::Line;
 use super::output::Output;
-use super::request::Request;
-use super::{Options, commands};
-use kosumi::board::Color;
+use super::parameters::Parameters;
+use kosumi::board::{Color, Size};
 use kosumi::clock::Clock;
 use kosumi::engine::{Engine, Watcher};
-use kosumi::rules::{Game, Status, Turn};
+use kosumi::rules::{Game, Rules, Status, Turn};
+use kosumi::sgf::Original;
+
+#[derive(Default)]
+pub struct Options {
+    /// The rules that a flag or a command asked for, which outrank those of a loaded file.
+    pub chosen_rules: Option<Rules>,
+    /// The rules when nothing names any, if they are not to follow the board's size.
+    pub default_rules: Option<Rules>,
+    /// In place of our own.
+    pub name: Option<String>,
+    /// Whether `play` accepts a repetition or the suicide of a group.
+    pub is_lenient: bool,
+    /// Whether a person types the commands, who may not know GTP.
+    pub is_at_terminal: bool,
+    pub parameters: Parameters,
+}
+
+impl Options {
+    pub fn new_game(&self, size: Size, komi: f64) -> Game {
+        let rules = self.chosen_rules.or(self.default_rules);
+        Game::new(size, komi, rules.unwrap_or(Rules::default_for(size)))
+    }
+}
 
 /// All that a command can see and change.
 pub struct Session<'a> {
@@ -20,6 +41,12 @@ pub struct Session<'a> {
     pub inbox: Arc<Inbox>,
     pub output: Output<'a>,
     pub options: Options,
+    /// The record that the game goes on from.
+    pub original: Option<Original>,
+    /// The file that it was read from, if that was not SGF.
+    pub converted_file: Option<PathBuf>,
+    /// For an even game whose record gives none. A handicap game's would not do.
+    pub even_komi: f64,
     /// The engine's own latest move. It ponders for as long as that is the game's last.
     pub ponder_after: Option<Turn>,
     /// A player who was given the move out of turn, for as long as this turn is the game's last.
@@ -36,6 +63,9 @@ impl<'a> Session<'a> {
     ) -> Self {
         Self {
             options,
+            original: None,
+            converted_file: None,
+            even_komi: engine.game.komi(),
             engine,
             inbox,
             output: Output::new(output),
@@ -45,31 +75,11 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn run(mut self) -> io::Result<()> {
-        while !self.has_quit {
-            self.ponder();
-            let Some(line) = self.inbox.pop() else { break };
-            self.answer(&line)?;
-        }
-        Ok(())
-    }
-
-    pub fn answer(&mut self, line: &Line) -> io::Result<()> {
-        let Some(Request { id, words }) = Request::read(line) else { return Ok(()) };
-        self.output.begin(id);
-        let reply = words.and_then(|mut words| {
-            log::info!("received: {}", shortened(format!("{id} {}", words.text()).trim(), 1000));
-            let command = words.word().and_then(commands::find).ok_or(Failure::UnknownCommand)?;
-            (command.run)(self, words)
-        });
-        self.output.finish(reply)
-    }
-
     /// Replaces the game and fills the clocks.
     pub fn start_game(&mut self, game: Game) {
         self.engine.game = game;
         self.engine.clocks.0.iter_mut().for_each(Clock::refill);
-        (self.ponder_after, self.given_move) = (None, None);
+        (self.ponder_after, self.given_move, self.original) = (None, None, None);
     }
 
     /// Gives `color` the move, and keeps the moves so far.
@@ -97,7 +107,7 @@ impl<'a> Session<'a> {
         self.engine.final_status(&mut Until::Interrupt.on(&self.inbox))
     }
 
-    fn ponder(&mut self) {
+    pub fn ponder(&mut self) {
         let game = &self.engine.game;
         if game.turns().last() != self.ponder_after.as_ref() || game.is_over() {
             self.ponder_after = None;

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use super::*;
 use kosumi::engine::{Level, Settings};
+use kosumi::host::Host;
 use kosumi::rules::Game;
 use kosumi::search::Tuning;
 
@@ -11,7 +12,7 @@ thread_local!(static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) });
 /// The seconds that Max takes over a move after `commands`, if each look at the time takes a tick.
 fn seconds_for_a_move<const TICK_MICROSECONDS: u64>(commands: &str) -> f64 {
     let time = || NOW.replace(NOW.get() + Duration::from_micros(TICK_MICROSECONDS));
-    let tuning = Tuning { time, ..Tuning::default() };
+    let tuning = Tuning { host: Host { now: time, ..Host::default() }, time, ..Tuning::default() };
     let settings = Settings {
         level: Level::Max,
         threads: Some(1),
@@ -56,4 +57,21 @@ fn a_correspondence_game_takes_a_minute_a_move_unless_more_is_asked_for() {
     let seconds =
         seconds_for_a_move::<100_000>(&format!("{three_days};kosumi-params move_time 90"));
     assert!((90.0..106.0).contains(&seconds), "{seconds}");
+}
+
+#[test]
+fn only_a_person_at_a_terminal_is_shown_the_way() {
+    let replies = |is_at_terminal| {
+        let (options, mut output) = (Options { is_at_terminal, ..Options::default() }, Vec::new());
+        let input = "help\nkosumi game.sgf\nplay\nExit\nname\n".as_bytes();
+        serve(Engine::new(Game::default(), Settings::default()), options, input, &mut output)
+            .unwrap();
+        String::from_utf8(output).unwrap()
+    };
+    let to_person = replies(true);
+    assert_eq!(to_person.matches("kosumi review").count(), 4, "{to_person}");
+    assert!(to_person.ends_with("kosumi solve FILE.\n\n"), "{to_person}");
+    let to_client = replies(false);
+    assert_eq!(to_client.matches("? unknown command\n\n").count(), 3, "{to_client}");
+    assert!(to_client.ends_with("= kosumi\n\n"), "{to_client}");
 }

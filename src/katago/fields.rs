@@ -8,12 +8,12 @@ const MOST_WARNINGS: usize = 20;
 
 /// What is wrong with a field, as an error or a warning.
 #[derive(Debug)]
-pub struct Problem {
+pub struct Complaint {
     pub field: String,
     pub text: String,
 }
 
-impl Problem {
+impl Complaint {
     pub fn new(field: &str, text: impl Into<String>) -> Self {
         Self { field: field.to_owned(), text: text.into() }
     }
@@ -23,7 +23,7 @@ impl Problem {
 pub struct Fields<'a> {
     request: &'a Map<String, Value>,
     known: Vec<&'static str>,
-    warnings: Vec<Problem>,
+    warnings: Vec<Complaint>,
 }
 
 impl<'a> Fields<'a> {
@@ -36,7 +36,7 @@ impl<'a> Fields<'a> {
         &mut self,
         name: &'static str,
         expected: &str,
-    ) -> Result<Option<T>, Problem> {
+    ) -> Result<Option<T>, Complaint> {
         self.checked(name, expected, Some)
     }
 
@@ -46,7 +46,7 @@ impl<'a> Fields<'a> {
         name: &'static str,
         expected: &str,
         convert: impl FnOnce(T) -> Option<U>,
-    ) -> Result<Option<U>, Problem> {
+    ) -> Result<Option<U>, Complaint> {
         self.known.push(name);
         let read = |value| {
             T::deserialize(value).ok().and_then(convert).ok_or_else(|| must_be(name, expected))
@@ -58,25 +58,25 @@ impl<'a> Fields<'a> {
         &mut self,
         name: &'static str,
         expected: &str,
-    ) -> Result<T, Problem> {
+    ) -> Result<T, Complaint> {
         self.optional(name, expected)?.ok_or_else(|| must_be(name, expected))
     }
 
-    pub fn flag(&mut self, name: &'static str) -> Result<bool, Problem> {
+    pub fn flag(&mut self, name: &'static str) -> Result<bool, Complaint> {
         Ok(self.optional(name, "true or false")?.unwrap_or(false))
     }
 
     pub fn warn(&mut self, field: &str, text: impl Into<String>) {
-        self.warnings.push(Problem::new(field, text));
+        self.warnings.push(Complaint::new(field, text));
     }
 
-    pub fn into_warnings(self) -> impl Iterator<Item = Problem> {
+    pub fn into_warnings(self) -> impl Iterator<Item = Complaint> {
         let unknown = self.request.keys().filter(move |key| !self.known.contains(&key.as_str()));
-        let unused = unknown.map(|key| Problem::new(key, "Unexpected or unused field"));
+        let unused = unknown.map(|key| Complaint::new(key, "Unexpected or unused field"));
         self.warnings.into_iter().chain(unused).take(MOST_WARNINGS)
     }
 }
 
-pub fn must_be(name: &str, expected: &str) -> Problem {
-    Problem::new(name, format!("Must be {expected}"))
+pub fn must_be(name: &str, expected: &str) -> Complaint {
+    Complaint::new(name, format!("Must be {expected}"))
 }

@@ -1,49 +1,23 @@
-//! KataGo's analysis protocol: a JSON query on each line in, and a JSON reply on each line out.
+//! KataGo's command line, its config files, and its analysis protocol: a JSON query on each line
+//! in, and a JSON reply on each line out.
 
+mod command_line;
+mod config;
 mod fields;
 mod query;
 mod queue;
 mod reply;
-pub mod settings;
+mod server;
+mod settings;
 mod worker;
 
-use std::io::{self, BufRead, ErrorKind, Read, Write};
-use std::sync::{Mutex, PoisonError};
+use std::io::{self, BufRead, ErrorKind, Write};
 
-pub use query::Defaults;
-use serde_json::{Map, Value, json};
-
-use fields::{Fields, Problem, must_be};
-use kosumi::board::Size;
-use kosumi::network::Network;
-use query::Query;
-use queue::Queue;
-
-const LONGEST_LINE: u64 = 1 << 20;
-/// The release of KataGo whose protocol this is. Clients compare it, to know what they may ask.
-const PROTOCOL_VERSION: &str = "1.16.4";
-/// Waiting queries take up to one part in this many of the memory.
-const QUEUE_SHARE: usize = 4;
-
-pub struct Options {
-    pub defaults: Defaults,
-    /// The positions that are searched at once.
-    pub workers: usize,
-    /// Whether the end of input ends the searches too.
-    pub quits_without_waiting: bool,
-}
-
-/// What all threads share.
-struct Server<'a> {
-    options: &'a Options,
-    queue: Queue,
-    output: Mutex<Output<'a>>,
-}
-
-struct Output<'a> {
-    writer: &'a mut (dyn Write + Send),
-    error: Option<io::Error>,
-}
+pub use command_line::with_usual_dashes;
+pub use config::Config;
+pub use server::Options;
+use server::Server;
+pub use settings::PARAMETERS;
 
 /// Answers the queries in `input`, and returns when the last is done or `output` is closed.
 pub fn serve(
@@ -51,129 +25,12 @@ pub fn serve(
     input: &mut dyn BufRead,
     output: &mut (dyn Write + Send),
 ) -> io::Result<()> {
-    let queue =
-        Queue::new(options.defaults.settings.memory_mb.saturating_mul(1 << 20) / QUEUE_SHARE);
-    let server =
-        Server { options, queue, output: Mutex::new(Output { writer: output, error: None }) };
+    let server = Server::new(options, output);
     std::thread::scope(|scope| {
         let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || server.work()).map(drop);
         let read = (0..options.workers).try_for_each(spawn).and_then(|()| server.read(input));
         server.queue.close(options.quits_without_waiting);
         read
     })?;
-    let error = server.output.into_inner().unwrap_or_else(PoisonError::into_inner).error;
-    error.filter(|error| error.kind() != ErrorKind::BrokenPipe).map_or(Ok(()), Err)
-}
-
-impl Server<'_> {
-    fn send(&self, reply: &Value) {
-        let line = format!("{reply}\n");
-        let mut output = self.output.lock().unwrap_or_else(PoisonError::into_inner);
-        let Output { writer, error } = &mut *output;
-        if error.is_none() {
-            *error = writer.write_all(line.as_bytes()).and_then(|()| writer.flush()).err();
-        }
-        if error.is_some() {
-            self.queue.close(true);
-        }
-    }
-
-    fn read(&self, input: &mut dyn BufRead) -> io::Result<()> {
-        let mut line = Vec::new();
-        while !self.queue.is_closed()
-            && input.take(LONGEST_LINE + 1).read_until(b'\n', &mut line)? > 0
-        {
-            if line.len() as u64 > LONGEST_LINE && !line.ends_with(b"\n") {
-                self.send(
-                    &json!({"error": format!("The line is longer than {LONGEST_LINE} bytes")}),
-                );
-                input.skip_until(b'\n')?;
-            } else {
-                let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&line);
-                self.answer(text.trim());
-            }
-            line.clear();
-        }
-        Ok(())
-    }
-
-    fn answer(&self, line: &str) {
-        log::info!("received: {line:.1000}");
-        let request = match serde_json::from_str(line) {
-            _ if line.is_empty() => return,
-            Ok(Value::Object(request)) => request,
-            Ok(_) => return self.send(&json!({"error": "The request is not a JSON object"})),
-            Err(error) => {
-                return self.send(
-                    &json!({"error": format!("Could not parse the request as JSON: {error}")}),
-                );
-            }
-        };
-        let Some(id) = request.get("id").and_then(Value::as_str) else {
-            return self.send(&json!({"error": "Request must have a string \"id\" field"}));
-        };
-        let done = if request.contains_key("action") {
-            self.act(&request)
-        } else {
-            self.enqueue(id, &request)
-        };
-        if let Err(Problem { field, text }) = done {
-            self.send(&json!({"id": id, "field": field, "error": text}));
-        }
-    }
-
-    fn enqueue(&self, id: &str, request: &Map<String, Value>) -> Result<(), Problem> {
-        let mut fields = Fields::new(request);
-        let (query, turns) = Query::read(&mut fields, &self.options.defaults)?;
-        for Problem { field, text } in fields.into_warnings() {
-            self.send(&json!({"id": id, "field": field, "warning": text}));
-        }
-        self.queue.add(query, &turns);
-        Ok(())
-    }
-
-    /// The reply repeats the request, with anything that was asked for.
-    fn act(&self, request: &Map<String, Value>) -> Result<(), Problem> {
-        let (mut fields, mut reply) = (Fields::new(request), Value::Object(request.clone()));
-        match fields.required::<String>("action", "a string")?.as_str() {
-            "query_version" => {
-                reply["version"] = json!(PROTOCOL_VERSION);
-                reply["git_hash"] = json!(concat!("kosumi-", env!("CARGO_PKG_VERSION")));
-            }
-            "query_models" => {
-                reply["models"] =
-                    json!([model(self.options.defaults.settings.network_for(Size::MAX))]);
-            }
-            "clear_cache" => self.queue.clear_caches(),
-            action @ ("terminate" | "terminate_all") => {
-                let id: Option<String> = match action {
-                    "terminate" => Some(fields.required("terminateId", "a string")?),
-                    _ => None,
-                };
-                let turns: Option<Vec<usize>> =
-                    fields.optional("turnNumbers", "an array of turn numbers")?;
-                self.send(&reply);
-                let dropped = self.queue.terminate(id.as_deref(), turns.as_deref());
-                dropped.iter().for_each(|job| self.send(&reply::without_results(job)));
-                return Ok(());
-            }
-            _ => {
-                let known = "query_version, query_models, clear_cache, terminate or terminate_all";
-                return Err(must_be("action", known));
-            }
-        }
-        self.send(&reply);
-        Ok(())
-    }
-}
-
-fn model(network: &Network) -> Value {
-    json!({
-        "name": network.to_string(),
-        "internalName": network.to_string(),
-        "maxBatchSize": 4,
-        "usesHumanSLProfile": false,
-        "version": network.version(),
-        "usingFP16": "false",
-    })
+    server.into_error().filter(|error| error.kind() != ErrorKind::BrokenPipe).map_or(Ok(()), Err)
 }

@@ -5,8 +5,9 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::fields::{Fields, Problem, must_be};
-use crate::katago::settings::{self as katago_settings, Refusal};
+use super::fields::{Complaint, Fields, must_be};
+use super::settings;
+use crate::gtp::parameters::Refusal;
 use kosumi::board::{Bitboard, Color, Move, Point, Size};
 use kosumi::engine::{Restriction, Settings};
 use kosumi::rules::{Counting, Game, Nearest, Position, Rules};
@@ -43,7 +44,7 @@ impl Defaults {
                 self.variation_length =
                     value.parse().map_err(|_| Refusal::Value("a whole number"))?;
             }
-            _ => return katago_settings::set(&mut self.settings, name, value),
+            _ => return settings::set(&mut self.settings, name, value),
         }
         Ok(())
     }
@@ -73,19 +74,22 @@ pub struct Query {
 
 /// One position of a query.
 #[derive(Clone, Copy)]
-pub struct Turn {
+pub struct AskedTurn {
     pub number: usize,
     pub priority: i64,
 }
 
 impl Query {
-    pub fn read(fields: &mut Fields, defaults: &Defaults) -> Result<(Self, Vec<Turn>), Problem> {
+    pub fn read(
+        fields: &mut Fields,
+        defaults: &Defaults,
+    ) -> Result<(Self, Vec<AskedTurn>), Complaint> {
         let size = read_size(fields)?;
         let moves = read_turns("moves", &fields.required::<Vec<_>>("moves", TURNS)?, size)?;
         let start = read_start(fields, size, moves.first().map(|&(color, _)| color))?;
         let mut game = start.clone();
         for (number, &(color, mv)) in moves.iter().enumerate() {
-            let illegal = |why| Problem::new("moves", format!("Illegal move {number}: {why}"));
+            let illegal = |why| Complaint::new("moves", format!("Illegal move {number}: {why}"));
             game.play_as_recorded(color, mv).map_err(illegal)?;
         }
         let turns = read_turn_numbers(fields, moves.len())?;
@@ -132,7 +136,7 @@ impl Query {
     }
 }
 
-fn read_size(fields: &mut Fields) -> Result<Size, Problem> {
+fn read_size(fields: &mut Fields) -> Result<Size, Complaint> {
     let mut side = |name| {
         let expected = "an integer from 2 to 19";
         fields.checked(name, expected, Size::new)?.ok_or_else(|| must_be(name, expected))
@@ -143,10 +147,10 @@ fn read_size(fields: &mut Fields) -> Result<Size, Problem> {
         .ok_or_else(|| must_be("boardYSize", "the same as boardXSize: boards are square"))
 }
 
-fn read_rules(fields: &mut Fields) -> Result<Rules, Problem> {
+fn read_rules(fields: &mut Fields) -> Result<Rules, Complaint> {
     let expected = "a name such as \"chinese\" or \"tromp-taylor\", or an object of rules";
     let by_fields = |rules: &Map<String, Value>| {
-        Rules::TROMP_TAYLOR.with_katago_fields(rules).map_err(|why| Problem::new("rules", why))
+        Rules::TROMP_TAYLOR.with_katago_fields(rules).map_err(|why| Complaint::new("rules", why))
     };
     let Nearest { mut rules, difference } = match fields.required("rules", expected)? {
         Value::Object(rules) => by_fields(&rules)?,
@@ -163,7 +167,7 @@ fn read_rules(fields: &mut Fields) -> Result<Rules, Problem> {
         let change = Map::from_iter([("whiteHandicapBonus".into(), as_text(&bonus).into())]);
         rules = rules
             .with_katago_fields(&change)
-            .map_err(|why| Problem::new("whiteHandicapBonus", why))?
+            .map_err(|why| Complaint::new("whiteHandicapBonus", why))?
             .rules;
     }
     Ok(rules)
@@ -174,7 +178,7 @@ fn read_start(
     fields: &mut Fields,
     size: Size,
     first_mover: Option<Color>,
-) -> Result<Game, Problem> {
+) -> Result<Game, Complaint> {
     let rules = read_rules(fields)?;
     let in_range = |komi: f64| (komi.abs() <= MOST_KOMI).then_some(komi);
     let komi = fields.checked("komi", "a number from -400 to 400", in_range)?;
@@ -206,22 +210,22 @@ fn read_start(
 }
 
 /// A point as GTP writes it, or as `(x,y)` from the top left.
-fn read_move(field: &str, text: &str, size: Size) -> Result<Move, Problem> {
+fn read_move(field: &str, text: &str, size: Size) -> Result<Move, Complaint> {
     let by_numbers = || {
         let (x, y) = text.strip_prefix('(')?.strip_suffix(')')?.split_once(',')?;
-        let [x, y] = [x, y].map(|it| it.trim().parse().ok().filter(|it| *it < size.side()));
-        Some(Point::new(x?, size.side() - 1 - y?).into())
+        let (x, y): (usize, usize) = (x.trim().parse().ok()?, y.trim().parse().ok()?);
+        (x < size.width() && y < size.height()).then(|| Point::new(x, size.height() - 1 - y).into())
     };
     let mv = text.trim().parse().ok().or_else(by_numbers);
     mv.filter(|mv: &Move| mv.point().is_none_or(|point| size.contains(point)))
-        .ok_or_else(|| Problem::new(field, format!("Could not parse board location: {text:.40}")))
+        .ok_or_else(|| Complaint::new(field, format!("Could not parse board location: {text:.40}")))
 }
 
 fn read_turns(
     field: &str,
     pairs: &[(String, String)],
     size: Size,
-) -> Result<Vec<(Color, Move)>, Problem> {
+) -> Result<Vec<(Color, Move)>, Complaint> {
     let mut turns = Vec::with_capacity(pairs.len());
     for (color, mv) in pairs {
         turns
@@ -230,7 +234,7 @@ fn read_turns(
     Ok(turns)
 }
 
-fn read_turn_numbers(fields: &mut Fields, last: usize) -> Result<Vec<Turn>, Problem> {
+fn read_turn_numbers(fields: &mut Fields, last: usize) -> Result<Vec<AskedTurn>, Complaint> {
     let in_game =
         |numbers: Vec<usize>| numbers.iter().all(|number| *number <= last).then_some(numbers);
     let numbers = fields.checked(
@@ -250,14 +254,14 @@ fn read_turn_numbers(fields: &mut Fields, last: usize) -> Result<Vec<Turn>, Prob
     let mut turns: Vec<_> = numbers
         .into_iter()
         .zip(priorities)
-        .map(|(number, priority)| Turn { number, priority })
+        .map(|(number, priority)| AskedTurn { number, priority })
         .collect();
     turns.sort_by_key(|turn| turn.number);
     turns.dedup_by_key(|turn| turn.number);
     Ok(turns)
 }
 
-fn read_choices(fields: &mut Fields, defaults: &Defaults) -> Result<Defaults, Problem> {
+fn read_choices(fields: &mut Fields, defaults: &Defaults) -> Result<Defaults, Complaint> {
     let mut choices = defaults.clone();
     let overrides: Option<Map<String, Value>> = fields.optional("overrideSettings", "an object")?;
     for (name, value) in overrides.iter().flatten() {
@@ -266,7 +270,7 @@ fn read_choices(fields: &mut Fields, defaults: &Defaults) -> Result<Defaults, Pr
                 fields.warn("overrideSettings", format!("{name:.80}: {}", Refusal::Lacking))
             }
             Err(refusal) => {
-                return Err(Problem::new("overrideSettings", format!("{name} {refusal}")));
+                return Err(Complaint::new("overrideSettings", format!("{name} {refusal}")));
             }
             Ok(()) => {}
         }
@@ -285,7 +289,7 @@ fn read_choices(fields: &mut Fields, defaults: &Defaults) -> Result<Defaults, Pr
     Ok(choices)
 }
 
-fn read_restrictions(fields: &mut Fields, size: Size) -> Result<Vec<Restriction>, Problem> {
+fn read_restrictions(fields: &mut Fields, size: Size) -> Result<Vec<Restriction>, Complaint> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Clause {

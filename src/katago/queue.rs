@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
-use super::query::{Query, Turn};
+use super::query::{AskedTurn, Query};
+use kosumi::host::{lock, unpoisoned};
 
 /// What a job takes in the queue, apart from its query.
 const JOB_BYTES: usize = 128;
@@ -57,17 +58,17 @@ impl Queue {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn wait_while(&self, condition: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
         let waited =
             self.changed.wait_while(self.lock(), |state| !state.is_closed && condition(state));
-        waited.unwrap_or_else(PoisonError::into_inner)
+        unpoisoned(waited)
     }
 
     /// Waits for room, so that a flood backs up in the sender's pipe.
-    pub fn add(&self, query: Query, turns: &[Turn]) {
+    pub fn add(&self, query: Query, turns: &[AskedTurn]) {
         let (bytes, query) = (JOB_BYTES + query.bytes() / turns.len().max(1), Arc::new(query));
         let mut state = self.wait_while(|state| state.bytes > self.most_bytes);
         if state.is_closed {

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::queue::Job;
 use kosumi::board::{Bitboard, Color, Move, Symmetry, fingerprint};
 use kosumi::engine::{Candidate, Engine, Report};
-use kosumi::network::{Evaluation, Query};
+use kosumi::network::service::{Evaluation, GameState};
+use kosumi::tactics::symmetries;
 
 /// KataGo's utility is the win from -1 to 1, and up to this much for the score.
 const SCORE_UTILITY: f32 = 0.3;
@@ -17,10 +18,12 @@ pub fn without_results(job: &Job) -> Value {
 /// What all replies about one position share.
 pub struct Reply<'a> {
     job: &'a Job,
-    position: Query,
+    position: GameState,
     /// The network's answer with no search.
     raw: Evaluation,
     policy: Vec<(Move, f32)>,
+    /// The ways to mirror the position that leave it and the query's limits on moves as they are.
+    mirrors: Vec<Symmetry>,
     /// Turns a figure from the mover's side to the side that the query asks for.
     sign: f32,
 }
@@ -32,7 +35,9 @@ impl<'a> Reply<'a> {
         let raw = views.swap_remove(0);
         let sign =
             if job.query.choices.perspective.is_none_or(|side| side == mover) { 1.0 } else { -1.0 };
-        Self { job, position, policy: raw.policy(), raw, sign }
+        let mut mirrors = symmetries(&engine.game, mover).split_off(1);
+        mirrors.retain(|_| job.query.restrictions.is_empty());
+        Self { job, position, policy: raw.policy(), raw, mirrors, sign }
     }
 
     pub fn with(&self, report: &Report, is_during_search: bool) -> Value {
@@ -85,7 +90,7 @@ impl<'a> Reply<'a> {
             "scoreStdev": number(report.score_deviation),
             "utility": self.utility(report.win_rate, report.score_lead),
             "thisHash": self.hash(Symmetry::IDENTITY),
-            "symHash": Symmetry::all().map(|view| self.hash(view)).min(),
+            "symHash": size.symmetries().map(|view| self.hash(view)).min(),
             "rawWinrate": self.chance(outcome.win_rate(self.position.smooth_komi())),
             "rawLead": number(self.sign * raw_lead),
             "rawScoreSelfplay": number(self.sign * (raw_lead + extras.self_play_surplus)),
@@ -99,11 +104,10 @@ impl<'a> Reply<'a> {
 
     /// Of the stones, the ko and the player to move, as seen through `view`.
     fn hash(&self, view: Symmetry) -> String {
-        let Query { position, to_move, .. } = self.position;
+        let GameState { position, to_move, .. } = self.position;
         let sets =
             [position.stones(Color::Black), position.stones(Color::White), position.ko(to_move)];
-        let seen: [Bitboard; 3] =
-            sets.map(|set| set.points().map(|at| view.apply(at, position.size())).collect());
+        let seen: [Bitboard; 3] = sets.map(|set| view.apply_to_set(set, position.size()));
         let half =
             |salt| fingerprint(&seen, &[to_move as u64, position.size().side() as u64, salt]);
         format!("{:016X}{:016X}", half(0), half(1))
@@ -111,16 +115,12 @@ impl<'a> Reply<'a> {
 
     /// The search tries one of the moves that are mirror images. The others follow it here.
     fn move_infos(&self, report: &Report) -> Vec<Value> {
-        let (size, own_hash) = (self.position.position.size(), self.hash(Symmetry::IDENTITY));
-        let is_kept = |view: &Symmetry| {
-            self.job.query.restrictions.is_empty() && self.hash(*view) == own_hash
-        };
-        let mirrors: Vec<_> = Symmetry::all().skip(1).filter(is_kept).collect();
+        let size = self.position.position.size();
         let mut listed: Vec<Move> = report.candidates.iter().map(|it| it.mv).collect();
         let mut infos = Vec::new();
         for candidate in &report.candidates {
             infos.push(self.move_info(candidate, Symmetry::IDENTITY, infos.len()));
-            for &view in &mirrors {
+            for &view in &self.mirrors {
                 let image = view.apply_to_move(candidate.mv, size);
                 if !listed.contains(&image) && self.prior(image).is_some() {
                     listed.push(image);

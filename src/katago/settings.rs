@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use kosumi::engine::{Evaluator, Settings, cores};
+use crate::gtp::parameters::{Parameters, Refusal};
+use kosumi::engine::{Evaluator, Settings};
+use kosumi::host::cores;
 
 /// What KataGo says of a count and of a time that have no limit.
 const NO_MOST_VISITS: u64 = 1 << 50;
@@ -10,7 +12,9 @@ const NO_MOST_SECONDS: f64 = 1e20;
 /// How much `wideRootNoise` raises the temperature of the root's priors.
 const TEMPERATURE_PER_NOISE: f32 = 4.0;
 
-pub const NAMES: [&str; 8] = [
+pub const PARAMETERS: Parameters = Parameters { names: &NAMES, get, set };
+
+const NAMES: [&str; 8] = [
     "maxVisits",
     "maxPlayouts",
     "maxTime",
@@ -21,15 +25,7 @@ pub const NAMES: [&str; 8] = [
     "playoutDoublingAdvantage",
 ];
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    #[error("kosumi has no such setting, and goes on without it")]
-    Lacking,
-    #[error("must be {0}")]
-    Value(&'static str),
-}
-
-pub fn get(settings: &Settings, name: &str) -> Option<String> {
+fn get(settings: &Settings, name: &str) -> Option<String> {
     Some(match name {
         "maxVisits" | "maxPlayouts" => settings.playouts.unwrap_or(NO_MOST_VISITS).to_string(),
         "maxTime" => {

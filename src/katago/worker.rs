@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::queue::{Assignment, Job};
 use super::reply::{Reply, without_results};
-use super::{QUEUE_SHARE, Server};
-use kosumi::engine::{Engine, Kind, Report, Request, Settings, Watcher, cores};
+use super::server::{QUEUE_SHARE, Server};
+use kosumi::engine::{Engine, Kind, Report, Request, Settings, Watcher};
+use kosumi::host::cores;
 use kosumi::rules::Game;
 
 impl Server<'_> {

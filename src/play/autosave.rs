@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use super::record::Record;
+use super::game_file::GameFile;
 use super::seats::{Opponent, Seats};
 use crate::files;
 use kosumi::engine::{Level, Rank};
@@ -42,7 +42,7 @@ pub fn default_folder() -> Option<PathBuf> {
 /// A game that was left unfinished, locked so that nobody else takes it up.
 pub struct Kept {
     pub game: Game,
-    pub record: Record,
+    pub file: GameFile,
     pub seats: Seats,
     pub autosave: Autosave,
 }
@@ -116,10 +116,10 @@ impl Autosave {
             Some(color) => Seats { person: color.parse().ok()?, ..seats },
             None => Seats { opponent: Opponent::Friend, ..seats },
         };
-        let (record, game) =
-            Record::from_tree(Collection::parse(stored.sgf.as_bytes()).ok()?, stored.file).ok()?;
+        let tree = Collection::parse(stored.sgf.as_bytes()).ok()?;
+        let (file, game) = GameFile::resume(tree, stored.file).ok()?;
         let autosave = Self { folder: self.folder.clone(), slot: Some(slot) };
-        Some(Kept { game, record, seats, autosave })
+        Some(Kept { game, file, seats, autosave })
     }
 }
 

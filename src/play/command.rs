@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::seats::Opponent;
-use crate::cli::flags::RankChoice;
+use super::seats::{Opponent, RankChoice};
 use clap::ValueEnum;
 use kosumi::board::{Color, Move, Size};
 use kosumi::engine::{Level, Rank};
@@ -91,7 +90,7 @@ impl FromStr for Command {
 }
 
 fn ranked(text: &str) -> Result<Command, String> {
-    let choice = super::rank_choice(text).map_err(|error| format!("Not understood: {error}."))?;
+    let choice = text.parse().map_err(|error| format!("Not understood: {error}."))?;
     Ok(Command::Rank(Some(choice)))
 }
 

@@ -2,10 +2,10 @@
 
 mod autosave;
 mod command;
+mod game_file;
 mod help;
 mod lines;
 mod progress;
-mod record;
 mod screen;
 mod seats;
 mod session;
@@ -17,47 +17,33 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use self::autosave::Autosave;
-use self::record::Record;
-use self::seats::{Opponent, Seats};
+use self::game_file::GameFile;
+use self::seats::Seats;
+pub use self::seats::{Opponent, RankChoice};
 use self::session::Session;
-use crate::cli::Outcome;
-use crate::cli::flags::{self, EngineFlags, RankChoice};
+use crate::process::Exit;
 use kosumi::board::{Color, Size};
-use kosumi::rules::Rules;
+use kosumi::engine::{Level, Settings};
+use kosumi::rules::{Game, Rules};
+use kosumi::sgf::Terms;
 
-const RANK_HELP: &str = "Play against this rank, such as 12k or 2d; auto follows your results";
-
-#[derive(clap::Args)]
-#[command(mut_arg("rank", |rank| rank.value_parser(rank_choice).help(RANK_HELP)))]
-pub struct Arguments {
-    /// A saved game to go on with
-    #[arg(value_name = "FILE.sgf", conflicts_with_all = ["size", "handicap"])]
-    file: Option<PathBuf>,
-    /// Who plays the other side [default: computer]
-    #[arg(long, value_parser = crate::cli::choices::level(), ignore_case = true)]
-    opponent: Option<Opponent>,
-    /// Your stones against the computer [default: black]
-    #[arg(long, visible_alias = "colour", value_name = "black|white")]
-    color: Option<Color>,
-    /// The side of the board, from 2 to 19 [default: 9]
-    #[arg(long, value_name = "N")]
-    size: Option<Size>,
-    /// Points added to White's count [default: 6.5; 0.5 with a handicap]
-    #[arg(long, value_name = "POINTS", value_parser = flags::komi, allow_negative_numbers = true)]
-    komi: Option<f64>,
-    /// Stones that Black starts with, up to 9; 1 only lowers the komi
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=9))]
-    handicap: Option<u8>,
-    #[command(flatten)]
-    engine: EngineFlags,
+/// What the player asked for. The rest comes from the file, or has a default.
+pub struct Options {
+    pub file: Option<PathBuf>,
+    pub opponent: Option<Opponent>,
+    /// The person's, against the computer.
+    pub color: Option<Color>,
+    pub level: Option<Level>,
+    pub rank: Option<RankChoice>,
+    pub size: Option<Size>,
+    pub komi: Option<f64>,
+    pub handicap: usize,
+    pub rules: Option<Rules>,
+    pub settings: Settings,
 }
 
-fn rank_choice(text: &str) -> Result<RankChoice, String> {
-    if text.eq_ignore_ascii_case("auto") { Ok(RankChoice::Auto) } else { flags::fixed_rank(text) }
-}
-
-pub fn run(arguments: Arguments) -> Outcome {
-    let session = arguments.session()?;
+pub fn run(options: Options) -> Exit {
+    let session = options.session()?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     if io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb {
         return Ok(screen::run(session)?);
@@ -68,36 +54,34 @@ pub fn run(arguments: Arguments) -> Outcome {
     }
 }
 
-impl Arguments {
-    fn session(&self) -> Result<Session, Box<dyn Error>> {
-        let (record, mut game) = match &self.file {
-            Some(file) => Record::open(file, self.engine.rules.is_some())?,
-            None => (
-                Record::default(),
-                flags::new_game(
-                    self.size.unwrap_or(Size::NINE),
-                    None,
-                    self.handicap,
-                    Rules::SIMPLE,
-                )?,
-            ),
+impl Options {
+    fn session(self) -> Result<Session, Box<dyn Error>> {
+        let (file, game) = match &self.file {
+            Some(path) => {
+                let terms =
+                    Terms { chosen_rules: self.rules, chosen_komi: self.komi, ..Terms::default() };
+                GameFile::open(path, terms)?
+            }
+            None => {
+                let size = self.size.unwrap_or(Size::NINE);
+                let rules = self.rules.unwrap_or(Rules::default_for(size));
+                (GameFile::default(), Game::with_handicap(size, self.komi, self.handicap, rules)?)
+            }
         };
-        game.set_komi(self.komi.unwrap_or(game.komi()));
-        game.set_rules(self.engine.rules.unwrap_or(game.rules()));
-        let recorded = record.seats().unwrap_or_default();
-        let names_computer =
-            self.engine.level.is_some() || self.engine.rank.is_some() || self.color.is_some();
+        let recorded = file.seats().unwrap_or_default();
+        let names_computer = self.level.is_some() || self.rank.is_some() || self.color.is_some();
         let implied = if names_computer { Opponent::Computer } else { recorded.opponent };
         let seats = Seats {
             opponent: self.opponent.unwrap_or(implied),
-            level: self.engine.level.unwrap_or(recorded.level),
-            rank: recorded.rank.filter(|_| self.engine.level.is_none()),
+            level: self.level.unwrap_or(recorded.level),
+            rank: recorded.rank.filter(|_| self.level.is_none()),
             follows_results: false,
             person: self.color.unwrap_or(recorded.person),
         };
         let autosave = Autosave::new(autosave::default_folder());
-        let session = Session::new(game, record, seats, self.engine.settings(), autosave);
-        let Some(choice) = self.engine.rank else { return Ok(session) };
+        let session =
+            Session::new(game, file, seats, self.settings, autosave).with_chosen_rules(self.rules);
+        let Some(choice) = self.rank else { return Ok(session) };
         let ranked =
             session.seats_at(choice).map_err(|why| format!("cannot read your results: {why}"))?;
         Ok(session.with_seats(Seats { opponent: seats.opponent, ..ranked }))

@@ -1,5 +1,7 @@
 //! Who plays whom.
 
+use std::str::FromStr;
+
 use kosumi::board::Color;
 use kosumi::engine::{Level, Rank};
 
@@ -9,6 +11,33 @@ pub enum Opponent {
     Computer,
     /// Another person at this terminal
     Friend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RankChoice {
+    Fixed(Rank),
+    /// It follows the player's results.
+    Auto,
+}
+
+impl RankChoice {
+    pub fn fixed(self) -> Option<Rank> {
+        match self {
+            Self::Fixed(rank) => Some(rank),
+            Self::Auto => None,
+        }
+    }
+}
+
+impl FromStr for RankChoice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text.eq_ignore_ascii_case("auto") {
+            return Ok(Self::Auto);
+        }
+        Rank::to_play(text).map(Self::Fixed).map_err(|error| error.to_string())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

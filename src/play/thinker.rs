@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use std::{io, thread};
 
-use kosumi::engine::{Action, Engine, Purpose, Request, Settings, Watcher, cores};
+use kosumi::engine::{Action, Engine, Purpose, Request, Settings, Watcher};
+use kosumi::host::cores;
 use kosumi::review::{FreshSearches, Review};
 use kosumi::rules::{Game, Status};
 use kosumi::sgf::{Collection, MainLine, Terms};
@@ -24,7 +25,7 @@ pub enum Question {
     /// Which stones does the final count treat as dead?
     Count,
     Review,
-    /// Asks nothing: the engine may think until the task is dropped.
+    /// Asks nothing: the engine may think until the inquiry is dropped.
     Ponder,
 }
 
@@ -40,7 +41,7 @@ pub enum Answer {
 }
 
 /// A question in progress. Dropping it stops the search and discards the answer.
-pub struct Task {
+pub struct Inquiry {
     pub question: Question,
     /// The moves that a review has judged so far.
     steps: Arc<AtomicUsize>,
@@ -48,7 +49,7 @@ pub struct Task {
     cancelled: Cancelled,
 }
 
-impl Task {
+impl Inquiry {
     pub fn steps(&self) -> usize {
         self.steps.load(Ordering::Relaxed)
     }
@@ -63,7 +64,7 @@ impl Task {
     }
 }
 
-impl Drop for Task {
+impl Drop for Inquiry {
     fn drop(&mut self) {
         self.cancelled.0.store(true, Ordering::Relaxed);
     }
@@ -93,12 +94,12 @@ pub struct Thinker(Sender<Job>);
 impl Thinker {
     pub fn start() -> Self {
         let (jobs, inbox) = mpsc::channel();
-        // If the thread cannot start, every task reports that the engine has stopped.
+        // If the thread cannot start, every inquiry reports that the engine has stopped.
         let _ = thread::Builder::new().name("engine".into()).spawn(move || work(inbox));
         Self(jobs)
     }
 
-    pub fn ask(&self, question: Question, game: Game, settings: Settings) -> Task {
+    pub fn ask(&self, question: Question, game: Game, settings: Settings) -> Inquiry {
         let (reply, answer) = mpsc::channel();
         let (cancelled, steps) = (Cancelled::default(), Arc::default());
         let _ = self.0.send(Job {
@@ -109,7 +110,7 @@ impl Thinker {
             reply,
             cancelled: cancelled.clone(),
         });
-        Task { question, steps, answer, cancelled }
+        Inquiry { question, steps, answer, cancelled }
     }
 }
 
@@ -141,7 +142,7 @@ fn work(inbox: Receiver<Job>) {
                 Answer::Pondered
             }
         };
-        // Nobody listens for the answer to a dropped task.
+        // Nobody listens for the answer to a dropped inquiry.
         let _ = reply.send(answer);
     }
 }

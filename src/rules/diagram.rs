@@ -8,7 +8,9 @@ use crate::board::{Bitboard, Color, Move, Point, Size};
 pub fn diagram(text: &str) -> Game {
     let marks: Vec<char> = text.chars().filter(|mark| "XO.".contains(*mark)).collect();
     let size = match text.lines().filter(|line| line.contains(['X', 'O', '.'])).count() {
-        rows if rows > 1 && marks.len().isqrt().pow(2) != marks.len() => Size::rectangle(marks.len() / rows, rows),
+        rows if rows > 1 && marks.len().isqrt().pow(2) != marks.len() => {
+            Size::rectangle(marks.len() / rows, rows)
+        }
         _ => Size::new(marks.len().isqrt()),
     };
     let size = size.filter(|size| size.area() == marks.len()).expect("rows of one length");

@@ -31,7 +31,7 @@ impl Reference {
     }
 
     fn index(&self, point: Point) -> usize {
-        point.row() * self.size.side() + point.column()
+        point.row() * self.size.width() + point.column()
     }
 
     pub fn at(&self, point: Point) -> Option<Color> {
@@ -39,10 +39,14 @@ impl Reference {
     }
 
     fn around(&self, point: Point, steps: [(isize, isize); 4]) -> impl Iterator<Item = Point> {
-        let side = self.size.side();
-        let moved = move |at: usize, by: isize| at.checked_add_signed(by).filter(|&to| to < side);
+        let size = self.size;
+        let moved =
+            |at: usize, by: isize, end: usize| at.checked_add_signed(by).filter(|&to| to < end);
         steps.into_iter().filter_map(move |(x, y)| {
-            Some(Point::new(moved(point.column(), x)?, moved(point.row(), y)?))
+            Some(Point::new(
+                moved(point.column(), x, size.width())?,
+                moved(point.row(), y, size.height())?,
+            ))
         })
     }
 

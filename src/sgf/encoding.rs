@@ -33,9 +33,9 @@ fn detected(bytes: &[u8]) -> &'static Encoding {
 fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
     let is_at_risk = |&at: &usize| match bytes[..=at] {
         // The second half of a character, read by itself, can be a backslash.
-        [.., 0x80.., b'\\', b']'] => encoding.is_single_byte(),
+        [.., 0x80..=0xff, b'\\', b']'] => encoding.is_single_byte(),
         // A lone first half can take the bracket for its second.
-        [.., 0x80.., b']'] => encoding.is_ascii_compatible() && encoding != UTF_8,
+        [.., 0x80..=0xff, b']'] => encoding.is_ascii_compatible() && encoding != UTF_8,
         _ => false,
     };
     let brackets = (0..bytes.len()).filter(is_at_risk).filter(|at| is_sgf(&bytes[at + 1..]));
@@ -54,8 +54,5 @@ fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
 fn is_sgf(bytes: &[u8]) -> bool {
     let is_between = |byte: &&u8| b";()".contains(byte) || byte.is_ascii_whitespace();
     let between = bytes.iter().take(LOOKAHEAD_BYTES).take_while(is_between).count();
-    matches!(
-        bytes[between..],
-        [] | [b'A'..=b'Z', b'[', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..]
-    )
+    matches!(bytes[between..], [] | [b'A'..=b'Z', b'[', ..] | [b'A'..=b'Z', b'A'..=b'Z', b'[', ..])
 }

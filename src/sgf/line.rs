@@ -4,7 +4,6 @@ use super::error::Error;
 use super::record::Record;
 use super::terms::{Assumed, Terms};
 use super::tree::{Node, NodeId};
-use super::values::read_color;
 use crate::board::{Bitboard, Color, Move, Point, Size};
 use crate::rules::{Game, HandicapMoves, Position, Rules, fixed_handicap};
 
@@ -224,7 +223,7 @@ fn read_steps(record: &Record, size: Size) -> Result<Vec<Step>, Error> {
             setups += 1;
             steps.push(Step::Setup(Box::new(setup)));
         }
-        let player = node.values("PL").find_map(read_color).map(Step::Turn);
+        let player = node.player().map(Step::Turn);
         // Beside a move, `PL` is as often the mover as the next player, so it is not believed.
         steps.extend(player.filter(|_| !node.has_move()));
         for found in node.moves(size) {

@@ -135,7 +135,8 @@ impl Original {
     fn update_info(&self, file: &mut Collection, game: &Game, details: &Details) {
         let (record, root) = (self.record(), Collection::ROOT);
         let moves = |record: Record| {
-            let with_moves = record.nodes().filter(|(_, node)| node.has_move() || node.adds_stones());
+            let with_moves =
+                record.nodes().filter(|(_, node)| node.has_move() || node.adds_stones());
             with_moves.map(|(id, _)| id).collect::<Vec<_>>()
         };
         if details.result.is_some() || moves(Record::from(&*file)) != moves(self.record()) {
@@ -173,7 +174,12 @@ fn new_node(file: &mut Collection, parent: NodeId) -> NodeId {
 }
 
 /// The variation after `parent` that has this move already, perhaps after nodes of comment.
-fn find_move(file: &Collection, parent: NodeId, wanted: (Color, Move), game: &Game) -> Option<NodeId> {
+fn find_move(
+    file: &Collection,
+    parent: NodeId,
+    wanted: (Color, Move),
+    game: &Game,
+) -> Option<NodeId> {
     let mut pending = vec![parent];
     while let Some(id) = pending.pop() {
         let node = &file[id];
@@ -194,8 +200,11 @@ fn add_setup(file: &mut Collection, parent: NodeId, from: &Position, to: &Positi
     }
     let node = new_node(file, parent);
     let added = |color| to.stones(color) - from.stones(color);
-    let changes: [(_, Bitboard); 3] =
-        [("AB", added(Color::Black)), ("AW", added(Color::White)), ("AE", to.empty() - from.empty())];
+    let changes: [(_, Bitboard); 3] = [
+        ("AB", added(Color::Black)),
+        ("AW", added(Color::White)),
+        ("AE", to.empty() - from.empty()),
+    ];
     for (name, points) in changes {
         file[node].set(name, points.points().map(|point| point_text(point, to.size())));
     }

@@ -23,7 +23,8 @@ impl Collection {
         if let Some(converted) = servers::convert(&text) {
             return converted;
         }
-        let mut tree = Parser { text: &text, rest: &text, tree: Self::empty(), items: 0 }.collection()?;
+        let mut tree =
+            Parser { text: &text, rest: &text, tree: Self::empty(), items: 0 }.collection()?;
         for root in tree.roots().to_vec() {
             tree[root].set("CA", ["UTF-8"]);
         }

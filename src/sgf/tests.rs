@@ -297,8 +297,10 @@ fn the_names_of_other_programs_and_of_earlier_releases_are_read() {
 
 #[test]
 fn a_name_cut_off_in_the_middle_of_a_character_swallows_no_move() {
-    for (encoding, name) in [(GBK, "这是黑棋"), (SHIFT_JIS, "黒の手です"), (UTF_8, "这是黑棋")] {
-        let (start, bytes) = (format!("(;CA[{}]SZ[9]PB[", encoding.name()), encoding.encode(name).0);
+    for (encoding, name) in [(GBK, "这是黑棋"), (SHIFT_JIS, "黒の手です"), (UTF_8, "这是黑棋")]
+    {
+        let (start, bytes) =
+            (format!("(;CA[{}]SZ[9]PB[", encoding.name()), encoding.encode(name).0);
         let cut = [start.as_bytes(), &bytes[..bytes.len() - 1], b"];B[aa];W[bb])"].concat();
         assert_eq!(game(&cut).turns().len(), 2, "{}", encoding.name());
         let read = Collection::parse(&cut).unwrap()[Collection::ROOT].text("PB").unwrap();
@@ -306,7 +308,10 @@ fn a_name_cut_off_in_the_middle_of_a_character_swallows_no_move() {
     }
     // The last of these ends in the byte of a bracket.
     let whole = SHIFT_JIS.encode("(;CA[Shift_JIS]C[(好評)(好評];B[aa])").0;
-    assert_eq!(Collection::parse(&whole).unwrap()[Collection::ROOT].text("C").unwrap(), "(好評)(好評");
+    assert_eq!(
+        Collection::parse(&whole).unwrap()[Collection::ROOT].text("C").unwrap(),
+        "(好評)(好評"
+    );
 }
 
 fn line(text: &str) -> MainLine {
@@ -326,7 +331,10 @@ fn handicap_stones_written_as_moves_are_part_of_the_start() {
     ] {
         let line = line(&format!("(;{nodes};W[qq];B[oq])"));
         assert_eq!((line.start.handicap(), line.start.komi()), (handicap, 0.5), "{nodes}");
-        assert_eq!(line.moves().map(|it| it.number).collect::<Vec<_>>(), [first_number, first_number + 1]);
+        assert_eq!(
+            line.moves().map(|it| it.number).collect::<Vec<_>>(),
+            [first_number, first_number + 1]
+        );
         assert_eq!(line.replay(None).unwrap().game.compensation(), handicap as f64 + 0.5);
     }
     let half_placed = load_bytes("(;B[dp];B[pd];B[dd];W[qq])", Some(3)).unwrap();
@@ -347,10 +355,20 @@ fn terms_that_a_record_lacks_are_assumed_and_said_to_be() {
         ("KM[0]HA[0]", 0.0, false),
     ] {
         let line = line(&format!("(;{properties})"));
-        assert_eq!((line.start.komi(), line.assumed.komi), (komi, is_assumed.then_some(komi)), "{properties}");
+        assert_eq!(
+            (line.start.komi(), line.assumed.komi),
+            (komi, is_assumed.then_some(komi)),
+            "{properties}"
+        );
     }
     assert_eq!(line("(;SZ[9]KM[7])").assumed.rules, Some(Rules::SIMPLE));
-    assert!(line("(;SZ[10])").assumed.notice().unwrap().ends_with("assumed: chinese rules and komi 6.5."));
+    assert!(
+        line("(;SZ[10])")
+            .assumed
+            .notice()
+            .unwrap()
+            .ends_with("assumed: chinese rules and komi 6.5.")
+    );
     assert_eq!(line("(;KM[7]RU[AGA])").assumed.notice(), None);
 }
 
@@ -359,7 +377,10 @@ fn a_game_forked_on_ogs_starts_from_setup_stones() {
     for (black, stones) in [("[cc][cd]", "C7 C6"), ("[cc]", "C7")] {
         let line = line(&format!("(;SZ[9];B{black}\nAW[dc][dd];W[ff];B[gf])"));
         assert_eq!(line.start.position().stones(Black), points(stones));
-        assert_eq!((line.start.handicap(), line.start.to_move(), line.moves().count()), (0, White, 2));
+        assert_eq!(
+            (line.start.handicap(), line.start.to_move(), line.moves().count()),
+            (0, White, 2)
+        );
     }
 }
 
@@ -381,7 +402,9 @@ fn a_rectangle_is_written_and_read_back() {
     played.play(White, at("N1").into()).unwrap();
     let text = played.to_sgf();
     assert!(text.contains("SZ[13:7]") && text.contains("W[mg]"), "{text}");
-    let read = |text: &str| MainLine::new(&parsed(text), Terms { takes_rectangles: true, ..Terms::default() });
+    let read = |text: &str| {
+        MainLine::new(&parsed(text), Terms { takes_rectangles: true, ..Terms::default() })
+    };
     assert_eq!(read(&text).unwrap().replay(None).unwrap().game, played);
     assert!(read("(;SZ[13:7];B[ah])").unwrap_err().to_string().contains("13x7 board"));
 }
@@ -389,7 +412,8 @@ fn a_rectangle_is_written_and_read_back() {
 /// The file after loading it and these edits, on one line and without the terms.
 fn saved_after(text: &str, before_move: Option<usize>, edits: &str) -> String {
     let file = parsed(&text.replacen("(;", "(;CA[UTF-8]SZ[9]KM[7]RU[AGA]", 1));
-    let (original, Loaded { mut game, .. }) = Original::load(file, Terms::default(), before_move).unwrap();
+    let (original, Loaded { mut game, .. }) =
+        Original::load(file, Terms::default(), before_move).unwrap();
     for edit in edits.split_whitespace() {
         match edit {
             "undo" => drop(game.undo()),
@@ -400,8 +424,14 @@ fn saved_after(text: &str, before_move: Option<usize>, edits: &str) -> String {
     }
     let saved = original.write(&game, &Details::default());
     let read = self::game(&saved);
-    assert_eq!((read.position(), read.komi(), read.handicap()), (game.position(), game.komi(), game.handicap()), "{saved}");
-    ["\n", "CA[UTF-8]", "SZ[9]", "KM[7]", "RU[AGA]"].iter().fold(saved, |text, it| text.replace(it, ""))
+    assert_eq!(
+        (read.position(), read.komi(), read.handicap()),
+        (game.position(), game.komi(), game.handicap()),
+        "{saved}"
+    );
+    ["\n", "CA[UTF-8]", "SZ[9]", "KM[7]", "RU[AGA]"]
+        .iter()
+        .fold(saved, |text, it| text.replace(it, ""))
 }
 
 #[test]
@@ -420,8 +450,16 @@ fn a_loaded_file_is_saved_whole_with_the_game_as_its_main_line() {
         assert_eq!(saved_after(notes, before_move, edits), expected, "{before_move:?} {edits}");
     }
     assert_eq!(saved_after("Dear Bo, (;;B[aa])", None, "B8"), "(;;B[aa];W[bb])Dear Bo,");
-    assert_eq!(saved_after("(;HA[2];B[aa];W[];B[bb])", None, "C7"), "(;HA[2];B[aa];W[];B[bb];W[cc])");
-    assert!(saved_after("(;HA[2];B[aa];B[bb])", None, "undo undo pass C7").contains("(;B[aa];B[bb])"));
+    assert_eq!(
+        saved_after("(;HA[2];B[aa];W[];B[bb])", None, "C7"),
+        "(;HA[2];B[aa];W[];B[bb];W[cc])"
+    );
+    assert!(
+        saved_after("(;HA[2];B[aa];B[bb])", None, "undo undo pass C7").contains("(;B[aa];B[bb])")
+    );
     assert!(saved_after("(;B[aa]C[x])", None, "undo B8").ends_with(";B[bb])(;B[aa]C[x])"));
-    assert!(saved_after("(;AP[foxwq];B[aa])", None, "komi").contains("GC[The record first had KM[7\\].]"));
+    assert!(
+        saved_after("(;AP[foxwq];B[aa])", None, "komi")
+            .contains("GC[The record first had KM[7\\].]")
+    );
 }

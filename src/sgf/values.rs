@@ -31,7 +31,7 @@ fn is_pass(value: &str) -> bool {
 }
 
 /// Reads `B`, `W`, their full names, and the `1` and `2` of old files.
-pub(super) fn read_color(text: &str) -> Option<Color> {
+fn read_color(text: &str) -> Option<Color> {
     match text.trim() {
         "1" => Some(Color::Black),
         "2" => Some(Color::White),
@@ -43,6 +43,11 @@ impl Node {
     pub fn set_move(&mut self, color: Color, mv: Move, size: Size) {
         let text = mv.point().map(|point| point_text(point, size));
         self.set(&color.letter().to_string(), [text.unwrap_or_default()]);
+    }
+
+    /// Whose turn `PL` says it is.
+    pub fn player(&self) -> Option<Color> {
+        self.values("PL").find_map(read_color)
     }
 
     pub fn has_move(&self) -> bool {

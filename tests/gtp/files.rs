@@ -177,3 +177,60 @@ fn rules_that_are_not_known_are_warned_of_unless_others_were_chosen() {
     );
     assert_eq!(log("--rules aga"), b"");
 }
+
+#[test]
+fn a_loaded_record_is_saved_whole_with_the_new_moves() {
+    let (mut gtp, folder) = start_in("save-whole", "");
+    let notes =
+        "(;SZ[9]KM[7]RU[AGA]PB[Ann]RE[B+3]C[my notes];B[ee](;W[];B[])(;W[gg]))(;SZ[5]C[next])";
+    fs::write(folder.join("n.sgf"), notes).unwrap();
+    assert!(gtp.script("loadsgf n.sgf").ok("printsgf").contains("RE[B+3]"));
+    let board = gtp.script("gg-undo 2;play w G3;play b C3;komi 2;printsgf n.sgf").ok("showboard");
+    let saved = fs::read_to_string(folder.join("n.sgf")).unwrap();
+    for kept in ["Ann", "my notes", "W[]", "W[gg]", "B[cg]", "Result: B+3", "next", "KM[2]"] {
+        assert_eq!(saved.matches(kept).count(), 1, "{kept} in {saved}");
+    }
+    assert!(!gtp.script("clear_board").ok("printsgf").contains("Ann"));
+    assert_eq!(gtp.script("loadsgf n.sgf").ok("showboard"), board);
+}
+
+#[test]
+fn moves_and_prisoners_from_before_a_setup_are_saved() {
+    let (mut gtp, _) = start_in("save-setup", "");
+    gtp.script(
+        "play b A2;play w A1;play b B1;gogui-setup w E5;play w C3;printsgf a.sgf;loadsgf a.sgf",
+    );
+    assert_eq!((gtp.ok("captures b"), stones(&mut gtp)), ("1".into(), "A2 B1 / E5 C3".into()));
+}
+
+#[test]
+fn a_servers_own_format_loads_and_is_not_saved_over() {
+    let (mut gtp, folder) = start_in("save-ugf", "");
+    let ugf = "[Header]\r\nSize=19\r\nHdcp=0,6.50\r\nCoordinateType=IGS\r\nPlayerB=Ann,5k\r\n[Data]\r\nPD,B1,1,0\r\n";
+    fs::write(folder.join("a.ugi"), ugf).unwrap();
+    assert!(gtp.script("loadsgf a.ugi").ok("printsgf").contains("PB[Ann]"));
+    assert_eq!(stones(&mut gtp), "Q4 / ");
+    assert!(gtp.refusal("printsgf ./a.ugi").contains("another format"));
+    assert_eq!(fs::read_to_string(folder.join("a.ugi")).unwrap(), ugf);
+}
+
+#[test]
+fn the_default_rules_follow_the_size_and_assumed_terms_are_named() {
+    let (mut gtp, folder) = start_in("default-rules", "");
+    fs::write(folder.join("handicap.sgf"), "(;SZ[13]HA[2];B[dj];B[jd])").unwrap();
+    fs::write(folder.join("even.sgf"), "(;SZ[9];B[ee])").unwrap();
+    let mut as_katago = Gtp::spawn(kosumi("gtp").current_dir(&folder));
+    for (commands, plain, like_katago) in [
+        ("clear_board", "simple, komi 6.5", "chinese, komi 7.5"),
+        ("boardsize 10", "chinese, komi 6.5", "chinese, komi 7.5"),
+        ("boardsize 9", "simple, komi 6.5", "chinese, komi 7.5"),
+        ("loadsgf handicap.sgf", "assumed: chinese rules and komi 0.5", "chinese, komi 0.5"),
+        ("loadsgf even.sgf", "simple, komi 6.5", "assumed: chinese rules and komi 7.5"),
+        ("kata-set-rules simple;boardsize 19", "Rules: simple", "Rules: simple"),
+    ] {
+        for (engine, expected) in [(&mut gtp, plain), (&mut as_katago, like_katago)] {
+            let board = engine.script(commands).ok("showboard");
+            assert!(board.contains(expected), "{commands}: {board}");
+        }
+    }
+}

@@ -73,8 +73,6 @@ fn root_parts(report: &Report, options: &Options) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::gtp::args::Args;
     use kosumi::board::{Color, Size};
@@ -82,7 +80,6 @@ mod tests {
 
     fn report() -> Report {
         let candidate = |(name, visits, win_rate, score_lead)| Candidate {
-            mv: mv(name),
             visits,
             win_rate,
             lower_bound: 0.5,
@@ -90,8 +87,7 @@ mod tests {
             score_lead,
             score_deviation: 9.0,
             variation: vec![(mv(name), visits), (Move::Pass, 1)],
-            ownership: Vec::new(),
-            ownership_deviation: Vec::new(),
+            ..Candidate::blank(mv(name))
         };
         let candidates = [
             ("E5", 900, 0.541, 2.0),
@@ -102,16 +98,15 @@ mod tests {
             ("C1", 1, 0.0, -9.0),
         ];
         Report {
-            color: Color::Black,
             visits: 1311,
             playouts: 1311,
-            elapsed: Duration::ZERO,
             win_rate: 0.53,
             score_lead: 1.5,
             score_deviation: 10.0,
             candidates: candidates.map(candidate).into(),
             ownership: vec![1.0, -0.6],
             ownership_deviation: vec![0.0, 0.8],
+            ..Report::blank(Color::Black)
         }
     }
 

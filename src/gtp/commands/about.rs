@@ -2,10 +2,9 @@
 
 use cpu_time::ProcessTime;
 
-use super::{COMMANDS, DONE, find};
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
-use crate::gtp::output::{Reply, joined};
+use crate::gtp::output::{DONE, Reply};
 use crate::gtp::session::Session;
 
 pub fn protocol_version(_: &mut Session, args: Args) -> Reply {
@@ -21,17 +20,6 @@ pub fn name(session: &mut Session, args: Args) -> Reply {
 pub fn version(_: &mut Session, args: Args) -> Reply {
     args.end()?;
     Ok(env!("CARGO_PKG_VERSION").into())
-}
-
-pub fn known_command(_: &mut Session, mut args: Args) -> Reply {
-    let name = args.required("a command name")?;
-    args.end()?;
-    Ok(find(name).is_some().to_string())
-}
-
-pub fn list_commands(_: &mut Session, args: Args) -> Reply {
-    args.end()?;
-    Ok(joined(COMMANDS.iter().map(|command| command.name), "\n"))
 }
 
 pub fn cputime(_: &mut Session, args: Args) -> Reply {

@@ -1,12 +1,11 @@
 //! Commands that change the position or ask about it.
 
-use super::DONE;
 use crate::gtp::args::{Args, Int};
 use crate::gtp::failure::Failure;
-use crate::gtp::output::{Reply, joined};
+use crate::gtp::output::{DONE, Reply, joined};
 use crate::gtp::session::Session;
 use kosumi::board::{Bitboard, ByColor, Color, Move, Point, Size};
-use kosumi::rules::{Game, Position, Rules};
+use kosumi::rules::{Game, Position};
 
 pub fn boardsize(session: &mut Session, args: Args) -> Reply {
     let size = Size::new(args.exactly::<Int>()?.count()).ok_or(Failure::UnacceptableSize)?;
@@ -19,13 +18,13 @@ pub fn clear_board(session: &mut Session, args: Args) -> Reply {
 }
 
 fn empty_board(session: &mut Session, size: Size) -> Reply {
-    let rules = session.options.chosen_rules.unwrap_or(Rules::SIMPLE);
-    session.start_game(Game::new(size, session.engine.game.komi(), rules));
+    session.start_game(session.options.new_game(size, session.engine.game.komi()));
     DONE
 }
 
 pub fn komi(session: &mut Session, args: Args) -> Reply {
-    session.engine.game.set_komi(args.exactly()?);
+    session.even_komi = args.exactly()?;
+    session.engine.game.set_komi(session.even_komi);
     DONE
 }
 
@@ -71,7 +70,7 @@ fn take_back(game: &mut Game, moves: usize) -> Reply {
 
 /// Adds stones that are neither moves nor a handicap.
 pub fn setup(session: &mut Session, args: Args) -> Reply {
-    let game = &mut session.engine.game;
+    let game = &session.engine.game;
     let mut stones = ByColor::from_fn(|color| game.position().stones(color));
     for (color, point) in args.exactly::<Vec<(Color, Point)>>()? {
         if !game.size().contains(point) {
@@ -88,6 +87,8 @@ pub fn setup(session: &mut Session, args: Args) -> Reply {
         let chain = point_list(game.size(), chain);
         return Err(Failure::Setup(format!("no liberty is left to {chain}")));
     }
+    super::files::keep_moves(session);
+    let game = &mut session.engine.game;
     game.set_up(position, game.to_move());
     DONE
 }

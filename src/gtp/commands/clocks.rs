@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::DONE;
 use crate::gtp::args::{Args, Argument, Int};
 use crate::gtp::failure::Failure;
-use crate::gtp::output::Reply;
+use crate::gtp::output::{DONE, Reply};
 use crate::gtp::session::Session;
 use kosumi::board::{ByColor, Color};
 use kosumi::clock::{Clock, TimeControl};

@@ -12,7 +12,9 @@ pub fn showboard(session: &mut Session, args: Args) -> Reply {
     let side = game.size().side();
     let letters = format!("   {}", joined((0..side).map(Point::column_letter), " "));
     let rows = joined((0..side).rev().map(|row| draw_row(game, row)), "\n");
-    Ok(format!("\n{letters}\n{rows}\n{letters}\n{}", summary(game, session.to_move())))
+    let assumed = session.original.as_ref().and_then(|it| it.assumed(game).notice());
+    let (summary, assumed) = (summary(game, session.to_move()), assumed.unwrap_or_default());
+    Ok(format!("\n{letters}\n{rows}\n{letters}\n{summary}\n{assumed}"))
 }
 
 /// Brackets stand around the last stone, in place of the spaces.

@@ -2,33 +2,36 @@
 
 use std::path::Path;
 
-use super::DONE;
 use crate::files;
 use crate::gtp::args::{Args, Int};
 use crate::gtp::failure::Failure;
-use crate::gtp::output::Reply;
+use crate::gtp::output::{DONE, Reply};
 use crate::gtp::session::Session;
-use kosumi::rules::Rules;
-use kosumi::sgf::{self, Details, Loaded, Terms};
+use kosumi::sgf::{self, Collection, Details, Loaded, Original, Terms};
 
 /// Answers with the colour to move, as GNU Go does.
 pub fn loadsgf(session: &mut Session, args: Args) -> Reply {
     let (path, before_move) = path_and_move(args.text(), |path| Path::new(path).exists())?;
     let terms = Terms {
         chosen_rules: session.options.chosen_rules,
-        default_komi: Some(session.engine.game.komi()),
+        default_rules: session.options.default_rules,
+        default_komi: Some(session.even_komi),
         ..Terms::default()
     };
-    let load = |record: sgf::Collection| {
-        if terms.chosen_rules.is_none() {
-            record.warn_of_unknown_rules(Rules::SIMPLE);
-        }
-        sgf::MainLine::new(&record, terms)?.replay(before_move)
-    };
-    let Loaded { game, to_move } = (files::read_record(Path::new(path)).and_then(load))
-        .map_err(|error| Failure::CannotLoad(error.to_string()))?;
+    let cannot_load = |error: sgf::Error| Failure::CannotLoad(error.to_string());
+    let file = files::read_record(Path::new(path)).map_err(cannot_load)?;
+    let converted_file = file.is_converted.then(|| path.into());
+    let (original, Loaded { game, to_move }) =
+        Original::load(file, terms, before_move).map_err(cannot_load)?;
+    if let Some(notice) = original.assumed(&game).notice() {
+        log::warn!("{notice}");
+    }
+    if game.is_even() {
+        session.even_komi = game.komi();
+    }
     session.start_game(game);
     session.set_to_move(to_move);
+    (session.original, session.converted_file) = (Some(original), converted_file);
     Ok(to_move.to_string())
 }
 
@@ -36,13 +39,36 @@ pub fn loadsgf(session: &mut Session, args: Args) -> Reply {
 pub fn printsgf(session: &mut Session, args: Args) -> Reply {
     let path = match args.text() {
         "" | "-" => None,
-        text => Some(unquoted(text)?),
+        text => Some(Path::new(unquoted(text)?)),
     };
-    let result = session.engine.game.is_over().then(|| session.engine.final_score().to_string());
-    let text = sgf::write(&session.engine.game, &Details { result, ..Details::default() });
+    let is_converted = path.zip(session.converted_file.as_ref());
+    if is_converted.is_some_and(|(a, b)| same_file::is_same_file(a, b).unwrap_or(false)) {
+        return Err(Failure::CannotSave("it was loaded from another format than SGF".into()));
+    }
+    let game = &session.engine.game;
+    let has_result = session.original.as_ref().is_some_and(|it| it.has_result_of(game));
+    let result = (game.is_over() && !has_result).then(|| session.engine.final_score().to_string());
+    let text = as_sgf(session, result);
     let Some(path) = path else { return Ok(text) };
-    files::save(Path::new(path), text).map_err(|error| Failure::CannotSave(error.to_string()))?;
+    files::save(path, text).map_err(|error| Failure::CannotSave(error.to_string()))?;
     DONE
+}
+
+/// Puts the moves so far in the record, since the game forgets them when stones are set up.
+pub fn keep_moves(session: &mut Session) {
+    if !session.engine.game.turns().is_empty() {
+        let file = Collection::parse(as_sgf(session, None).as_bytes());
+        let kept = file.and_then(|file| Original::load(file, Terms::default(), None));
+        session.original = kept.ok().map(|(original, _)| original).or(session.original.take());
+    }
+}
+
+fn as_sgf(session: &Session, result: Option<String>) -> String {
+    let (game, details) = (&session.engine.game, Details { result, ..Details::default() });
+    match &session.original {
+        Some(original) => original.write(game, &details),
+        None => sgf::write(game, &details),
+    }
 }
 
 /// Reads `FILE [MOVE]`. A path may hold spaces and quotes and end in a number, so a file that

@@ -1,24 +1,14 @@
-//! GoGui's menu of analysis commands, and the replies that it draws on its board.
+//! The replies that GoGui draws on its board.
 
-use super::{COMMANDS, DONE, MenuEntry};
 use crate::gtp::analysis::shortlist;
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
-use crate::gtp::output::{Reply, decimal, joined};
+use crate::gtp::output::{DONE, Reply, decimal, joined};
 use crate::gtp::session::{Session, Until};
 use kosumi::engine::{Kind, Report, Request};
 
 /// More labels than this hide the position.
 const MOST_LABELS: usize = 10;
-
-pub fn analyze_commands(_: &mut Session, args: Args) -> Reply {
-    args.end()?;
-    let entries = COMMANDS.iter().filter_map(|command| {
-        let MenuEntry { display, label, arguments } = command.menu.as_ref()?;
-        Some(format!("{display}/{label}/{} {arguments}", command.name))
-    });
-    Ok(joined(entries, "\n"))
-}
 
 /// Only tells GoGui that the comment line `# interrupt` is understood.
 pub fn interrupt(_: &mut Session, args: Args) -> Reply {
@@ -54,7 +44,7 @@ pub fn variation(session: &mut Session, args: Args) -> Reply {
 pub fn territory(session: &mut Session, args: Args) -> Reply {
     let report = evaluate(session, args)?;
     let for_black = |owner: &f32| decimal(owner * report.color.sign(), 2);
-    let rows = report.ownership.chunks(session.engine.game.size().side());
+    let rows = report.ownership.chunks(session.engine.game.size().width());
     Ok(joined(rows.map(|row| joined(row.iter().map(for_black), " ")), "\n"))
 }
 

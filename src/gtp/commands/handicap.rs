@@ -1,8 +1,7 @@
 //! The three ways to place a handicap.
 
-use super::DONE;
 use crate::gtp::args::{Args, Int};
-use crate::gtp::output::{Reply, joined};
+use crate::gtp::output::{DONE, Reply, joined};
 use crate::gtp::session::Session;
 use kosumi::board::Move;
 use kosumi::rules::{HandicapError, fixed_handicap};

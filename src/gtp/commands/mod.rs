@@ -17,11 +17,8 @@ mod settings;
 mod thinking;
 
 use super::args::Args;
-use super::output::Reply;
+use super::output::{Reply, joined};
 use super::session::Session;
-
-/// The reply of a command that has nothing to say.
-const DONE: Reply = Ok(String::new());
 
 pub struct Command {
     name: &'static str,
@@ -59,8 +56,8 @@ const COMMANDS: &[Command] = &[
     Command::new("protocol_version", about::protocol_version),
     Command::new("name", about::name),
     Command::new("version", about::version),
-    Command::new("known_command", about::known_command),
-    Command::new("list_commands", about::list_commands),
+    Command::new("known_command", known_command),
+    Command::new("list_commands", list_commands),
     Command::new("cputime", about::cputime),
     Command::new("quit", about::quit),
     Command::new("boardsize", board::boardsize),
@@ -101,7 +98,7 @@ const COMMANDS: &[Command] = &[
     Command::new("kata-get-rules", rule_set::get_rules),
     Command::new("loadsgf", files::loadsgf),
     Command::new("printsgf", files::printsgf),
-    Command::new("gogui-analyze_commands", gogui::analyze_commands),
+    Command::new("gogui-analyze_commands", analyze_commands),
     Command::new("gogui-interrupt", gogui::interrupt),
     Command::new("gogui-play_sequence", board::play_sequence),
     Command::new("gogui-setup", board::setup),
@@ -127,4 +124,24 @@ const COMMANDS: &[Command] = &[
 
 pub fn find(name: &str) -> Option<&'static Command> {
     COMMANDS.iter().find(|command| command.name == name)
+}
+
+fn known_command(_: &mut Session, mut args: Args) -> Reply {
+    let name = args.required("a command name")?;
+    args.end()?;
+    Ok(find(name).is_some().to_string())
+}
+
+fn list_commands(_: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    Ok(joined(COMMANDS.iter().map(|command| command.name), "\n"))
+}
+
+fn analyze_commands(_: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    let entries = COMMANDS.iter().filter_map(|command| {
+        let MenuEntry { display, label, arguments } = command.menu.as_ref()?;
+        Some(format!("{display}/{label}/{} {arguments}", command.name))
+    });
+    Ok(joined(entries, "\n"))
 }

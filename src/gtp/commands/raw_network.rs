@@ -4,7 +4,7 @@ use crate::gtp::args::Args;
 use crate::gtp::output::{Reply, joined};
 use crate::gtp::session::Session;
 use kosumi::board::{Color, Move, Size, Symmetry};
-use kosumi::network::{Evaluation, Query};
+use kosumi::network::service::{Evaluation, GameState};
 
 pub fn raw_nn(session: &mut Session, mut args: Args) -> Reply {
     let color = session.or_to_move(args.take_if());
@@ -14,21 +14,21 @@ pub fn raw_nn(session: &mut Session, mut args: Args) -> Reply {
     })?;
     args.end()?;
     let views: Vec<_> = numbers.iter().map(|&number| Symmetry::from_katago(number)).collect();
-    let (query, evaluations) = session.engine.ask_network(color, &views);
-    let describe = |(number, evaluation)| describe(number, &evaluation, &query);
+    let (state, evaluations) = session.engine.ask_network(color, &views);
+    let describe = |(number, evaluation)| describe(number, &evaluation, &state);
     // KataGo puts an empty line between them, which to any other reader ends the reply.
     Ok(joined(numbers.into_iter().zip(evaluations).map(describe), "\n"))
 }
 
-fn describe(symmetry: u8, evaluation: &Evaluation, query: &Query) -> String {
+fn describe(symmetry: u8, evaluation: &Evaluation, state: &GameState) -> String {
     let Evaluation { outcome, extras, ownership, .. } = evaluation;
-    let (size, for_white) = (query.position.size(), -query.to_move.sign());
-    let win = outcome.win_rate(query.smooth_komi()) - extras.no_result / 2.0;
+    let (size, for_white) = (state.position.size(), -state.to_move.sign());
+    let win = outcome.win_rate(state.smooth_komi()) - extras.no_result / 2.0;
     let mut chances = [win, 1.0 - win - extras.no_result].map(|chance| chance.max(0.0));
-    if query.to_move == Color::Black {
+    if state.to_move == Color::Black {
         chances.reverse();
     }
-    let lead = for_white * outcome.lead(query);
+    let lead = for_white * outcome.lead(state);
     let self_play = lead + for_white * extras.self_play_surplus;
     let policy = evaluation.policy();
     let share = |mv: Move| {
@@ -60,5 +60,5 @@ fn describe(symmetry: u8, evaluation: &Evaluation, query: &Query) -> String {
 }
 
 fn rows(size: Size, cells: impl Iterator<Item = String>) -> String {
-    joined(cells.collect::<Vec<_>>().chunks(size.side()).map(|row| row.join(" ")), "\n")
+    joined(cells.collect::<Vec<_>>().chunks(size.width()).map(|row| row.join(" ")), "\n")
 }

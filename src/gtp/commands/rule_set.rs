@@ -1,9 +1,8 @@
 //! Choosing the rules, by name or in KataGo's JSON.
 
-use super::DONE;
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
-use crate::gtp::output::Reply;
+use crate::gtp::output::{DONE, Reply};
 use crate::gtp::session::Session;
 use kosumi::rules::{Nearest, Rules, UnknownRules};
 

@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::{DONE, rule_set};
+use super::rule_set;
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
-use crate::gtp::output::{Reply, joined};
+use crate::gtp::output::{DONE, Reply, joined};
+use crate::gtp::parameters::Refusal;
 use crate::gtp::session::Session;
-use crate::katago::settings::{self as katago_settings, Refusal};
 use kosumi::engine::{Level, Rank, Settings};
 
 /// The value that leaves a setting to the level.
@@ -81,13 +81,13 @@ pub fn params(session: &mut Session, mut args: Args) -> Reply {
     DONE
 }
 
-pub fn list_params(_: &mut Session, args: Args) -> Reply {
+pub fn list_params(session: &mut Session, args: Args) -> Reply {
     args.end()?;
-    Ok(katago_settings::NAMES.join(" "))
+    Ok(session.options.parameters.names.join(" "))
 }
 
 pub fn get_param(session: &mut Session, mut args: Args) -> Reply {
-    let get = |name| katago_settings::get(&session.engine.settings, name);
+    let get = |name| (session.options.parameters.get)(&session.engine.settings, name);
     let value = args.parse("one of kata-list-params", get)?;
     args.end().map(|()| value)
 }
@@ -96,7 +96,7 @@ pub fn get_param(session: &mut Session, mut args: Args) -> Reply {
 pub fn set_param(session: &mut Session, mut args: Args) -> Reply {
     let (name, value) = (args.required("a parameter")?, args.required("its value")?);
     args.end()?;
-    match katago_settings::set(&mut session.engine.settings, name, value) {
+    match (session.options.parameters.set)(&mut session.engine.settings, name, value) {
         Err(Refusal::Value(expected)) => return Err(Failure::expected(expected, value)),
         Err(lacking) => log::warn!("{name:.40} {value:.40}: {lacking}"),
         Ok(()) => {}

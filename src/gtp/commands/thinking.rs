@@ -2,11 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::DONE;
 use crate::gtp::analysis::{Broadcaster, Dialect, Options, info_line};
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
-use crate::gtp::output::Reply;
+use crate::gtp::output::{DONE, Reply};
 use crate::gtp::session::{Session, Until};
 use kosumi::board::{Color, Move};
 use kosumi::engine::{Action, Kind, Purpose, Request};

@@ -8,9 +8,8 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::theme::Theme;
-use crate::cli::flags::RankChoice;
 use crate::play::command::Command;
-use crate::play::seats::{Opponent, Seats};
+use crate::play::seats::{Opponent, RankChoice, Seats};
 use crate::play::session::{Session, level_name, ranks};
 use kosumi::board::{Color, Move, Size};
 use kosumi::engine::{Level, Rank};

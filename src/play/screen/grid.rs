@@ -85,3 +85,8 @@ impl Grid {
         Some(Point::new(column, side - 1 - nearest(cell.y, corner.y, down)?))
     }
 }
+
+pub fn centred(area: Rect, width: u16, height: u16) -> Rect {
+    let (width, height) = (width.min(area.width), height.min(area.height));
+    Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
+}

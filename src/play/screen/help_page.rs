@@ -6,8 +6,8 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Widget};
 
+use super::grid::centred;
 use super::theme::Theme;
-use super::view::centred;
 use crate::play::help::{self, Section};
 use kosumi::rules::Game;
 

@@ -9,7 +9,7 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::board::BoardView;
 use super::controls::{self, Button, Dialog};
-use super::grid::Grid;
+use super::grid::{Grid, centred};
 use super::{Screen, help_page};
 use crate::play::command::Command;
 use crate::play::seats::Opponent;
@@ -239,9 +239,4 @@ fn tail(text: &str, width: usize) -> String {
     let starts = text.char_indices().rev().map(|(start, _)| start);
     let start = starts.take_while(|&start| Span::raw(&text[start..]).width() <= width).last();
     text[start.unwrap_or(text.len())..].to_owned()
-}
-
-pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
-    let (width, height) = (width.min(area.width), height.min(area.height));
-    Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
 }

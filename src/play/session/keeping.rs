@@ -9,11 +9,11 @@ impl Session {
     /// The newest game that was left unfinished, as a session that has not begun. If this one
     /// was opened from a file, only a continuation of that file will do.
     pub fn newest_kept(&self) -> Option<Self> {
-        let Kept { game, record, seats, autosave } =
-            self.autosave.newest_kept(self.record.file())?;
+        let Kept { game, file, seats, autosave } = self.autosave.newest_kept(self.file.path())?;
         Some(Self {
             touched: true,
-            ..Self::new(game, record, seats, self.settings.clone(), autosave)
+            chosen_rules: self.chosen_rules,
+            ..Self::new(game, file, seats, self.settings.clone(), autosave)
         })
     }
 
@@ -29,12 +29,12 @@ impl Session {
 
     /// Where a save goes unless it is told otherwise.
     pub fn suggested_file(&self) -> PathBuf {
-        self.record.suggested_file()
+        self.file.suggested_file()
     }
 
     /// Whether saving to `path` would replace anything but this game's own, unchanged file.
     pub fn would_overwrite(&self, path: &Path) -> bool {
-        self.record.would_overwrite(path)
+        self.file.would_overwrite(path)
     }
 
     pub(super) fn save(&mut self, path: &Path, overwrite: bool) {
@@ -44,7 +44,7 @@ impl Session {
                 "Not saved: {shown} already exists. To replace it, type: overwrite {shown}"
             )));
         }
-        let notice = match self.record.save(path, self.sgf()) {
+        let notice = match self.file.save(path, self.sgf()) {
             Ok(()) => Notice::plain(format!("Saved as {shown}.")),
             Err(error) => Notice::warning(format!("Not saved: {shown}: {error}.")),
         };
@@ -65,7 +65,7 @@ impl Session {
     pub(super) fn keep(&mut self) {
         if self.is_in_progress() {
             let text = self.sgf();
-            self.autosave_failure = self.autosave.write(text, self.seats, self.record.file()).err();
+            self.autosave_failure = self.autosave.write(text, self.seats, self.file.path()).err();
         } else {
             self.autosave.discard();
             self.autosave_failure = None;
@@ -77,6 +77,6 @@ impl Session {
             End::Resigned(loser) => format!("{}+R", (!loser).letter()),
             End::Counted(_) => self.score().to_string(),
         });
-        self.record.text(&self.game, self.seats, result.filter(|_| self.touched))
+        self.file.text(&self.game, self.seats, result.filter(|_| self.touched))
     }
 }

@@ -14,15 +14,15 @@ pub use words::{Notice, level_name, ranks, strength};
 
 use super::autosave::Autosave;
 use super::command::Command;
-use super::record::Record;
-use super::seats::{Opponent, Seats};
-use super::thinker::{Answer, Question, Task, Thinker};
-use crate::cli::flags::RankChoice;
+use super::game_file::GameFile;
+use super::seats::{Opponent, RankChoice, Seats};
+use super::thinker::{Answer, Inquiry, Question, Thinker};
 use kosumi::board::{Bitboard, ByColor, Color, Move, Point, Size};
-use kosumi::engine::{Action, Rank, Settings};
+use kosumi::engine::{Action, Settings};
 use kosumi::rules::{Counting, Game, Rules, Score, Status, fixed_handicap};
 use kosumi::tactics::effect;
 use lesson::Lesson;
+use ranking::NextRank;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum End {
@@ -34,14 +34,16 @@ pub struct Session {
     game: Game,
     seats: Seats,
     settings: Settings,
+    /// Those that a flag or a command asked for, which last from game to game.
+    chosen_rules: Option<Rules>,
     end: Option<End>,
-    record: Record,
+    file: GameFile,
     autosave: Autosave,
     /// Whether a person has changed the game. One that was only looked at is not kept.
     touched: bool,
     autosave_failure: Option<io::Error>,
     thinker: Thinker,
-    task: Option<Task>,
+    inquiry: Option<Inquiry>,
     /// What has happened since the person last acted.
     notices: Vec<Notice>,
     hint: Option<Point>,
@@ -55,30 +57,31 @@ pub struct Session {
     /// The game's name among the person's results.
     id: u32,
     is_rated: bool,
-    next_rank: Option<Result<Rank, String>>,
+    next_rank: Option<NextRank>,
 }
 
 impl Session {
     /// Nothing happens until [`Self::begin`].
     pub fn new(
         game: Game,
-        record: Record,
+        file: GameFile,
         seats: Seats,
         settings: Settings,
         autosave: Autosave,
     ) -> Self {
         Self {
+            notices: file.assumptions(&game).map(Notice::plain).into_iter().collect(),
             game,
             seats,
             settings,
+            chosen_rules: None,
             end: None,
-            record,
+            file,
             autosave,
             touched: false,
             autosave_failure: None,
             thinker: Thinker::start(),
-            task: None,
-            notices: Vec::new(),
+            inquiry: None,
             hint: None,
             warning: Bitboard::none(),
             warned: Bitboard::none(),
@@ -90,9 +93,13 @@ impl Session {
         }
     }
 
+    pub fn with_chosen_rules(self, chosen_rules: Option<Rules>) -> Self {
+        Self { chosen_rules, ..self }
+    }
+
     /// Sets the engine to whatever the position calls for.
     pub fn begin(&mut self) {
-        self.task = None;
+        self.inquiry = None;
         if self.end.is_some() {
             return;
         }
@@ -125,7 +132,10 @@ impl Session {
 
     /// The question whose answer is awaited.
     pub fn pending(&self) -> Option<Question> {
-        self.task.as_ref().map(|task| task.question).filter(|&asked| asked != Question::Ponder)
+        self.inquiry
+            .as_ref()
+            .map(|inquiry| inquiry.question)
+            .filter(|&asked| asked != Question::Ponder)
     }
 
     pub fn hinted(&self) -> Option<Point> {
@@ -268,6 +278,7 @@ impl Session {
     /// The moves so far stand, and a game that was counted is counted again.
     fn set_rules(&mut self, rules: Rules) {
         self.game.set_rules(rules);
+        self.chosen_rules = Some(rules);
         self.end.take_if(|end| matches!(end, End::Counted(_)));
         self.tell(Notice::plain(format!("The game is now {}.", self.terms())));
         self.changed_by_person();
@@ -290,16 +301,20 @@ impl Session {
         self.changed_by_person();
     }
 
-    /// Starts again with the same rules, komi and, as far as the board has room, handicap.
+    /// Starts again with the same komi and, as far as the board has room, handicap. Rules that
+    /// were only the default follow the size.
     fn new_game(&mut self, size: Option<Size>) {
         let size = size.unwrap_or(self.game.size());
-        let mut game = Game::new(size, self.game.komi(), self.game.rules());
+        let unusual =
+            Some(self.game.rules()).filter(|&it| it != Rules::default_for(self.game.size()));
+        let rules = unusual.or(self.chosen_rules).unwrap_or(Rules::default_for(size));
+        let mut game = Game::new(size, self.game.komi(), rules);
         let mut handicaps = (2..=self.game.handicap()).rev();
         if let Some(points) = handicaps.find_map(|stones| fixed_handicap(size, stones).ok()) {
             game.place_handicap(&points).expect("fixed points suit an empty board");
         }
         self.autosave.discard();
-        (self.game, self.record, self.end) = (game, Record::default(), None);
+        (self.game, self.file, self.end) = (game, GameFile::default(), None);
         (self.touched, self.warned, self.id) = (false, Bitboard::none(), rand::random());
         self.notices.clear();
         if self.seats.follows_results && self.seats.opponent == Opponent::Computer {
@@ -320,9 +335,9 @@ impl Session {
 
     /// Acts on the engine's answer if it comes within `patience`, and says whether it did.
     pub fn poll(&mut self, patience: Duration) -> io::Result<bool> {
-        let Some(task) = &self.task else { return Ok(false) };
-        let Some(answer) = task.answer(patience)? else { return Ok(false) };
-        self.task = None;
+        let Some(inquiry) = &self.inquiry else { return Ok(false) };
+        let Some(answer) = inquiry.answer(patience)? else { return Ok(false) };
+        self.inquiry = None;
         let color = self.game.to_move();
         match answer {
             Answer::Turn(Action::Play(mv)) => {
@@ -424,7 +439,7 @@ impl Session {
     fn ask(&mut self, question: Question) {
         let mut settings = self.settings.clone();
         (settings.level, settings.rank) = (self.seats.level, self.seats.rank);
-        self.task = Some(self.thinker.ask(question, self.game.clone(), settings));
+        self.inquiry = Some(self.thinker.ask(question, self.game.clone(), settings));
     }
 
     fn changed_by_person(&mut self) {

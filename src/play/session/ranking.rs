@@ -1,9 +1,17 @@
 //! An opponent whose rank follows the person's results.
 
 use super::{End, Notice, Session};
-use crate::cli::flags::RankChoice;
 use crate::play::progress::{Played, Progress};
-use crate::play::seats::{Opponent, Seats};
+use crate::play::seats::{Opponent, RankChoice, Seats};
+use kosumi::engine::Rank;
+
+/// What a result has done to the opponent's rank.
+pub enum NextRank {
+    Moved(Rank),
+    /// A handicap or an unfair komi says more about the result than the rank does.
+    NotEven,
+    NotKept(String),
+}
 
 impl Session {
     fn progress(&self) -> Progress {
@@ -39,18 +47,25 @@ impl Session {
         let counts =
             follows_results && self.is_rated && opponent == Opponent::Computer && was_played;
         self.next_rank = rank.zip(winner).filter(|_| counts).map(|(rank, winner)| {
+            if !self.game.is_even() {
+                return NextRank::NotEven;
+            }
             let (id, size) = (self.id, self.game.size().side());
-            self.progress().add(Played { id, rank: rank.to_string(), size, won: winner == person })
+            let played = Played { id, rank: rank.to_string(), size, won: winner == person };
+            self.progress().add(played).map_or_else(NextRank::NotKept, NextRank::Moved)
         });
     }
 
     /// What the last result has changed.
     pub(super) fn rank_news(&self) -> Option<String> {
         Some(match (self.next_rank.as_ref()?, self.seats.rank?) {
-            (Ok(next), rank) if *next > rank => format!("Next game: up to {next}."),
-            (Ok(next), rank) if *next < rank => format!("Next game: down to {next}."),
-            (Ok(next), _) => format!("Next game: {next} again, the end of the scale."),
-            (Err(why), _) => Notice::plain(format!("The result is not kept: {why}.")).text,
+            (NextRank::Moved(next), rank) if *next > rank => format!("Next game: up to {next}."),
+            (NextRank::Moved(next), rank) if *next < rank => format!("Next game: down to {next}."),
+            (NextRank::Moved(next), _) => format!("Next game: {next} again, the end of the scale."),
+            (NextRank::NotEven, rank) => format!("Next game: {rank} again. Only even games count."),
+            (NextRank::NotKept(why), _) => {
+                Notice::plain(format!("The result is not kept: {why}.")).text
+            }
         })
     }
 }

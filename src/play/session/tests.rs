@@ -31,7 +31,7 @@ pub fn ending() -> Game {
 pub fn session(game: Game, seats: Seats, state: &Path) -> Session {
     let settings =
         Settings { playouts: Some(200), seed: Some(1), resign: Some(0.0), ..Settings::default() };
-    Session::new(game, Record::default(), seats, settings, Autosave::new(Some(state.into())))
+    Session::new(game, GameFile::default(), seats, settings, Autosave::new(Some(state.into())))
 }
 
 fn obey(session: &mut Session, commands: &str) {

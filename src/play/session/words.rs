@@ -121,7 +121,7 @@ impl Session {
         match self.pending() {
             Some(Question::Turn) => "Thinking".into(),
             Some(Question::Review) => {
-                let done = self.task.as_ref().map_or(0, |task| task.steps());
+                let done = self.inquiry.as_ref().map_or(0, |inquiry| inquiry.steps());
                 format!("Review {}%", 100 * done / self.game.turns().len().max(1))
             }
             _ if self.is_reviewing() => "Review".into(),

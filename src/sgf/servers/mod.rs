@@ -21,7 +21,8 @@ pub(super) fn convert(text: &str) -> Option<Result<Collection, Error>> {
         gib::read(lines())
     } else if ugf::is_one(lines()) {
         ugf::read(lines())
-    } else if !text.starts_with('(') && lines().take(20).any(|line| ngf::read_move(line).is_some()) {
+    } else if !text.starts_with('(') && lines().take(20).any(|line| ngf::read_move(line).is_some())
+    {
         ngf::read(&lines().take(2 * Game::MAX_MOVES).collect::<Vec<_>>())
     } else {
         return None;

@@ -54,7 +54,8 @@ pub fn read(lines: &[&str]) -> Result<Transcript, Error> {
     }
     for (number, &text) in lines.iter().enumerate().skip(header_lines) {
         if text.starts_with("PM") {
-            let (color, place) = read_move(text).ok_or_else(|| SourceLine(number, text).unreadable())?;
+            let (color, place) =
+                read_move(text).ok_or_else(|| SourceLine(number, text).unreadable())?;
             game.play(color, place, SourceLine(number, text))?;
         }
     }
@@ -73,4 +74,3 @@ fn read_result(words: &str) -> Option<String> {
     let how = [("resign", "R"), ("time", "T")].into_iter().find(|(word, _)| words.contains(word));
     Some(format!("{winner}+{}", how.map(|(_, letter)| letter).or(points).unwrap_or_default()))
 }
-

@@ -21,17 +21,19 @@ const NGF: &str = "Rated game\n13\nann      7D*\nbo  5K\n\n0\n0\n6\n20170316 [09
 
 fn as_sgf(bytes: &[u8]) -> Result<String, String> {
     let tree = Collection::parse(bytes).map_err(|error| error.to_string())?;
-    Ok(tree.to_string().replace('\n', "").replace("(;GM[1]FF[4]CA[UTF-8]", "").replace("RU[Japanese]", ""))
+    Ok(tree
+        .to_string()
+        .replace('\n', "")
+        .replace("(;GM[1]FF[4]CA[UTF-8]", "")
+        .replace("RU[Japanese]", ""))
 }
 
 #[test]
 fn korean_records_become_sgf_however_they_were_saved() {
     let from_gib = r"SZ[19]PW[바둑을 사랑하는 사람]WR[3단]PB[a\]b]BR[1K]KM[0.5]RE[W+11.5]DT[2015-08-29]HA[3]AB[dp][pd][dd];W[qn];B[];W[as])";
-    let from_ngf =
-        "SZ[13]KM[6.5]PW[ann]WR[7D]PB[bo]BR[5K]DT[2017-03-16]RE[B+2.5];B[jd];W[];B[am])";
+    let from_ngf = "SZ[13]KM[6.5]PW[ann]WR[7D]PB[bo]BR[5K]DT[2017-03-16]RE[B+2.5];B[jd];W[];B[am])";
     for (text, expected) in [(GIB, from_gib), (NGF, from_ngf)] {
-        let utf16 =
-            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let windows = EUC_KR.encode(&text.replace('\n', "\r\n")).0.into_owned();
         for bytes in [text.into(), text.replace('\n', "\r").into(), utf16, windows] {
             assert_eq!(as_sgf(&bytes).as_deref(), Ok(expected));

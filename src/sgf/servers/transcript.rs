@@ -88,7 +88,8 @@ impl Transcript {
         let mut last = tree.add(None);
         tree.is_converted = true;
         let root = &mut tree[last];
-        for (name, value) in [("GM", "1"), ("FF", "4"), ("CA", "UTF-8"), ("SZ", &size.to_string())] {
+        for (name, value) in [("GM", "1"), ("FF", "4"), ("CA", "UTF-8"), ("SZ", &size.to_string())]
+        {
             root.set(name, [value]);
         }
         for (name, value) in properties.iter().filter(|(_, value)| !value.is_empty()) {

@@ -50,8 +50,12 @@ impl Reader {
             }
             "coordinatetype" => self.rows_go_up = first.eq_ignore_ascii_case("IGS"),
             "rule" | "rules" => game.set("RU", rules_name(first)),
-            "playerb" => [("PB", first), ("BR", second)].into_iter().for_each(|(name, it)| game.set(name, it)),
-            "playerw" => [("PW", first), ("WR", second)].into_iter().for_each(|(name, it)| game.set(name, it)),
+            "playerb" => [("PB", first), ("BR", second)]
+                .into_iter()
+                .for_each(|(name, it)| game.set(name, it)),
+            "playerw" => [("PW", first), ("WR", second)]
+                .into_iter()
+                .for_each(|(name, it)| game.set(name, it)),
             "winner" => game.set("RE", result(first, second).unwrap_or_default()),
             "date" => game.set_date(first),
             "place" => game.set("PC", value.trim()),
