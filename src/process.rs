@@ -1,13 +1,17 @@
-//! How a command ends: with a status or an error, at Ctrl-C, or when nobody reads its output.
+//! What every command has: its exit status, Ctrl-C, stdout and stderr.
 
 use std::error::Error;
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::report::printable;
 
 /// What a command returns. An error is printed on stderr, and the status is then [`FAILED`].
 pub type Exit = Result<ExitCode, Box<dyn Error>>;
@@ -42,4 +46,36 @@ pub fn print(text: &str) -> io::Result<ControlFlow<()>> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
         Err(error) => Err(io::Error::new(error.kind(), format!("cannot print: {error}"))),
     }
+}
+
+/// Whether the reader of stdout has left, where the system can say so without a write.
+pub fn is_stdout_closed() -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        let stdout = io::stdout();
+        let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
+        poll(&mut watched, Some(&Timespec::default())).is_ok()
+            && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+    }
+    #[cfg(not(unix))]
+    false
+}
+
+/// Writes one line to stderr.
+pub fn note(text: impl Display) {
+    // There is nowhere to report a closed stderr, and it must not end the work.
+    let _ = writeln!(io::stderr(), "{}", printable::line(text));
+}
+
+pub fn complain(error: impl Display) {
+    note(format_args!("kosumi: {error}"));
+}
+
+/// It is drawn on stderr, if that is a terminal, until it is dropped.
+pub fn progress_bar(template: &'static str, length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is a literal");
+    let bar = ProgressBar::new(length as u64).with_style(style);
+    bar.tick();
+    bar.with_finish(ProgressFinish::AndClear)
 }

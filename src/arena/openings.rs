@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Error;
+use super::error::Error;
 use crate::files;
 use crate::gtp::controller::excerpt;
 use kosumi::board::Move;

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::game_clock::{GameClock, rounded_seconds};
-use super::record::{Effort, Ending};
-use super::terms::spell;
-use super::{Error, Side, Terms, TimeSpec};
-use crate::gtp::controller::{Controller, Fault, Interrupt, excerpt};
+use super::error::Error;
+use super::game_clock::{GameClock, TimeSpec, rounded_seconds};
+use super::played::{Effort, Ending, Side};
+use super::terms::{MatchTerms, spell};
+use crate::gtp::controller::{Controller, Fault, excerpt};
+use crate::process::Interrupt;
 use kosumi::board::{Bitboard, Color, Move, Point};
 use kosumi::clock::TimeControl;
 use kosumi::rules::Rules;
@@ -52,7 +53,7 @@ pub(super) struct Player {
 impl Player {
     pub fn start(
         side: Side,
-        terms: &Terms,
+        terms: &MatchTerms,
         timeout: Duration,
         interrupt: &Interrupt,
     ) -> Result<Self, Stop> {
@@ -72,7 +73,7 @@ impl Player {
         Ok(player)
     }
 
-    pub fn new_game(&mut self, terms: &Terms) -> Result<(), Stop> {
+    pub fn new_game(&mut self, terms: &MatchTerms) -> Result<(), Stop> {
         self.effort = Effort { name: std::mem::take(&mut self.effort.name), ..Effort::default() };
         self.cpu_at_start = None;
         self.tell(&format!("boardsize {}", terms.start.size()))?;

@@ -4,30 +4,30 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::counting::Claims;
+use super::error::Error;
+use super::played::{Ending, PlayedGame, Side};
 use super::player::{Player, Stop};
-use super::record::Ending;
-use super::terms::spell;
-use super::{Error, Record, Side, Terms};
-use crate::gtp::controller::Interrupt;
+use super::terms::{MatchTerms, spell};
+use crate::process::Interrupt;
 use kosumi::board::{ByColor, Color, Move};
 use kosumi::rules::{Counting, Game, Score, Status};
 
 /// Keeps both engines running from game to game, and replaces one that has broken down.
 pub(super) struct Referee<'a> {
-    terms: &'a Terms,
+    terms: &'a MatchTerms,
     timeout: Duration,
     interrupt: &'a Interrupt,
     players: [Option<Player>; 2],
 }
 
-struct Verdict {
+struct Ruling {
     winner: Option<Color>,
     result: String,
     ending: Ending,
     reason: Option<String>,
 }
 
-impl Verdict {
+impl Ruling {
     fn counted(score: Score, ending: Ending, reason: Option<&str>) -> Self {
         let reason = reason.map(str::to_owned);
         Self { winner: score.winner(), result: score.to_string(), ending, reason }
@@ -49,7 +49,7 @@ impl Verdict {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(terms: &'a Terms, timeout: Duration, interrupt: &'a Interrupt) -> Self {
+    pub fn new(terms: &'a MatchTerms, timeout: Duration, interrupt: &'a Interrupt) -> Self {
         Self { terms, timeout, interrupt, players: [None, None] }
     }
 
@@ -74,7 +74,7 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    pub fn play(&mut self, number: u32) -> Result<(Record, Game), Error> {
+    pub fn play(&mut self, number: u32) -> Result<(PlayedGame, Game), Error> {
         if self.interrupt.load(Ordering::Relaxed) {
             return Err(Error::Interrupted);
         }
@@ -93,7 +93,7 @@ impl<'a> Referee<'a> {
             Err(Stop::Abort(error)) => return Err(error),
             Err(Stop::Forfeit { side, ending, reason }) => {
                 let loser = if side == black { Color::Black } else { Color::White };
-                (Verdict::lost_by(loser, ending, Some(format!("{side}: {reason}"))), Some(side))
+                (Ruling::lost_by(loser, ending, Some(format!("{side}: {reason}"))), Some(side))
             }
         };
         let [a, b] = Side::BOTH.map(|side| {
@@ -104,10 +104,10 @@ impl<'a> Referee<'a> {
             }
             effort
         });
-        let Verdict { winner, result, ending, reason } = verdict;
+        let Ruling { winner, result, ending, reason } = verdict;
         let winner = winner.map(|color| self.terms.playing(color, number));
         let moves = spell(game.turns().iter().map(|turn| turn.mv));
-        Ok((Record { game: number, black, winner, result, ending, reason, a, b, moves }, game))
+        Ok((PlayedGame { game: number, black, winner, result, ending, reason, a, b, moves }, game))
     }
 }
 
@@ -127,7 +127,7 @@ enum Pause {
 }
 
 impl Table<'_> {
-    fn play_game(&mut self, opening: &[Move]) -> Result<Verdict, Stop> {
+    fn play_game(&mut self, opening: &[Move]) -> Result<Ruling, Stop> {
         for &mv in opening {
             let color = self.game.to_move();
             self.game.play(color, mv).expect("openings are checked when they are read");
@@ -135,15 +135,15 @@ impl Table<'_> {
         }
         let at_limit = Some("counted at the move limit");
         match self.play_on(false)? {
-            Pause::Resigned(loser) => Ok(Verdict::lost_by(loser, Ending::Resignation, None)),
+            Pause::Resigned(loser) => Ok(Ruling::lost_by(loser, Ending::Resignation, None)),
             Pause::MoveLimit => {
                 let score = self.claims()?.last_word(self.game);
-                Ok(Verdict::counted(score, Ending::MoveLimit, at_limit))
+                Ok(Ruling::counted(score, Ending::MoveLimit, at_limit))
             }
             Pause::Passes => {
                 let claims = self.claims()?;
                 match claims.undisputed_score(self.game) {
-                    Some(score) => Ok(Verdict::counted(score, Ending::Count, None)),
+                    Some(score) => Ok(Ruling::counted(score, Ending::Count, None)),
                     None => self.settle(claims),
                 }
             }
@@ -151,19 +151,19 @@ impl Table<'_> {
     }
 
     /// Lets the players show on the board which stones are dead.
-    fn settle(&mut self, claims: Claims) -> Result<Verdict, Stop> {
+    fn settle(&mut self, claims: Claims) -> Result<Ruling, Stop> {
         let stopped = self.game.clone();
         let reason = format!("dead stones disputed after move {}", stopped.turns().len());
         let ending = match self.play_on(true)? {
             Pause::Resigned(loser) => {
-                return Ok(Verdict::lost_by(loser, Ending::Resignation, Some(reason)));
+                return Ok(Ruling::lost_by(loser, Ending::Resignation, Some(reason)));
             }
             Pause::MoveLimit => Ending::MoveLimit,
             Pause::Passes => Ending::Count,
         };
         let end_claims = self.claims()?;
         let score = claims.settled_score(&stopped, self.game, &end_claims);
-        Ok(Verdict::counted(score, ending, Some(&reason)))
+        Ok(Ruling::counted(score, ending, Some(&reason)))
     }
 
     fn play_on(&mut self, cleanup: bool) -> Result<Pause, Stop> {

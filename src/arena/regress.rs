@@ -4,12 +4,13 @@ use std::fmt;
 use std::ops::AddAssign;
 use std::time::Duration;
 
-use super::script::{Script, Step, answer};
-use crate::gtp::controller::{Controller, EngineCommand, Fault, Interrupt, Reply, excerpt};
+use super::script::{Script, ScriptLine, answer};
+use crate::gtp::controller::{Controller, EngineCommand, Fault, Reply, excerpt};
+use crate::process::Interrupt;
 
 /// How the checks of one or more scripts went.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct CheckCounts {
     /// Including known failures that now pass.
     pub passed: usize,
     pub failed: usize,
@@ -20,7 +21,7 @@ pub struct Tally {
     pub breakdowns: usize,
 }
 
-impl AddAssign for Tally {
+impl AddAssign for CheckCounts {
     fn add_assign(&mut self, more: Self) {
         self.passed += more.passed;
         self.failed += more.failed;
@@ -30,7 +31,7 @@ impl AddAssign for Tally {
     }
 }
 
-impl fmt::Display for Tally {
+impl fmt::Display for CheckCounts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} passed, {} failed", self.passed, self.failed)?;
         let rare = [(self.known_failures, "known to fail"), (self.not_run, "not run")];
@@ -39,45 +40,45 @@ impl fmt::Display for Tally {
     }
 }
 
-pub struct Runner {
+pub struct Regression {
     pub engine: EngineCommand,
     /// The longest wait for each reply.
     pub timeout: Duration,
     pub interrupt: Interrupt,
 }
 
-impl Runner {
+impl Regression {
     /// Runs `script` on a new engine, in the script's folder. `watch` hears of every step, with
     /// the counts so far and a line for the user if the step deserves one.
     pub fn run(
         &self,
         script: &Script,
-        mut watch: impl FnMut(&Tally, Option<String>),
-    ) -> Result<Tally, Fault> {
+        mut watch: impl FnMut(&CheckCounts, Option<String>),
+    ) -> Result<CheckCounts, Fault> {
         let folder = script.path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mut engine = Controller::start(&self.engine, folder, &self.interrupt)?;
-        let mut tally = Tally::default();
+        let mut counts = CheckCounts::default();
         for step in &script.steps {
             let remark = match engine.send(&step.command, self.timeout) {
-                Ok(reply) => judge(step, &reply, &mut tally),
+                Ok(reply) => judge(step, &reply, &mut counts),
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
                 Err(fault) => {
-                    tally.breakdowns = 1;
+                    counts.breakdowns = 1;
                     Some(format!("STOPPED: {fault}"))
                 }
             };
             let place = |remark| format!("{}:{}: {remark}", script.path.display(), step.line);
-            watch(&tally, remark.map(place));
-            if tally.breakdowns > 0 {
+            watch(&counts, remark.map(place));
+            if counts.breakdowns > 0 {
                 break;
             }
         }
-        tally.not_run = script.checks() - tally.passed - tally.failed - tally.known_failures;
-        Ok(tally)
+        counts.not_run = script.checks() - counts.passed - counts.failed - counts.known_failures;
+        Ok(counts)
     }
 }
 
-fn judge(step: &Step, reply: &Reply, tally: &mut Tally) -> Option<String> {
+fn judge(step: &ScriptLine, reply: &Reply, counts: &mut CheckCounts) -> Option<String> {
     let command = excerpt(&step.command);
     let got = match reply.is_success() {
         true => format!("`{}`", excerpt(answer(reply))),
@@ -88,15 +89,15 @@ fn judge(step: &Step, reply: &Reply, tally: &mut Tally) -> Option<String> {
     };
     match (check.accepts(reply), check.is_known_failure) {
         (true, is_news) => {
-            tally.passed += 1;
+            counts.passed += 1;
             is_news.then(|| format!("note: `{command}` passes, though marked as a known failure"))
         }
         (false, true) => {
-            tally.known_failures += 1;
+            counts.known_failures += 1;
             None
         }
         (false, false) => {
-            tally.failed += 1;
+            counts.failed += 1;
             Some(format!("FAILED: `{command}` expected [{}], got {got}", excerpt(&check.text)))
         }
     }

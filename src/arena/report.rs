@@ -5,16 +5,15 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::record::Ending;
+use super::played::{Ending, PlayedGame, Side};
 use super::results::Results;
-use super::sprt::Hypothesis;
+use super::sprt::{Hypothesis, Sprt};
 use super::statistics::{Estimate, Sample};
 use super::terms::pair_of;
-use super::{Record, Side, Sprt};
 
 /// Every figure is seen from A's side.
 #[derive(Serialize)]
-pub struct Report {
+pub struct MatchReport {
     version: u32,
     size: usize,
     komi: f64,
@@ -75,9 +74,9 @@ struct Forfeit {
 
 impl Performance {
     fn new(side: Side, command: &str, results: &Results) -> Self {
-        let efforts = || results.games().map(|record| record.effort(side));
-        let won_by = |side| results.games().filter(move |record| record.winner == Some(side));
-        let lost = |ending| won_by(!side).filter(|record| record.ending == ending).count();
+        let efforts = || results.games().map(|played| played.effort(side));
+        let won_by = |side| results.games().filter(move |played| played.winner == Some(side));
+        let lost = |ending| won_by(!side).filter(|played| played.ending == ending).count();
         let per_move = |times: &mut dyn Iterator<Item = (f64, u32)>| {
             let (seconds, moves) = times.fold((0.0, 0.0), |(sum, count), (seconds, moves)| {
                 (sum + seconds, count + f64::from(moves))
@@ -89,8 +88,8 @@ impl Performance {
             command: command.to_owned(),
             name: name.cloned().unwrap_or_default(),
             wins: won_by(side).count(),
-            wins_as_black: won_by(side).filter(|record| record.black == side).count(),
-            wins_as_white: won_by(side).filter(|record| record.black != side).count(),
+            wins_as_black: won_by(side).filter(|played| played.black == side).count(),
+            wins_as_white: won_by(side).filter(|played| played.black != side).count(),
             moves: efforts().map(|effort| u64::from(effort.moves)).sum(),
             seconds_per_move: per_move(&mut efforts().map(|effort| (effort.seconds, effort.moves))),
             longest_move_seconds: efforts()
@@ -111,26 +110,26 @@ impl Performance {
     }
 }
 
-impl Report {
+impl MatchReport {
     /// A report on `results`. One on a single shard expects gaps in the games' numbers.
     pub fn new(results: &Results, sprt: Option<Sprt>, is_one_shard: bool) -> Self {
-        let records: Vec<&Record> = results.games().collect();
-        let pairs = records.chunk_by(|first, second| pair_of(first.game) == pair_of(second.game));
-        let sample = |pair: &[&Record]| Sample {
-            points: pair.iter().map(|record| record.half_points() as f64 / 2.0).sum(),
+        let games: Vec<&PlayedGame> = results.games().collect();
+        let pairs = games.chunk_by(|first, second| pair_of(first.game) == pair_of(second.game));
+        let sample = |pair: &[&PlayedGame]| Sample {
+            points: pair.iter().map(|played| played.half_points() as f64 / 2.0).sum(),
             games: pair.len() as f64,
         };
         let win_rate = Estimate::of_score(&pairs.map(sample).collect::<Vec<_>>());
-        let (forfeits, played): (Vec<&Record>, Vec<_>) =
-            records.iter().partition(|record| record.ending.is_forfeit());
+        let (forfeits, unforfeited): (Vec<&PlayedGame>, Vec<_>) =
+            games.iter().partition(|played| played.ending.is_forfeit());
         let distinct: HashSet<_> =
-            played.iter().map(|record| (record.black == Side::A, &record.moves)).collect();
-        let last_game = records.last().map_or(0, |record| record.game as usize);
-        let forfeit = |record: &Record| Forfeit {
-            game: record.game,
-            loser: record.winner.map(|winner| !winner),
-            ending: record.ending,
-            reason: record.reason.clone().unwrap_or_default(),
+            unforfeited.iter().map(|played| (played.black == Side::A, &played.moves)).collect();
+        let last_game = games.last().map_or(0, |played| played.game as usize);
+        let forfeit = |played: &PlayedGame| Forfeit {
+            game: played.game,
+            loser: played.winner.map(|winner| !winner),
+            ending: played.ending,
+            reason: played.reason.clone().unwrap_or_default(),
         };
         let terms = &results.terms;
         Self {
@@ -141,16 +140,19 @@ impl Report {
             rules: terms.rules.clone(),
             time: terms.time.clone(),
             openings: terms.openings.len(),
-            games: records.len(),
-            draws: records.iter().filter(|record| record.winner.is_none()).count(),
+            games: games.len(),
+            draws: games.iter().filter(|played| played.winner.is_none()).count(),
             a: Performance::new(Side::A, &terms.a, results),
             b: Performance::new(Side::B, &terms.b, results),
             win_rate,
             elo: win_rate.map(Estimate::as_elo),
             sprt: sprt.map(|test| results.tested(test)),
-            move_limit_games: played.iter().filter(|game| game.ending == Ending::MoveLimit).count(),
-            repeated_games: played.len() - distinct.len(),
-            missing_games: if is_one_shard { 0 } else { last_game - records.len() },
+            move_limit_games: unforfeited
+                .iter()
+                .filter(|game| game.ending == Ending::MoveLimit)
+                .count(),
+            repeated_games: unforfeited.len() - distinct.len(),
+            missing_games: if is_one_shard { 0 } else { last_game - games.len() },
             conflicting_records: results.conflicts,
             forfeits: forfeits.into_iter().map(forfeit).collect(),
         }
@@ -227,7 +229,7 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for MatchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { size, komi, rules, games, draws, .. } = self;
         writeln!(f, "A: {}\nB: {}", self.a.command, self.b.command)?;

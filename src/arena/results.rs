@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::error::Error;
+use super::played::PlayedGame;
+use super::sprt::Sprt;
 use super::terms::{StoredTerms, pair_of};
-use super::{Error, Record, Sprt};
 
 const FORMAT: &str = "kosumi-match";
 const VERSION: u32 = 1;
@@ -32,7 +34,7 @@ impl Header {
 /// The finished games of one match.
 pub struct Results {
     pub(super) terms: StoredTerms,
-    pub(super) games: BTreeMap<u32, Record>,
+    pub(super) games: BTreeMap<u32, PlayedGame>,
     /// Records left out because another of the same number came first.
     pub(super) conflicts: usize,
 }
@@ -61,21 +63,21 @@ impl Results {
         self.games.len()
     }
 
-    pub fn games(&self) -> impl Iterator<Item = &Record> {
+    pub fn games(&self) -> impl Iterator<Item = &PlayedGame> {
         self.games.values()
     }
 
-    pub(super) fn add(&mut self, record: Record) {
-        match self.games.entry(record.game) {
-            Entry::Vacant(place) => drop(place.insert(record)),
-            Entry::Occupied(first) => self.conflicts += usize::from(*first.get() != record),
+    pub(super) fn add(&mut self, played: PlayedGame) {
+        match self.games.entry(played.game) {
+            Entry::Vacant(place) => drop(place.insert(played)),
+            Entry::Occupied(first) => self.conflicts += usize::from(*first.get() != played),
         }
     }
 
     /// The half points that A won in a pair, if both its games are over.
     pub(super) fn pair(&self, pair: u32) -> Option<usize> {
         let first = pair * 2 + 1;
-        let half_points = |game| self.games.get(&game).map(Record::half_points);
+        let half_points = |game| self.games.get(&game).map(PlayedGame::half_points);
         Some(half_points(first)? + half_points(first.checked_add(1)?)?)
     }
 
@@ -144,10 +146,10 @@ pub(super) fn read_into(
                 let damaged = |cause: String| {
                     Error::at(path, number, format!("damaged ({cause}); remove this line"))
                 };
-                let record = value.and_then(Record::deserialize);
-                match record.map_err(|cause| damaged(cause.to_string()))? {
-                    Record { game: 0, .. } => return Err(damaged("games count from 1".into())),
-                    record => results.add(record),
+                let played = value.and_then(PlayedGame::deserialize);
+                match played.map_err(|cause| damaged(cause.to_string()))? {
+                    PlayedGame { game: 0, .. } => return Err(damaged("games count from 1".into())),
+                    played => results.add(played),
                 }
             }
         }

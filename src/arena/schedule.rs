@@ -1,70 +1,26 @@
 //! Shares a match's games among shards and threads, and gathers their results.
 
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use kosumi::rules::Rules;
+
+use super::error::Error;
+use super::played::PlayedGame;
 use super::referee::Referee;
 use super::results::Results;
+use super::shard::Shard;
+use super::sprt::Sprt;
 use super::store::Store;
-use super::terms::pair_of;
-use super::{Error, Record, Sprt, Terms};
-use crate::gtp::controller::Interrupt;
-
-/// Share `index` of `count`, from 1: every `count`th pair of games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    index: u32,
-    count: u32,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-
-    fn holds(self, game: u32) -> bool {
-        pair_of(game) % self.count == self.index - 1
-    }
-
-    /// Whether a long enough match has a game that both hold.
-    pub(super) fn overlaps(self, other: Self) -> bool {
-        let (mut common, mut rest) = (self.count, other.count);
-        while rest > 0 {
-            (common, rest) = (rest, common % rest);
-        }
-        self.index.abs_diff(other.index).is_multiple_of(common)
-    }
-
-    pub(super) fn name(self) -> String {
-        format!("{}-of-{}", self.index, self.count)
-    }
-
-    pub(super) fn file_name(self) -> String {
-        match self {
-            Self::WHOLE => "results.jsonl".to_owned(),
-            _ => format!("results-{}.jsonl", self.name()),
-        }
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
-            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => {
-                Ok(Self { index, count })
-            }
-            _ => Err("expected K/N with K from 1 to N, such as 2/8"),
-        }
-    }
-}
+use super::terms::MatchTerms;
+use crate::process::Interrupt;
 
 /// A match, and how this run of it is carried out.
 pub struct Match {
-    pub terms: Terms,
+    pub terms: MatchTerms,
     /// In all shards together.
     pub games: u32,
     pub shard: Shard,
@@ -89,6 +45,17 @@ impl Match {
         Store::load(folder, terms).map(|all| self.own_part(all))
     }
 
+    /// With no `--rules`, a match that is stored under `simple` goes on under it, on any board.
+    pub fn follow_stored_rules(&mut self) {
+        let by_default = self.terms.start.rules();
+        if self.saved_results().is_err() {
+            self.terms.start.set_rules(Rules::SIMPLE);
+            if self.saved_results().is_err() {
+                self.terms.start.set_rules(by_default);
+            }
+        }
+    }
+
     fn own_part(&self, mut results: Results) -> Results {
         results.games.retain(|&game, _| game <= self.games && self.shard.holds(game));
         results
@@ -99,7 +66,7 @@ impl Match {
     pub fn play(
         &self,
         results: &mut Results,
-        mut watch: impl FnMut(&Record, Option<&Sprt>),
+        mut watch: impl FnMut(&PlayedGame, Option<&Sprt>),
     ) -> Result<(), Error> {
         let missing = |results: &Results| -> Vec<u32> {
             self.share().filter(|game| !results.games.contains_key(game)).collect()
@@ -122,7 +89,7 @@ impl Match {
         let start_no_more = || next.store(queue.len(), Ordering::Relaxed);
         let referees = std::iter::once(first).chain(std::iter::repeat_with(new_referee));
         thread::scope(|scope| {
-            let (sender, finished) = mpsc::channel();
+            let (sender, games) = mpsc::channel();
             for mut referee in referees.take(self.parallel.min(queue.len())) {
                 let (sender, queue, next) = (sender.clone(), &queue, &next);
                 scope.spawn(move || {
@@ -137,27 +104,27 @@ impl Match {
             }
             drop(sender);
 
-            let mut outcome = Ok(());
-            for played in finished {
+            let mut ended = Ok(());
+            for played in games {
                 match played {
-                    Ok((record, game)) => {
+                    Ok((finished, game)) => {
                         if let Some(store) = &mut store {
-                            let saved = store.save(&record, &game, &results.terms);
+                            let saved = store.save(&finished, &game, &results.terms);
                             saved.inspect_err(|_| start_no_more())?;
                         }
-                        results.add(record.clone());
+                        results.add(finished.clone());
                         if is_decided(&mut sprt, results) {
                             start_no_more();
                         }
-                        watch(&record, sprt.as_ref());
+                        watch(&finished, sprt.as_ref());
                     }
                     Err(error) => {
                         start_no_more();
-                        outcome = outcome.and(Err(error));
+                        ended = ended.and(Err(error));
                     }
                 }
             }
-            outcome
+            ended
         })
     }
 }

@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 
 use fancy_regex::Regex;
 
-use super::Error;
+use super::error::Error;
 use crate::files;
 use crate::gtp::controller::{Reply, excerpt};
 
 pub struct Script {
     pub path: PathBuf,
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<ScriptLine>,
 }
 
 /// A command, with its id if it has one, and the check on the line below it.
-pub(super) struct Step {
+pub(super) struct ScriptLine {
     pub line: usize,
     pub command: String,
     pub check: Option<Check>,
@@ -94,7 +94,7 @@ impl Script {
     }
 
     fn parse(path: &Path, text: &str) -> Result<Self, Error> {
-        let mut steps: Vec<Step> = Vec::new();
+        let mut steps: Vec<ScriptLine> = Vec::new();
         for (text, line) in text.lines().map(str::trim).zip(1..) {
             if let Some(check) = text.strip_prefix("#?").map(str::trim) {
                 let Some(step) = steps.last_mut().filter(|step| step.line + 1 == line) else {
@@ -104,7 +104,7 @@ impl Script {
                     step.check = Some(Check::parse(check).map_err(|e| Error::at(path, line, e))?);
                 }
             } else if !text.is_empty() && !text.starts_with('#') {
-                steps.push(Step { line, command: text.replace('\t', " "), check: None });
+                steps.push(ScriptLine { line, command: text.replace('\t', " "), check: None });
             }
         }
         if steps.is_empty() {

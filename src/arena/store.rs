@@ -9,9 +9,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::error::Error;
+use super::game_file;
+use super::played::PlayedGame;
 use super::results::{Header, Results, files_in, read_into};
+use super::shard::Shard;
 use super::terms::StoredTerms;
-use super::{Error, Record, Shard, game_file};
 use crate::files;
 use kosumi::rules::Game;
 
@@ -66,13 +69,18 @@ impl Store {
 
     /// Saves the SGF first, so that every game in the results has one. An SGF of that number whose
     /// result was lost is kept under another name.
-    pub fn save(&mut self, record: &Record, game: &Game, terms: &StoredTerms) -> Result<(), Error> {
-        let path = self.folder.join(format!("game-{:05}.sgf", record.game));
+    pub fn save(
+        &mut self,
+        played: &PlayedGame,
+        game: &Game,
+        terms: &StoredTerms,
+    ) -> Result<(), Error> {
+        let path = self.folder.join(format!("game-{:05}.sgf", played.game));
         if path.is_file() {
             fs::rename(&path, files::free_name(&path, "earlier")).map_err(Error::writing(&path))?;
         }
-        game_file::save(&path, record, game, terms)?;
-        self.append(record)
+        game_file::save(&path, played, game, terms)?;
+        self.append(played)
     }
 
     fn append(&mut self, value: &impl Serialize) -> Result<(), Error> {

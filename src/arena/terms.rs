@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Side, TimeSpec};
+use super::game_clock::TimeSpec;
+use super::played::Side;
 use crate::gtp::controller::EngineCommand;
 use kosumi::board::{Color, Move};
 use kosumi::rules::Game;
 
 /// The settings that decide a match's games.
 #[derive(Clone, Debug)]
-pub struct Terms {
+pub struct MatchTerms {
     pub engines: [EngineCommand; 2],
     /// The board before the first move, with its komi and rules. With a handicap, B has Black.
     pub start: Game,
@@ -19,7 +20,7 @@ pub struct Terms {
     pub openings: Vec<Vec<Move>>,
 }
 
-impl Terms {
+impl MatchTerms {
     pub(super) fn engine(&self, side: Side) -> &EngineCommand {
         &self.engines[side as usize]
     }
@@ -58,7 +59,7 @@ pub(super) fn spell(moves: impl Iterator<Item = Move>) -> String {
     moves.map(|mv| mv.to_string()).collect::<Vec<_>>().join(" ")
 }
 
-/// [`Terms`] as a results file holds them.
+/// [`MatchTerms`] as a results file holds them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredTerms {
     pub a: String,

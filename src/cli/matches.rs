@@ -1,19 +1,12 @@
 //! `kosumi match`: two GTP engines play each other.
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::{Outcome, flags, interrupt, printable};
-use crate::arena::results::Results;
-use crate::arena::{
-    self, Hypotheses, Match, Record, Report, Shard, Side, Sprt, Terms, TimeSpec, openings,
-};
+use super::flags;
+use crate::arena::{Hypotheses, Match, MatchTerms, Shard, Sprt, TimeSpec, openings, run};
 use crate::gtp::controller::EngineCommand;
+use crate::process::{self, Exit};
 use kosumi::board::Size;
 use kosumi::rules::{Game, Rules};
 
@@ -64,9 +57,9 @@ struct PlayFlags {
     /// A has White in every game, and gives B this many stones
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=9))]
     handicap: Option<u8>,
-    /// simple, chinese, japanese, tromp-taylor, aga or new-zealand
-    #[arg(long, value_name = "NAME", default_value = "simple")]
-    rules: Rules,
+    /// simple, chinese, japanese, tromp-taylor, aga or new-zealand [default: simple up to 9x9, chinese above]
+    #[arg(long, value_name = "NAME")]
+    rules: Option<Rules>,
     /// One opening a line, such as "E5 C4", each played with both colours [default: the empty board]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -92,17 +85,17 @@ fn error_rate(text: &str) -> Result<f64, &'static str> {
     rate.ok_or("expected a chance above 0 and below 0.5")
 }
 
-pub fn run(arguments: Arguments) -> Outcome {
+pub fn run(arguments: Arguments) -> Exit {
     let Arguments { play, report, sprt, sprt_error, json, quiet } = arguments;
     let sprt = sprt.map(|hypotheses| Sprt::new(hypotheses, sprt_error));
     let Some((a, b)) = play.engine_a.zip(play.engine_b) else {
-        print(&Report::new(&Results::merge(&report)?, sprt, false), json)?;
-        return Ok(ExitCode::SUCCESS);
+        return run::report_on(&report, sprt, json);
     };
-    let start = flags::new_game(play.size, play.komi, play.handicap, play.rules)?;
+    let rules = play.rules.unwrap_or(Rules::default_for(play.size));
+    let start = flags::new_game(play.size, play.komi, play.handicap, rules)?;
     let openings = play.openings.map(|path| openings::read(&path, &start)).transpose()?;
-    let plan = Match {
-        terms: Terms {
+    let mut plan = Match {
+        terms: MatchTerms {
             engines: [a, b],
             start,
             time: play.time,
@@ -114,86 +107,11 @@ pub fn run(arguments: Arguments) -> Outcome {
         parallel: play.parallel,
         timeout: play.timeout,
         output: play.output,
-        sprt: sprt.clone(),
-        interrupt: interrupt::watch()?,
+        sprt,
+        interrupt: process::watch_interrupts()?,
     };
-
-    let mut results = plan.saved_results()?;
-    let saved = results.len();
-    let mut progress = Progress::new(&plan, &results, quiet)?;
-    let outcome = plan.play(&mut results, |record, sprt| progress.show(record, sprt));
-    progress.bar.finish_and_clear();
-    if outcome.is_ok() || results.len() > saved {
-        print(&Report::new(&results, sprt, plan.shard != Shard::WHOLE), json)?;
+    if play.rules.is_none() {
+        plan.follow_stored_rules();
     }
-    match outcome {
-        Ok(()) => Ok(ExitCode::SUCCESS),
-        Err(arena::Error::Interrupted) => {
-            note(match plan.output {
-                Some(_) => "Interrupted. The same command resumes the match.",
-                None => "Interrupted.",
-            });
-            Ok(interrupt::exit_code())
-        }
-        Err(error) => Err(error.into()),
-    }
-}
-
-fn print(report: &Report, json: bool) -> io::Result<()> {
-    let text =
-        if json { serde_json::to_string_pretty(report)? + "\n" } else { printable::lines(report) };
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
-    }
-}
-
-fn note(text: impl Display) {
-    // A closed stderr must not end the match.
-    let _ = writeln!(io::stderr(), "{}", printable::line(text));
-}
-
-/// A bar on a terminal, and a line for each game in a log.
-struct Progress {
-    bar: ProgressBar,
-    is_quiet: bool,
-    wins: [usize; 2],
-}
-
-impl Progress {
-    fn new(
-        plan: &Match,
-        saved: &Results,
-        is_quiet: bool,
-    ) -> Result<Self, indicatif::style::TemplateError> {
-        let total = plan.share().count() as u64;
-        match (&plan.output, saved.len()) {
-            _ if is_quiet => {}
-            (None, _) => note("No game is saved; --output FOLDER keeps them and allows resuming."),
-            (Some(_), 0) => {}
-            (Some(_), played) => note(format_args!("Resuming with {played} of {total} played.")),
-        }
-        let bar = if is_quiet { ProgressBar::hidden() } else { ProgressBar::new(total) };
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}  {msg}  {eta} left")?;
-        let bar = bar.with_style(style).with_position(saved.len() as u64);
-        bar.reset_eta();
-        bar.tick();
-        let wins = |side| saved.games().filter(|record| record.winner == Some(side)).count();
-        Ok(Self { bar, is_quiet, wins: Side::BOTH.map(wins) })
-    }
-
-    fn show(&mut self, record: &Record, sprt: Option<&Sprt>) {
-        if let Some(winner) = record.winner {
-            self.wins[winner as usize] += 1;
-        }
-        let llr = sprt.map(|test| format!(", LLR {:.2}", test.llr)).unwrap_or_default();
-        let standing = format!("A {}, B {}{llr}", self.wins[0], self.wins[1]);
-        if !self.is_quiet && self.bar.is_hidden() {
-            note(format_args!("{record}; {standing}"));
-        } else if record.ending.is_forfeit() {
-            self.bar.println(printable::line(record));
-        }
-        self.bar.set_message(standing);
-        self.bar.inc(1);
-    }
+    run::play(&plan, json, quiet)
 }

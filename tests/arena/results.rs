@@ -170,3 +170,15 @@ fn games_whose_results_are_gone_are_never_overwritten() {
     assert_eq!(folder.report(&six_games(""))["games"], 6);
     assert_eq!(folder.read("m/game-00006.earlier.sgf"), "my notes");
 }
+
+#[test]
+fn the_rules_follow_the_board_unless_a_stored_match_has_the_simple_ones() {
+    let folder = Folder::new();
+    let rules = |flags: &str| folder.report(&mocks("E5", "", flags))["rules"].clone();
+    assert_eq!([rules("--games 1"), rules("--games 1 --size 13")], ["simple", "chinese"]);
+    rules("--games 1 --size 13 -o m --rules simple");
+    assert_eq!(rules("--games 2 --size 13 -o m"), "simple");
+    assert_eq!(folder.games("m/results.jsonl").len(), 2);
+    let refusal = folder.refusal(&mocks("E5", "", "--size 13 -o m --rules chinese"));
+    assert!(refusal.contains("--rules is `simple`"), "{refusal}");
+}

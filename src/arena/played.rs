@@ -77,7 +77,7 @@ pub struct Effort {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct PlayedGame {
     /// Counted from 1.
     pub game: u32,
     pub black: Side,
@@ -94,7 +94,7 @@ pub struct Record {
     pub moves: String,
 }
 
-impl Record {
+impl PlayedGame {
     pub(super) fn effort(&self, side: Side) -> &Effort {
         match side {
             Side::A => &self.a,
@@ -108,7 +108,7 @@ impl Record {
     }
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for PlayedGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.winner {
             Some(winner) => write!(f, "game {}: {winner} wins, {}", self.game, self.result)?,
