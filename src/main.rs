@@ -1,6 +1,7 @@
 //! The front ends, which read, print and translate. The library does the thinking.
 
 mod arena;
+mod batch;
 mod bench;
 mod cli;
 mod files;

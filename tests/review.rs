@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 const GAME: &str = "(;SZ[5]KM[0.5]PB[<a>&\u{1b}b]RE[B+R];B[cc]C[mine](;W[bb];B[])(;W[dd]))";
@@ -42,8 +42,8 @@ fn read(folder: &TempDir, name: impl AsRef<Path>) -> String {
 fn every_output_is_written_and_names_stay_text() {
     let folder = folder_with(GAME);
     let text = review(&folder, "game.sgf --output notes.sgf --chart chart.svg --html page.html");
-    let heading =
-        "Black (<a>&b) against White\n5×5, komi 0.5, chinese rules, 3 moves, result B+R\n";
+    let heading = "Black (<a>&b) against White\n\
+        5×5, komi 0.5, chinese rules (assumed), 3 moves, result B+R\n";
     assert!(text.starts_with(heading), "{text}");
     assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
     assert!(read(&folder, "chart.svg").contains(">Black (&lt;a&gt;&amp;b) against White<"));
@@ -123,12 +123,9 @@ fn a_folder_is_reviewed_past_a_bad_file_and_summed_up_by_player() {
     }
     let output = command(&folder, "games --json --output notes --html notes").output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        output.status.code() == Some(2)
-            && errors.lines().count() == 1
-            && errors.contains("bad.sgf"),
-        "{errors}"
-    );
+    assert!(output.status.code() == Some(2) && errors.contains("bad.sgf"), "{errors}");
+    let count = "2 files done, 1 skipped, 1 failed. Skipped as not a game record (1).";
+    assert_eq!(errors.lines().skip(1).collect::<Vec<_>>(), [count]);
     let lines: Vec<Value> = serde_json::Deserializer::from_slice(&output.stdout)
         .into_iter()
         .map(Result::unwrap)
@@ -169,4 +166,62 @@ fn an_edit_that_is_made_during_the_review_is_kept() {
     assert_eq!(child.wait().unwrap().code(), Some(2));
     assert_eq!(read(&folder, "game.sgf"), "(;C[mine])");
     assert!(read(&folder, "game.reviewed.sgf").contains("kosumi review: "));
+}
+
+#[test]
+fn every_output_says_which_terms_were_assumed() {
+    let folder = folder_with("(;SZ[5]HA[2]AB[bb][dd];W[cc])");
+    let terms = "komi 0.5 (assumed), handicap 2, chinese rules (assumed)";
+    assert!(review(&folder, "game.sgf -o a.sgf --chart a.svg --html a.html").contains(terms));
+    assert!(read(&folder, "a.svg").contains(terms) && read(&folder, "a.html").contains(terms));
+    assert!(read(&folder, "a.sgf").contains("Assumed komi 0.5. Assumed chinese rules."));
+    let assumed = |flags: &str| {
+        let report = review(&folder, &format!("game.sgf --json -o a.sgf{flags}"));
+        serde_json::from_str::<Value>(&report).unwrap()["assumed"].clone()
+    };
+    assert_eq!(assumed(""), json!(["komi", "rules"]));
+    assert_eq!(assumed(" --komi 3 --rules aga"), json!([]));
+    assert!(!read(&folder, "a.sgf").contains("Assumed"));
+}
+
+#[test]
+fn handicap_stones_and_a_forks_setup_are_not_judged() {
+    for (record, handicap, first) in [
+        ("(;SZ[5]HA[3];B[bb];W[];B[dd];W[];B[bd];W[aa];B[])", 3, 6),
+        ("(;SZ[5];B[bb];B[dd];B[bd];W[aa];B[])", 3, 4),
+        ("(;SZ[5];B[bb][dd]AW[bd];W[aa];B[])", 0, 1),
+    ] {
+        let folder = folder_with(record);
+        let report: Value = serde_json::from_str(&review(&folder, "game.sgf --json")).unwrap();
+        let moves = report["moves"].as_array().unwrap();
+        assert_eq!([&report["handicap"], &moves[0]["number"]], [handicap, first], "{record}");
+        assert_eq!(moves.iter().map(|it| &it["move"]).collect::<Vec<_>>(), ["A5", "pass"]);
+        let text = review(&folder, "game.sgf --chart a.svg --html a.html");
+        assert!(text.contains(&format!("move  {} ", first - 1)), "{text}");
+    }
+}
+
+#[test]
+fn every_game_of_a_collection_is_reviewed_past_a_bad_one() {
+    let folder = folder_with("(;SZ[5];B[cc])(;SZ[5]C[bad];B[aa];W[aa])(;SZ[7];B[bb])");
+    let output = command(&folder, "game.sgf --json -o a.sgf --chart a.svg").output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(2) && errors.contains("game.sgf, game 2"), "{errors}");
+    let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let games: Vec<_> = lines.flatten().map(|it| json!([it["game"], it["size"]])).collect();
+    assert_eq!(games, [json!([1, 5]), json!([3, 7]), json!([null, null])]);
+    let notes = read(&folder, "a.sgf");
+    assert!(notes.matches("SBKV[").count() == 2 && notes.contains("C[bad]"), "{notes}");
+    assert!(
+        read(&folder, "a.svg").contains("5×5") && read(&folder, "a.game-3.svg").contains("7×7")
+    );
+}
+
+#[test]
+fn flags_that_would_do_nothing_are_refused() {
+    let folder = folder_with(GAME);
+    for flags in ["--rank 5k", "--resign 0.1", "--ponder", "--level easy", "--overwrite"] {
+        let message = refusal(command(&folder, &format!("game.sgf {flags}")).output().unwrap());
+        assert!(message.contains(flags.split(' ').next().unwrap()), "{message}");
+    }
 }

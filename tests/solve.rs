@@ -36,7 +36,8 @@ fn a_folder_gives_a_line_and_a_file_for_each_problem_and_names_a_bad_one() {
     fs::write(folder.join("book/bad.sgf"), "(;SZ[25])").unwrap();
     fs::write(folder.join("book/more/a.sgf"), format!("\u{feff}{PROBLEM}\r\n{PROBLEM}")).unwrap();
     let (status, lines, errors) = solve(&folder, "book --json --to-play white --output out");
-    assert!(status == 2 && errors.contains("bad.sgf") && errors.lines().count() == 1, "{errors}");
+    assert!(status == 2 && errors.contains("bad.sgf") && errors.lines().count() == 2, "{errors}");
+    assert!(errors.ends_with("2 files done, 0 skipped, 1 failed.\n"), "{errors}");
     let answers: Vec<Value> = lines.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
     assert_eq!(answers.iter().map(|it| &it["problem"]).collect::<Vec<_>>(), [1, 1, 2]);
     for answer in &answers {
@@ -50,15 +51,4 @@ fn a_folder_gives_a_line_and_a_file_for_each_problem_and_names_a_bad_one() {
         let saved = fs::read_to_string(folder.join(name)).unwrap();
         assert_eq!(saved.matches(";W[ba]").count(), count, "{saved}");
     }
-}
-
-#[test]
-fn the_output_never_replaces_a_problem() {
-    let folder = common::scratch("solve-output");
-    fs::write(folder.join("a.sgf"), PROBLEM).unwrap();
-    for arguments in ["a.sgf --output ./a.sgf", ". --output ."] {
-        let (status, text, errors) = solve(&folder, arguments);
-        assert!((status, text.as_str()) == (2, "") && errors.contains("would replace"), "{errors}");
-    }
-    assert_eq!(fs::read_to_string(folder.join("a.sgf")).unwrap(), PROBLEM);
 }

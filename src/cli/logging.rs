@@ -10,7 +10,7 @@ use std::time::Duration;
 use env_logger::Target;
 use log::LevelFilter;
 
-use super::printable;
+use crate::report::printable;
 
 /// Messages that may wait for a slow stderr. Later ones are dropped.
 const BACKLOG: usize = 4096;

@@ -1,4 +1,4 @@
-//! The command line and its front ends.
+//! Flags and the environment, and a few lines for each command.
 
 mod as_katago;
 mod bench;
@@ -11,29 +11,23 @@ mod play;
 mod regress;
 mod review;
 mod serve;
+mod signposts;
 mod solve;
 pub mod tuning;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::files as inputs;
-pub use crate::process::Exit as Outcome;
-use crate::report::{diagram, printable};
+use crate::process::{self, Exit};
 
-pub mod interrupt {
-    pub use crate::process::watch_interrupts as watch;
+const USAGE: &str = "kosumi <COMMAND> [OPTIONS]
+       kosumi [OPTIONS]    Speak GTP on stdin and stdout, for a client such as Sabaki or GoGui";
 
-    pub fn exit_code() -> std::process::ExitCode {
-        crate::process::INTERRUPTED.into()
-    }
-}
-
-/// A fast Go engine. With no command it speaks the Go Text Protocol on stdin and stdout.
+/// A fast Go engine. Play against it, review your games, or solve life-and-death problems.
 #[derive(Parser)]
 #[command(name = "kosumi", version, args_conflicts_with_subcommands = true)]
+#[command(override_usage = USAGE)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -47,48 +41,55 @@ struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Play two GTP engines against each other
-    Match(Box<matches::Arguments>),
-    /// Run .tst regression scripts against an engine
-    Regress(regress::Arguments),
+    /// Play a game in the terminal, against the computer or a friend
+    Play(play::Arguments),
     /// Judge every move of some games, and show the costliest
     Review(review::Arguments),
     /// Solve life-and-death problems
     Solve(solve::Arguments),
-    /// Play a game in the terminal, against the computer or a friend
-    Play(play::Arguments),
-    /// Answer KataGo's JSON analysis queries, for KaTrain, Ogatak and scripts
-    Analysis(as_katago::Analysis),
     /// Speak GTP, for a client that starts KataGo: with its flags, 19x19 and the network
     Gtp(as_katago::Gtp),
+    /// Answer KataGo's JSON analysis queries, for KaTrain, Ogatak and scripts
+    Analysis(as_katago::Analysis),
+    /// Play two GTP engines against each other
+    Match(Box<matches::Arguments>),
+    /// Run .tst regression scripts against an engine
+    Regress(regress::Arguments),
     /// Measure the speed of playouts, the network and the search
     Bench(bench::Arguments),
-    /// For developers: learn the search's weights from self-play
-    #[command(subcommand, hide = true)]
+    /// Fit the search's weights, and make positions to train a network on
+    #[command(subcommand)]
     Learn(learn::Command),
 }
 
 /// Runs the `kosumi` program with this process's arguments.
 pub fn run() -> ExitCode {
     let words = as_katago::with_usual_dashes(std::env::args_os().collect());
-    let has_control = words.iter().any(|word| word.to_string_lossy().contains(char::is_control));
-    let arguments = match Arguments::try_parse_from(words) {
+    let mut command = signposts::with_later_commands(Arguments::command());
+    let matches = command.try_get_matches_from_mut(&words);
+    let arguments = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
         Ok(arguments) => arguments,
-        // Its message quotes the argument. Without colours it has no escape codes.
-        Err(error) if has_control && error.use_stderr() => {
-            let _ = write!(std::io::stderr(), "{}", printable::lines(error));
-            return ExitCode::from(2);
+        Err(error) if !error.use_stderr() => error.exit(),
+        Err(error) => {
+            let has_control =
+                words.iter().any(|it| it.to_string_lossy().contains(char::is_control));
+            let message = match signposts::advice(&command, &words, &error) {
+                Some(advice) => advice,
+                // Its message quotes the argument. Without colours it has no escape codes.
+                None if has_control => error.to_string(),
+                None => error.exit(),
+            };
+            message.lines().for_each(process::note);
+            return process::FAILED.into();
         }
-        Err(error) => error.exit(),
     };
     dispatch(arguments).unwrap_or_else(|error| {
-        // There is nowhere left to report a closed stderr.
-        let _ = writeln!(std::io::stderr(), "kosumi: {}", printable::line(error));
-        ExitCode::from(2)
+        process::complain(error);
+        process::FAILED.into()
     })
 }
 
-fn dispatch(arguments: Arguments) -> Outcome {
+fn dispatch(arguments: Arguments) -> Exit {
     let _log = arguments.log.start()?;
     match arguments.command {
         Some(Command::Match(arguments)) => matches::run(*arguments),
@@ -99,7 +100,7 @@ fn dispatch(arguments: Arguments) -> Outcome {
         None => serve::run(&arguments.engine, arguments.gtp),
         Some(Command::Gtp(arguments)) => as_katago::gtp(arguments),
         Some(Command::Analysis(arguments)) => as_katago::analysis(arguments),
-        Some(Command::Solve(arguments)) => solve::run(&arguments),
-        Some(Command::Review(arguments)) => review::run(&arguments),
+        Some(Command::Solve(arguments)) => solve::run(arguments),
+        Some(Command::Review(arguments)) => review::run(arguments),
     }
 }

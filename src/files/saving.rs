@@ -43,23 +43,38 @@ pub fn flush_to_disk(file: &File) -> io::Result<()> {
     flushed
 }
 
+/// For `game.sgf`, `game.LABEL.sgf`.
+pub fn labelled(path: &Path, label: &str) -> PathBuf {
+    let ending = path.extension().map_or(String::new(), |it| format!(".{}", it.display()));
+    path.with_extension(format!("{label}{ending}"))
+}
+
 /// A name beside `path` that no file has: for `game.sgf`, `game.LABEL.sgf` or `game.LABEL-2.sgf`.
 pub fn free_name(path: &Path, label: &str) -> PathBuf {
-    let ending = path.extension().map_or(String::new(), |it| format!(".{}", it.display()));
-    let labels =
-        std::iter::once(label.to_owned()).chain((2..).map(|number| format!("{label}-{number}")));
-    let mut names = labels.map(|label| path.with_extension(label + &ending));
+    let mut names = numbered(label.to_owned()).map(|label| labelled(path, &label));
     names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 /// Names with no ending for what is made from `path`: for `game.sgf`, `game`, `game-2` and so on.
 pub fn names_like(path: &Path) -> impl Iterator<Item = String> + use<> {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    std::iter::once(stem.clone()).chain((2..).map(move |number| format!("{stem}-{number}")))
+    numbered(path.file_stem().unwrap_or_default().to_string_lossy().into_owned())
+}
+
+fn numbered(name: String) -> impl Iterator<Item = String> {
+    std::iter::once(name.clone()).chain((2..).map(move |number| format!("{name}-{number}")))
+}
+
+/// The one spelling of a place, with no links in it. Nothing need be there yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    let in_its_folder = || {
+        let path = std::path::absolute(follow_links(path)).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.to_owned())
 }
 
 /// Finds out before long work whether [`save`] is likely to succeed. It changes nothing.
-pub fn check_saveable(path: &Path) -> io::Result<()> {
+pub(super) fn check_saveable(path: &Path) -> io::Result<()> {
     start_draft(path).map(drop)
 }
 

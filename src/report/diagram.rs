@@ -20,8 +20,8 @@ pub struct Excerpt<'a> {
 }
 
 impl Excerpt<'_> {
-    fn span(&self, axis: fn(Point) -> usize) -> RangeInclusive<usize> {
-        let (last, lines) = (self.position.size().side() - 1, || self.focus.points().map(axis));
+    fn span(&self, axis: fn(Point) -> usize, length: usize) -> RangeInclusive<usize> {
+        let (last, lines) = (length - 1, || self.focus.points().map(axis));
         let low = lines().min().unwrap_or(0).saturating_sub(self.margin);
         let high = lines().max().unwrap_or(last) + self.margin;
         (if low <= NEAR_AN_EDGE { 0 } else { low })..=(if high + NEAR_AN_EDGE >= last {
@@ -42,13 +42,16 @@ impl Excerpt<'_> {
     }
 
     pub fn lines(&self) -> Vec<String> {
+        let size = self.position.size();
         let row_of = |of_column: &dyn Fn(usize) -> char| -> String {
-            self.span(Point::column).flat_map(|column| [' ', of_column(column)]).collect()
+            self.span(Point::column, size.width())
+                .flat_map(|column| [' ', of_column(column)])
+                .collect()
         };
         let row =
             |row| format!("{:6}{}", row + 1, row_of(&|column| self.mark(Point::new(column, row))));
         std::iter::once(format!("      {}", row_of(&Point::column_letter)))
-            .chain(self.span(Point::row).rev().map(row))
+            .chain(self.span(Point::row, size.height()).rev().map(row))
             .collect()
     }
 }

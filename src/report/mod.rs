@@ -2,3 +2,5 @@
 
 pub mod diagram;
 pub mod printable;
+pub mod review;
+pub mod solution;

@@ -1,36 +1,54 @@
 //! A review written into the record that it is about.
 
-use super::{Review, Standing, Verdict};
+use super::erase::{NOT_OURS, OUR_LINE, OUR_VALUES, SIGNATURE, VALUES, erase};
+use super::verdict::{Review, Standing, Verdict};
 use crate::board::Size;
-use crate::sgf::{Collection, Node};
+use crate::sgf::{Assumed, Collection, Node, NodeId};
 
-/// Starts each of our lines in a comment, so that a later review can replace them.
-const SIGNATURE: &str = "kosumi review: ";
 /// The ways in which SGF marks a move good or bad. A node may have only one.
 const MOVE_MARKS: [&str; 4] = ["BM", "DO", "IT", "TE"];
 
-/// Adds a comment to every move, and the better line as a variation at every mistake.
-pub fn annotate(record: &mut Collection, review: &Review) {
-    let stray_text = std::mem::take(&mut record.stray_text);
+/// Adds a comment to every move of the game at `root`, and the better line as a variation at every
+/// mistake, in place of any earlier review. `erase` must know each sentence that is written here.
+pub fn annotate(file: &mut Collection, root: NodeId, review: &Review, assumed: &Assumed) {
+    erase(file, root);
+    let stray_text = std::mem::take(&mut file.stray_text);
     if !stray_text.is_empty() {
-        add_paragraph(&mut record[Collection::ROOT], stray_text.trim_end());
+        add_paragraph(&mut file[Collection::ROOT], stray_text.trim_end());
+    }
+    let komi = assumed.komi.map(|komi| format!("Assumed komi {komi}."));
+    let rules = assumed.rules.map(|it| format!("Assumed {} rules.", it.name().unwrap_or("custom")));
+    if let Some(notice) = komi.into_iter().chain(rules).reduce(|komi, rules| komi + " " + &rules) {
+        add_paragraph(&mut file[root], &format!("{SIGNATURE}{notice}"));
     }
     for verdict in &review.verdicts {
-        remove_our_lines(&mut record[verdict.played.node]);
-    }
-    for verdict in &review.verdicts {
-        let node = &mut record[verdict.played.node];
+        let node = &mut file[verdict.played.node];
         add_paragraph(node, &comment(verdict));
-        // Sabaki draws its graph from these two.
-        set_if_absent(node, "SBKV", format!("{:.2}", 100.0 * verdict.after.win_rate));
-        set_if_absent(node, "SBKS", format!("{:.2}", verdict.after.lead));
+        add_values(node, verdict);
         if verdict.is_mistake {
-            if MOVE_MARKS.iter().all(|mark| node.text(mark).is_none()) {
-                node.set("BM", ["1"]);
-            }
-            add_variation(record, verdict, review.size);
+            add_variation(file, verdict, review.size);
         }
     }
+}
+
+/// Sets those of [`VALUES`] that the node lacks, and notes which they were.
+fn add_values(node: &mut Node, verdict: &Verdict) {
+    // An odd file has several moves in one node.
+    if node.text(OUR_VALUES).is_some() {
+        return;
+    }
+    let is_unmarked = MOVE_MARKS.iter().all(|mark| node.text(mark).is_none());
+    let values = [
+        Some(format!("{:.2}", 100.0 * verdict.after.win_rate)),
+        Some(format!("{:.2}", verdict.after.lead)),
+        (verdict.is_mistake && is_unmarked).then(|| "1".to_owned()),
+    ];
+    let set = |(name, value): (&str, Option<String>)| {
+        let value = value.filter(|_| node.text(name).is_none());
+        value.inspect(|value| node.set(name, [value])).unwrap_or(NOT_OURS.to_owned())
+    };
+    let ours: Vec<_> = VALUES.into_iter().zip(values).map(set).collect();
+    node.set(OUR_VALUES, [ours.join(" ")]);
 }
 
 fn comment(verdict: &Verdict) -> String {
@@ -54,35 +72,24 @@ fn add_paragraph(node: &mut Node, paragraph: &str) {
     node.set("C", [old.map_or(paragraph.to_owned(), |old| format!("{old}\n\n{paragraph}"))]);
 }
 
-fn remove_our_lines(node: &mut Node) {
-    let Some(old) = node.text("C").filter(|old| old.contains(SIGNATURE)) else { return };
-    let kept: Vec<_> = old.lines().filter(|line| !line.starts_with(SIGNATURE)).collect();
-    node.set("C", [kept.join("\n").trim_end()]);
-}
-
-fn set_if_absent(node: &mut Node, name: &str, text: String) {
-    if node.text(name).is_none() {
-        node.set(name, [text]);
-    }
-}
-
-fn add_variation(record: &mut Collection, verdict: &Verdict, size: Size) {
+fn add_variation(file: &mut Collection, verdict: &Verdict, size: Size) {
     let Some(fork) = verdict.played.fork else { return };
     let mut color = verdict.played.color;
-    let mut tried = record[fork].children().iter().flat_map(|&child| record[child].moves(size));
+    let mut tried = file[fork].children().iter().flat_map(|&child| file[child].moves(size));
     if tried.any(|found| found.ok() == Some((color, verdict.best_line[0]))) {
         return;
     }
     drop(tried);
     let mut last = fork;
     for (depth, &mv) in verdict.best_line.iter().enumerate() {
-        last = record.add(Some(last));
-        record[last].set_move(color, mv, size);
+        last = file.add(Some(last));
+        file[last].set_move(color, mv, size);
         if depth == 0 {
             add_paragraph(
-                &mut record[last],
+                &mut file[last],
                 &format!("{SIGNATURE}Better than {}.", verdict.played.mv),
             );
+            file[last].set(OUR_LINE, [verdict.best_line.len().to_string()]);
         }
         color = !color;
     }

@@ -1,6 +1,6 @@
 //! What a review comes to: the moves that cost most, and each phase's mean loss.
 
-use super::{Review, Verdict};
+use super::verdict::{Review, Verdict};
 use crate::board::{Color, Move};
 
 /// A point is still the same open matter if it is the better move again within this many moves.

@@ -1,8 +1,13 @@
+use std::ops::ControlFlow;
+
+use super::analyst::Analyst;
+use super::verdict::Loss;
 use super::*;
-use crate::board::Color::{Black, White};
-use crate::engine::Candidate;
+use crate::board::Color::{self, Black, White};
+use crate::engine::{Candidate, Report};
 use crate::rules::diagram::mv;
-use crate::sgf::{Collection, Terms};
+use crate::rules::{Game, Score};
+use crate::sgf::{Collection, MainLine, RecordedMove, Terms};
 
 /// Answers each search with the next best move and Black's win rate and lead from its list.
 struct Script {
@@ -16,29 +21,13 @@ impl Analyst for Script {
         let Standing { win_rate, lead: score_lead } = Standing::new(color, win_rate, lead);
         let (visits, score_deviation) = (self.visits, 15.0);
         let candidate = Candidate {
-            mv: mv(best),
             visits,
             win_rate,
-            lower_bound: 0.0,
-            prior: 1.0,
             score_lead,
-            score_deviation,
             variation: vec![(mv(best), visits), (mv("B2"), 50), (mv("B3"), 2)],
-            ownership: Vec::new(),
-            ownership_deviation: Vec::new(),
+            ..Candidate::blank(mv(best))
         };
-        Report {
-            color,
-            visits,
-            playouts: visits,
-            elapsed: Default::default(),
-            win_rate,
-            score_lead,
-            score_deviation,
-            candidates: vec![candidate],
-            ownership: Vec::new(),
-            ownership_deviation: Vec::new(),
-        }
+        Report { visits, score_deviation, candidates: vec![candidate], ..Report::blank(color) }
     }
 
     fn result(&mut self, game: &Game) -> Score {
@@ -110,7 +99,7 @@ fn a_finished_game_is_counted_and_not_searched() {
 #[test]
 fn a_move_out_of_turn_or_after_setup_gets_its_own_search() {
     let answers = ["A9", "J1", "B8", "J1", "C7", "J1"].map(|best| (best, 0.5, 0.0));
-    let review = review_with("(;SZ[9];B[aa];B[bb];AB[ee];W[cc])", 100, &answers);
+    let review = review_with("(;SZ[9];W[aa];W[bb];AB[ee];B[cc])", 100, &answers);
     assert!(review.verdicts.iter().all(|verdict| verdict.best_line[0] == verdict.played.mv));
 }
 
@@ -126,20 +115,69 @@ fn mistakes_are_listed_by_player_worst_first() {
     assert!(review.worst_mistakes(Black, 2).is_empty());
 }
 
+/// White's C7 is no mistake after all.
+const SECOND_THOUGHTS: [(&str, f32, f32); 2] = [("C7", 0.25, -4.0), ("E5", 0.25, -4.0)];
+
+fn annotated(text: &str, answers: &[(&'static str, f32, f32)]) -> String {
+    let mut file = Collection::parse(text.as_bytes()).unwrap();
+    let assumed = MainLine::new(&file, Terms::for_review()).unwrap().assumed;
+    annotate(&mut file, Collection::ROOT, &review_with(text, 10_000, answers), &assumed);
+    file.to_string()
+}
+
 #[test]
 fn annotating_keeps_the_original_and_twice_is_the_same_as_once() {
-    let annotated = |text: &str| {
-        let mut record = Collection::parse(text.as_bytes()).unwrap();
-        annotate(&mut record, &review_with(text, 10_000, &BLUNDER));
-        record.to_string()
-    };
-    let once = annotated("From: a club\n(;SZ[9]XY[z](;W[cc]C[mine \\]]DO[])(;W[dd]))(;SZ[5])");
-    let expected = "(;SZ[9]XY[z]CA[UTF-8]C[From: a club]\n\
-        (;W[cc]C[mine \\]\n\nkosumi review: Black wins 88%, B+9.0. \
-        A mistake that loses 11.0 points and 50%. Better: E5.]DO[]SBKV[87.50]SBKS[9.00])\n\
-        (;W[dd])\n(;W[ee]C[kosumi review: Better than C7.]\n;B[bh]))\n(;SZ[5]CA[UTF-8])\n";
+    let original = "From: a club\n(;SZ[9]XY[z](;W[cc]C[mine \\] ]DO[])(;W[dd]))(;SZ[5])";
+    let once = annotated(original, &BLUNDER);
+    let expected = "(;SZ[9]XY[z]CA[UTF-8]C[From: a club\n\n\
+        kosumi review: Assumed komi 6.5. Assumed chinese rules.]\n\
+        (;W[cc]C[mine \\] \n\nkosumi review: Black wins 88%, B+9.0. \
+        A mistake that loses 11.0 points and 50%. Better: E5.]DO[]SBKV[87.50]SBKS[9.00]\
+        KOSUMIVALUES[87.50 9.00 -])\n(;W[dd])\n\
+        (;W[ee]C[kosumi review: Better than C7.]KOSUMILINE[2]\n;B[bh]))\n(;SZ[5]CA[UTF-8])\n";
     assert_eq!(once, expected);
-    assert_eq!(annotated(&once), once);
+    assert_eq!(annotated(&once, &BLUNDER), once);
+}
+
+#[test]
+fn a_second_review_is_that_of_the_original_whoever_wrote_its_values() {
+    for theirs in ["", "BM[1]", "SBKV[87.50]SBKS[1]", "C[kosumi review: too harsh\n]"] {
+        let original = format!("(;SZ[9];W[cc]{theirs})");
+        let second = annotated(&annotated(&original, &BLUNDER), &SECOND_THOUGHTS);
+        assert_eq!(second, annotated(&original, &SECOND_THOUGHTS));
+    }
+}
+
+#[test]
+fn a_stored_review_with_no_list_of_its_values_is_replaced_too() {
+    let stored = |values: &str| {
+        format!(
+            "(;SZ[9](;W[cc]C[kosumi review: Black wins 88%, W+9.0. A mistake that loses 11.0 points \
+            and 50%. Better: E5.]{values})(;W[ee]C[kosumi review: Better than C7.];B[bh]))"
+        )
+    };
+    let fresh = annotated("(;SZ[9];W[cc])", &SECOND_THOUGHTS);
+    assert_eq!(annotated(&stored("SBKV[87.50]SBKS[-9.04]BM[1]"), &SECOND_THOUGHTS), fresh);
+    let kept = annotated(&stored("SBKV[12]BM[2]"), &SECOND_THOUGHTS);
+    assert!(kept.contains("SBKV[12]BM[2]"), "{kept}");
+}
+
+#[test]
+fn what_a_person_adds_to_a_review_outlives_the_next() {
+    let first = annotated("(;SZ[9];W[cc])", &BLUNDER);
+    for (ours, edited, kept) in [
+        ("Better: E5.", "Better: E5. Really?", "C[Really?\n\nkosumi"),
+        ("Better: E5.", "Better: E5.\n\nAsk Ann", "C[Ask Ann\n\nkosumi"),
+        ("SBKV[87.50]", "SBKV[87.60]", "SBKV[87.60]"),
+        ("BM[1]", "BM[2]", "BM[2]"),
+        ("than C7.", "than C7.\nI see", "(;W[ee]C[I see]\n;B[bh])"),
+        (";B[bh]", ";B[bh]TR[aa]", "(;W[ee]\n;B[bh]TR[aa])"),
+        (";B[bh]", ";B[bh];W[aa]", "(;W[ee]\n;B[bh]\n;W[aa])"),
+        (";B[bh]", "(;B[bh])(;B[aa])", "(;B[aa])"),
+    ] {
+        let second = annotated(&first.replace(ours, edited), &SECOND_THOUGHTS);
+        assert!(second.contains(kept) && !second.contains("Better"), "{edited}: {second}");
+    }
 }
 
 #[test]

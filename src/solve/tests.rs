@@ -1,7 +1,9 @@
 use super::*;
-use crate::board::{Size, Symmetry};
-use crate::rules::Position;
+use crate::board::{Bitboard, Color, Move, Size, Symmetry};
+use crate::engine::{Fate, Settings, Solution};
 use crate::rules::diagram::{diagram, mv, points};
+use crate::rules::{Game, Position, Rules};
+use crate::sgf::Collection;
 
 /// These rows in the bottom left corner of a 19×19 board.
 fn corner(rows: &str) -> Position {
@@ -71,7 +73,19 @@ fn a_seki_is_told_from_two_eyes() {
 }
 
 fn problem(text: &str) -> Result<Problem, Error> {
-    Problem::new(&Collection::parse(text.as_bytes()).unwrap(), None)
+    let file = Collection::parse(text.as_bytes()).unwrap();
+    Problem::new(&file, problems_in(&file)[0], None)
+}
+
+/// Each problem's side to move and stones, as in `B A9, W B8 C7`.
+fn contents(book: &str) -> String {
+    let file = Collection::parse(book.as_bytes()).unwrap();
+    let describe = |node| {
+        let game = Problem::new(&file, node, None).unwrap().game;
+        let stones = game.position().occupied().points().map(|point| format!(" {point}"));
+        format!("{}{}", game.to_move().letter(), stones.collect::<String>())
+    };
+    problems_in(&file).into_iter().map(describe).collect::<Vec<_>>().join(", ")
 }
 
 #[test]
@@ -109,13 +123,39 @@ fn a_game_with_no_set_up_stones_is_taken_at_its_end() {
 
 #[test]
 fn each_game_and_each_variation_of_a_book_is_a_problem() {
-    let book = b"(;SZ[9](;AB[aa];B[cc](;W[dd])(;W[ee]))(;AW[bb]))(;SZ[13]AB[cc](;B[aa])(;B[bb]))";
-    let book = Collection::parse(book).unwrap();
-    let stones = |record| Problem::new(&record, None).unwrap().game.position().occupied();
-    assert_eq!(
-        Problem::all_in(&book).map(stones).collect::<Vec<_>>(),
-        ["A9", "B8", "C11"].map(points)
-    );
+    let book = "(;SZ[9](;AB[aa];B[cc](;W[dd])(;W[ee]))(;AW[bb]))(;SZ[13]AB[cc](;B[aa])(;B[bb]))";
+    assert_eq!(contents(book), "B A9, B B8, B C11");
+}
+
+#[test]
+fn titles_and_chapters_hide_no_problem_and_are_none() {
+    for book in [
+        "(;SZ[9](;C[1];AB[aa])(;C[2];N[hard];AW[bb])(;C[The end]))",
+        "(;SZ[9];C[Preface](;C[Thanks])(;C[Part 1](;AB[aa])(;C[Notes]))(;C[Part 2];AW[bb]))",
+        "(;SZ[9]C[Title page])(;SZ[9]AB[aa])(;SZ[9];AW[bb])",
+        "(;SZ[9](;W[]C[1];AB[aa])(;B[]C[2];AW[bb]))",
+        "(;SZ[9];AB[aa];C[Next];AE[aa]AW[bb])",
+        "(;SZ[9];AB[aa];B[cc];AE[aa][cc];AW[bb])",
+    ] {
+        assert_eq!(contents(book), "B A9, B B8", "{book}");
+    }
+    assert_eq!(contents("(;SZ[9];AB[aa];AW[ab])"), "B A8 A9");
+    assert_eq!(contents("(;SZ[9]AB[aa](;AW[ab])(;AW[ac]))"), "B A8 A9, B A7 A9");
+}
+
+#[test]
+fn a_problems_own_words_outrank_its_chapters_and_its_books() {
+    let book = "(;SZ[9]PL[B]C[Black to play](;C[White to play]AB[aa])(;N[White first];AB[bb])\
+        (;AB[cc];C[White\nto kill])(;AB[dd])(;C[White to live](;AB[ee])(;AB[ff]C[Black to kill])))";
+    assert_eq!(contents(book), "W A9, W B8, W C7, B D6, W E5, B F4");
+}
+
+#[test]
+fn a_handicap_game_is_a_game_and_a_forked_game_is_its_setup() {
+    for game in ["(;SZ[9]HA[2]AB[aa][ab];W[ac])", "(;SZ[9]HA[2];B[aa];W[];B[ab];W[ac])"] {
+        assert_eq!(contents(game), "B A7 A8 A9");
+    }
+    assert_eq!(contents("(;SZ[9];B[aa][ab]AW[ac];W[ee])"), "W A7 A8 A9");
 }
 
 #[test]

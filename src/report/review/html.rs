@@ -2,28 +2,28 @@
 
 use serde_json::{Value, json};
 
-use super::summary::Summary;
+use super::game::ReviewedGame;
 use super::svg::escape;
 use super::text;
 use kosumi::board::{Color, Move};
 use kosumi::review::{Costly, Standing, Verdict};
 use kosumi::rules::Position;
 
-pub fn page(summary: &Summary) -> String {
+pub fn page(game: &ReviewedGame) -> String {
     // In a script, only this character could end the data and start markup.
-    let data = data(summary).to_string().replace('<', r"\u003c");
+    let data = data(game).to_string().replace('<', r"\u003c");
     format!(
         include_str!("page/page.html"),
-        title = escape(&summary.title()),
-        terms = escape(&summary.terms()),
+        title = escape(&game.title()),
+        terms = escape(&game.terms()),
         style = include_str!("page/style.css"),
         data = data,
         script = include_str!("page/script.js"),
     )
 }
 
-fn data(summary: &Summary) -> Value {
-    let (review, size) = (&summary.review, summary.review.size);
+fn data(game: &ReviewedGame) -> Value {
+    let (review, size) = (&game.review, game.review.size);
     let index = |mv: Move| mv.point().map(|point| size.index(point));
     let stones = |position: &Position| -> String {
         size.points().map(|point| position.color_at(point).map_or('.', Color::letter)).collect()
@@ -43,17 +43,18 @@ fn data(summary: &Summary) -> Value {
         })
     };
     let player = |color: Color| {
-        let costly =
-            |it: &Costly| json!({"number": it.verdict.played.number, "note": text::repetition(it)});
+        let costly = |it: &Costly| json!({"move": game.place_of(it.verdict.played.number), "note": text::repetition(it)});
         json!({
-            "name": summary.player(color),
+            "name": game.player(color),
             "means": text::mean_losses(review.lost_by_phase(color)).trim(),
-            "costliest": summary.costliest(color).iter().map(costly).collect::<Value>(),
+            "costliest": game.costliest(color).iter().map(costly).collect::<Value>(),
         })
     };
     json!({
-        "side": size.side(),
-        "leadRange": summary.lead_range(),
+        "width": size.width(),
+        "height": size.height(),
+        "movesBefore": game.number_at(0),
+        "leadRange": game.lead_range(),
         "standings": review.standings().map(standing).collect::<Value>(),
         "turns": review.verdicts.iter().map(turn).collect::<Value>(),
         "end": stones(&review.end),

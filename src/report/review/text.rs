@@ -1,7 +1,7 @@
 //! The review for a terminal of 80 columns.
 
-use super::summary::{Summary, round_up};
-use crate::cli::diagram::Excerpt;
+use super::game::ReviewedGame;
+use crate::report::diagram::Excerpt;
 use kosumi::board::Color;
 use kosumi::review::{Costly, Lost, Standing};
 
@@ -13,26 +13,30 @@ const ROWS: usize = 8;
 /// A cell filled from the bottom, in eighths.
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-pub fn report(summary: &Summary) -> String {
-    let mut lines = vec![summary.title(), summary.terms(), String::new()];
+pub fn report(game: &ReviewedGame) -> String {
+    let mut lines = vec![game.title(), game.terms(), String::new()];
     lines.push("Black's chance to win (B and W mark the moves listed below)".to_owned());
-    lines.extend(chart(summary, |it| it.win_rate, ["0%", "50%", "100%"].map(String::from)));
-    let range = summary.lead_range();
+    lines.extend(chart(game, |it| it.win_rate, ["0%", "50%", "100%"].map(String::from)));
+    let range = game.lead_range();
     lines.extend([String::new(), "Black's lead in points".to_owned()]);
     let labels = [format!("-{range}"), "0".into(), format!("+{range}")];
-    lines.extend(chart(summary, |it| 0.5 + it.lead / range / 2.0, labels));
+    lines.extend(chart(game, |it| 0.5 + it.lead / range / 2.0, labels));
     for color in Color::BOTH {
         lines.push(String::new());
-        lines.extend(costliest(summary, color));
+        lines.extend(costliest(game, color));
     }
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
 
 /// `height` goes from 0 to 1, and `labels` are for the bottom, the middle and the top.
-fn chart(summary: &Summary, height: impl Fn(Standing) -> f32, labels: [String; 3]) -> Vec<String> {
-    let rates: Vec<f32> = summary.review.standings().map(height).collect();
+fn chart(
+    game: &ReviewedGame,
+    height: impl Fn(Standing) -> f32,
+    labels: [String; 3],
+) -> Vec<String> {
+    let rates: Vec<f32> = game.review.standings().map(height).collect();
     let width = if rates.len() < COLUMNS { COLUMNS - COLUMNS % rates.len() } else { COLUMNS };
-    let column_of = |number: usize| number * width / rates.len();
+    let column_of = |place: usize| place * width / rates.len();
     // Where moves share a column, it shows the standing after the last of them.
     let rate_in = |column: usize| rates[((column + 1) * rates.len() - 1) / width];
 
@@ -57,28 +61,27 @@ fn chart(summary: &Summary, height: impl Fn(Standing) -> f32, labels: [String; 3
 
     let mut axis = vec!['─'; width];
     for color in Color::BOTH {
-        for costly in summary.costliest(color) {
-            let mark = &mut axis[column_of(costly.verdict.played.number)];
+        for costly in game.costliest(color) {
+            let mark = &mut axis[column_of(game.place_of(costly.verdict.played.number))];
             *mark = if *mark == '─' || *mark == color.letter() { color.letter() } else { '*' };
         }
     }
     lines.push(format!("     └{}", String::from_iter(axis)));
-    let ticks = (0..rates.len()).step_by(round_up(rates.len().div_ceil(8)));
-    let numbers =
-        ticks.fold(String::new(), |line, number| format!("{line:0$}{number}", column_of(number)));
+    let label = |line: String, (place, number)| format!("{line:0$}{number}", column_of(place));
+    let numbers = game.ticks(8).fold(String::new(), label);
     lines.push(format!("move  {numbers}"));
     lines
 }
 
-fn costliest(summary: &Summary, color: Color) -> Vec<String> {
-    let mistakes = match summary.review.worst_mistakes(color, usize::MAX).len() {
+fn costliest(game: &ReviewedGame, color: Color) -> Vec<String> {
+    let mistakes = match game.review.worst_mistakes(color, usize::MAX).len() {
         0 => "no clear mistakes".to_owned(),
         1 => "1 clear mistake".to_owned(),
         count => format!("{count} clear mistakes"),
     };
-    let mut lines = vec![format!("{}: {mistakes}", summary.player(color))];
-    lines.push(mean_losses(summary.review.lost_by_phase(color)));
-    for costly in summary.costliest(color) {
+    let mut lines = vec![format!("{}: {mistakes}", game.player(color))];
+    lines.push(mean_losses(game.review.lost_by_phase(color)));
+    for costly in game.costliest(color) {
         let (verdict, played) = (costly.verdict, costly.verdict.played);
         let (points, percent) = (verdict.loss.points, 100.0 * verdict.loss.win_rate);
         let better: Vec<_> =

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::summary::Summary;
+use super::game::ReviewedGame;
 use super::{json, text};
-use crate::cli::printable;
+use crate::report::printable;
 use kosumi::board::{Color, Move};
 use kosumi::review::Lost;
 
@@ -27,6 +27,8 @@ struct Player {
 
 struct Mistake {
     file: String,
+    /// Its number, in a file of several.
+    game: Option<usize>,
     number: usize,
     played: Move,
     better: Move,
@@ -38,17 +40,18 @@ impl Players {
         Self { all: BTreeMap::new(), listed }
     }
 
-    pub fn add(&mut self, file: &Path, summary: &Summary) {
+    pub fn add(&mut self, file: &Path, number: Option<usize>, game: &ReviewedGame) {
         for color in Color::BOTH {
-            let name = summary.players[color].clone().unwrap_or_else(|| summary.player(color));
+            let name = game.players[color].clone().unwrap_or_else(|| game.player(color));
             let player = self.all.entry(name).or_default();
             player.games += 1;
-            for (sum, lost) in player.lost.iter_mut().zip(summary.review.lost_by_phase(color)) {
+            for (sum, lost) in player.lost.iter_mut().zip(game.review.lost_by_phase(color)) {
                 sum.points += lost.points;
                 sum.moves += lost.moves;
             }
-            player.mistakes.extend(summary.costliest(color).iter().map(|it| Mistake {
+            player.mistakes.extend(game.costliest(color).iter().map(|it| Mistake {
                 file: file.display().to_string(),
+                game: number,
                 number: it.verdict.played.number,
                 played: it.verdict.played.mv,
                 better: it.verdict.best_line[0],
@@ -76,9 +79,10 @@ impl Players {
                 text::mean_losses(*lost),
             ]);
             lines.extend(mistakes.iter().map(
-                |Mistake { file, number, played, better, points }| {
+                |Mistake { file, game, number, played, better, points }| {
+                    let game = game.map(|game| format!(", game {game}")).unwrap_or_default();
                     format!(
-                        "  {points:5.1} points: move {number}, {played} for {better}, in {file}"
+                        "  {points:5.1} points: move {number}, {played} for {better}, in {file}{game}"
                     )
                 },
             ));
@@ -87,9 +91,10 @@ impl Players {
     }
 
     pub fn to_json(&self) -> Value {
-        let mistake = |Mistake { file, number, played, better, points }: &Mistake| {
+        let mistake = |Mistake { file, game, number, played, better, points }: &Mistake| {
             json!({
                 "file": file,
+            "game": game.unwrap_or(1),
                 "number": number,
                 "move": played.to_string(),
                 "best_move": better.to_string(),

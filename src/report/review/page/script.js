@@ -1,11 +1,11 @@
 "use strict";
-const byId = (id) => document.getElementById(id);
-const { side, leadRange, standings, turns, end, players } = JSON.parse(byId("data").textContent);
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const { width, height, movesBefore, leadRange, standings, turns, end, players } = JSON.parse(byId("data").textContent);
 const COLUMNS = "ABCDEFGHJKLMNOPQRST";
 const FILL = { B: "#1f2328", W: "#fff" };
 const OTHER = { B: "W", W: "B" };
 const CHART = { width: 400, height: 120, left: 38, right: 392, top: 8, bottom: 100 };
-// The moves played, and whether to show the last one's better line and the ownership.
+// The reviewed moves that are played, and whether to show the last one's better line and the ownership.
 const view = { move: 0, better: false, owners: false };
 
 function draw(parent, tag, attributes, text = "") {
@@ -15,8 +15,8 @@ function draw(parent, tag, attributes, text = "") {
   return parent.appendChild(element);
 }
 
-const place = (point) => [point % side, Math.floor(point / side)];
-const nameOf = (point) => (point === null ? "pass" : COLUMNS[point % side] + (side - place(point)[1]));
+const place = (point) => [point % width, Math.floor(point / width)];
+const nameOf = (point) => (point === null ? "pass" : COLUMNS[point % width] + (height - place(point)[1]));
 
 function label(parent, x, y, text, fill, size) {
   const centred = { "text-anchor": "middle", "dominant-baseline": "central" };
@@ -24,16 +24,22 @@ function label(parent, x, y, text, fill, size) {
 }
 
 function drawGrid(board) {
-  board.setAttribute("viewBox", `-1.4 -1.4 ${side + 1.2} ${side + 1.2}`);
-  draw(board, "rect", { x: -1.4, y: -1.4, width: side + 1.2, height: side + 1.2, fill: "#e3bd74", rx: 0.2 });
-  for (let i = 0; i < side; i++) {
-    draw(board, "path", { d: `M0 ${i}H${side - 1}M${i} 0V${side - 1}`, stroke: "#5b4420", "stroke-width": 0.035 });
-    label(board, i, -0.9, COLUMNS[i], "#5b4420", 0.45);
-    label(board, -0.92, i, side - i, "#5b4420", 0.45);
+  board.setAttribute("viewBox", `-1.4 -1.4 ${width + 1.2} ${height + 1.2}`);
+  draw(board, "rect", { x: -1.4, y: -1.4, width: width + 1.2, height: height + 1.2, fill: "#e3bd74", rx: 0.2 });
+  const line = (d) => draw(board, "path", { d, stroke: "#5b4420", "stroke-width": 0.035 });
+  for (let x = 0; x < width; x++) {
+    line(`M${x} 0V${height - 1}`);
+    label(board, x, -0.9, COLUMNS[x], "#5b4420", 0.45);
   }
-  const near = side < 13 ? 2 : 3;
-  const stars = side < 7 ? [] : [near, side - 1 - near, ...(side % 2 && side > 13 ? [(side - 1) / 2] : [])];
-  stars.forEach((cx) => stars.forEach((cy) => draw(board, "circle", { cx, cy, r: 0.1, fill: "#5b4420" })));
+  for (let y = 0; y < height; y++) {
+    line(`M0 ${y}H${width - 1}`);
+    label(board, -0.92, y, height - y, "#5b4420", 0.45);
+  }
+  const stars = (side) => {
+    const near = side < 13 ? 2 : 3;
+    return side < 7 ? [] : [near, side - 1 - near, ...(side % 2 && side > 13 ? [(side - 1) / 2] : [])];
+  };
+  stars(width).forEach((cx) => stars(height).forEach((cy) => draw(board, "circle", { cx, cy, r: 0.1, fill: "#5b4420" })));
 }
 
 function drawBoard() {
@@ -42,9 +48,9 @@ function drawBoard() {
   const showsLine = view.better && turn;
   const shown = showsLine ? turn : turns[view.move];
   const stones = shown ? shown.before : end;
-  const circle = (point, r, fill, stroke, width) => {
+  const circle = (point, r, fill, stroke, thickness) => {
     const [cx, cy] = place(point);
-    draw(board, "circle", { cx, cy, r, fill, stroke, "stroke-width": width });
+    draw(board, "circle", { cx, cy, r, fill, stroke, "stroke-width": thickness });
   };
   board.replaceChildren();
   drawGrid(board);
@@ -71,11 +77,11 @@ function drawBoard() {
   }
 }
 
-// `height` takes a standing to the range from 0 to 1.
-function drawChart(chart, height, labels) {
+// `level` takes a standing to the range from 0 to 1.
+function drawChart(chart, level, labels) {
   const x = (move) => CHART.left + ((CHART.right - CHART.left) * move) / turns.length;
   const y = (share) => CHART.bottom - (CHART.bottom - CHART.top) * Math.max(0, Math.min(1, share));
-  const curve = standings.map((standing, move) => `${x(move)},${y(height(standing))}`).join(" ");
+  const curve = standings.map((standing, move) => `${x(move)},${y(level(standing))}`).join(" ");
   chart.replaceChildren();
   chart.setAttribute("viewBox", `0 0 ${CHART.width} ${CHART.height}`);
   draw(chart, "polygon", { points: `${curve} ${CHART.right},${y(0.5)} ${CHART.left},${y(0.5)}`, fill: "#dcebfa" });
@@ -84,18 +90,18 @@ function drawChart(chart, height, labels) {
     label(chart, CHART.left / 2 - 2, y(i / 2), text, "#59636e", 11);
   });
   draw(chart, "polyline", { points: curve, fill: "none", stroke: "#0969da", "stroke-width": 1.5 });
-  for (const { number } of players.flatMap((player) => player.costliest)) {
-    const [cy, fill] = [y(height(standings[number])), FILL[turns[number - 1].color]];
-    draw(chart, "circle", { cx: x(number), cy, r: 3, fill, stroke: FILL.B });
+  for (const { move } of players.flatMap((player) => player.costliest)) {
+    const [cy, fill] = [y(level(standings[move])), FILL[turns[move - 1].color]];
+    draw(chart, "circle", { cx: x(move), cy, r: 3, fill, stroke: FILL.B });
   }
   draw(chart, "path", { d: `M${x(view.move)} ${CHART.top}V${CHART.bottom + 4}`, stroke: "#d1242f" });
-  label(chart, Math.min(x(view.move), CHART.right - 4), CHART.bottom + 12, view.move, "#d1242f", 11);
+  label(chart, Math.min(x(view.move), CHART.right - 4), CHART.bottom + 12, movesBefore + view.move, "#d1242f", 11);
 }
 
-function describe(number) {
-  const { point, line, lost } = turns[number - 1];
+function describe(move) {
+  const { point, line, lost } = turns[move - 1];
   const verdict = lost > 0 ? `lost ${(lost / 10).toFixed(1)} points; better ${nameOf(line[0])}` : "lost nothing";
-  return `Move ${number}, ${nameOf(point)}, ${verdict}.`;
+  return `Move ${movesBefore + move}, ${nameOf(point)}, ${verdict}.`;
 }
 
 function show(changes) {
@@ -127,22 +133,24 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   action();
 });
-document.querySelectorAll("nav button").forEach((button) => (button.onclick = KEYS[button.dataset.key]));
-document.querySelectorAll(".chart").forEach((chart) => {
-  chart.onclick = ({ clientX }) => {
+document.querySelectorAll("nav button").forEach((button) => {
+  button.addEventListener("click", KEYS[button.getAttribute("data-key") ?? ""]);
+});
+[byId("win-rate"), byId("lead")].forEach((chart) => {
+  chart.addEventListener("click", ({ clientX }) => {
     const box = chart.getBoundingClientRect();
     const x = ((clientX - box.left) / box.width) * CHART.width;
     step(Math.round(((x - CHART.left) / (CHART.right - CHART.left)) * turns.length) - view.move);
-  };
+  });
 });
 for (const { name, means, costliest } of players) {
   draw(byId("players"), "h2", {}, name);
   draw(byId("players"), "p", {}, means);
-  for (const { number, note } of costliest) {
-    draw(byId("players"), "button", {}, `${describe(number)} ${note ?? ""}`).onclick = () => {
-      show({ move: number, better: true, owners: true });
+  for (const { move, note } of costliest) {
+    draw(byId("players"), "button", {}, `${describe(move)} ${note ?? ""}`).addEventListener("click", () => {
+      show({ move, better: true, owners: true });
       byId("viewer").scrollIntoView({ block: "nearest" });
-    };
+    });
   }
 }
 show({});

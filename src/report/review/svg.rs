@@ -1,6 +1,6 @@
 //! The review as a picture: the win rate and the lead, with the costliest moves marked and listed.
 
-use super::summary::{Summary, round_up};
+use super::game::ReviewedGame;
 use kosumi::board::Color;
 use kosumi::review::Standing;
 
@@ -18,42 +18,42 @@ const FAINT_INK: &str = "#59636e";
 const RULE: &str = "#d8dee4";
 const PAPER: &str = "#ffffff";
 
-pub fn chart(summary: &Summary) -> String {
-    let listed = Color::BOTH.map(|color| summary.costliest(color).len());
+pub fn chart(game: &ReviewedGame) -> String {
+    let listed = Color::BOTH.map(|color| game.costliest(color).len());
     let height = LIST_TOP + LINE_HEIGHT * (1 + listed[0].max(listed[1]).max(1)) as f32;
 
     let mut parts = vec![
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif">"#
         ),
-        format!("<title>{}</title>", escape(&summary.title())),
+        format!("<title>{}</title>", escape(&game.title())),
         format!(r#"<rect width="{WIDTH}" height="{height}" fill="{PAPER}"/>"#),
-        text((LEFT, 32.0), Style::Title, &summary.title()),
-        text((LEFT, 54.0), Style::Note("start"), &summary.terms()),
+        text((LEFT, 32.0), Style::Title, &game.title()),
+        text((LEFT, 54.0), Style::Note("start"), &game.terms()),
     ];
-    let (range, percents) = (summary.lead_range(), ["0%", "50%", "100%"].map(String::from));
+    let (range, percents) = (game.lead_range(), ["0%", "50%", "100%"].map(String::from));
     let points = [format!("−{range}"), "0".into(), format!("+{range}")];
-    parts.extend(plot(summary, TOPS[0], "Black's chance to win", percents, |it| it.win_rate));
-    parts.extend(plot(summary, TOPS[1], "Black's lead in points", points, |it| {
+    parts.extend(plot(game, TOPS[0], "Black's chance to win", percents, |it| it.win_rate));
+    parts.extend(plot(game, TOPS[1], "Black's lead in points", points, |it| {
         0.5 + it.lead / range / 2.0
     }));
-    parts.extend(list(summary, Color::Black, LEFT));
-    parts.extend(list(summary, Color::White, LEFT.midpoint(RIGHT)));
+    parts.extend(list(game, Color::Black, LEFT));
+    parts.extend(list(game, Color::White, LEFT.midpoint(RIGHT)));
     parts.join("\n") + "\n</svg>\n"
 }
 
 /// `height` goes from 0 to 1, and `labels` are for the bottom, the middle and the top.
 fn plot(
-    summary: &Summary,
+    game: &ReviewedGame,
     top: f32,
     heading: &str,
     labels: [String; 3],
     height: impl Fn(Standing) -> f32,
 ) -> Vec<String> {
-    let moves = summary.review.verdicts.len();
-    let x = |number: usize| LEFT + (RIGHT - LEFT) * number as f32 / moves as f32;
+    let moves = game.review.verdicts.len();
+    let x = |place: usize| LEFT + (RIGHT - LEFT) * place as f32 / moves as f32;
     let y = |share: f32| top + PLOT_HEIGHT * (1.0 - share.clamp(0.0, 1.0));
-    let standings = summary.review.standings().enumerate();
+    let standings = game.review.standings().enumerate();
     let curve: String =
         standings.map(|(at, it)| format!("{:.1},{:.1} ", x(at), y(height(it)))).collect();
     let even = y(0.5);
@@ -67,23 +67,27 @@ fn plot(
         parts.push(format!(r#"<path d="M{LEFT} {}H{RIGHT}" stroke="{ink}"/>"#, y(share)));
         parts.push(text((LEFT - 12.0, y(share) + 4.0), Style::Note("end"), &label));
     }
-    for number in (0..=moves).step_by(round_up(moves.div_ceil(12))) {
-        let label = if number == 0 { "move 0".to_owned() } else { number.to_string() };
-        parts.push(text((x(number), y(0.0) + 26.0), Style::Note("middle"), &label));
+    for (tick, (place, number)) in game.ticks(13).enumerate() {
+        let label = if tick == 0 { format!("move {number}") } else { number.to_string() };
+        parts.push(text((x(place), y(0.0) + 26.0), Style::Note("middle"), &label));
     }
     parts.push(format!(
         r##"<polyline points="{curve}" fill="none" stroke="#0969da" stroke-width="2" stroke-linejoin="round"/>"##
     ));
-    for costly in Color::BOTH.into_iter().flat_map(|color| summary.costliest(color)) {
+    for costly in Color::BOTH.into_iter().flat_map(|color| game.costliest(color)) {
         let (played, after) = (costly.verdict.played, costly.verdict.after);
-        parts.push(stone((x(played.number), y(height(after))), played.color, played.number));
+        parts.push(stone(
+            (x(game.place_of(played.number)), y(height(after))),
+            played.color,
+            played.number,
+        ));
     }
     parts
 }
 
-fn list(summary: &Summary, color: Color, left: f32) -> Vec<String> {
-    let mut parts = vec![text((left, LIST_TOP), Style::Heading, &summary.player(color))];
-    let mistakes = summary.costliest(color);
+fn list(game: &ReviewedGame, color: Color, left: f32) -> Vec<String> {
+    let mut parts = vec![text((left, LIST_TOP), Style::Heading, &game.player(color))];
+    let mistakes = game.costliest(color);
     if mistakes.is_empty() {
         parts.push(text(
             (left, LIST_TOP + LINE_HEIGHT),

@@ -3,20 +3,47 @@
 use kosumi::board::{ByColor, Color};
 use kosumi::review::{Costly, Review};
 use kosumi::rules::Game;
+use kosumi::sgf::{Assumed, MainLine, Record};
 
 /// A longer name is cut, so that it fits the chart.
 const NAME_CHARS: usize = 30;
 
-pub struct Summary {
+pub struct ReviewedGame {
     pub review: Review,
     pub start: Game,
+    pub assumed: Assumed,
     pub players: ByColor<Option<String>>,
     pub result: Option<String>,
     /// How many of each side's moves are listed.
     pub listed: usize,
 }
 
-impl Summary {
+impl ReviewedGame {
+    pub fn new(record: &Record, line: MainLine, review: Review, listed: usize) -> Self {
+        let players = ByColor(["PB", "PW"].map(|name| record.game_info(name)));
+        let MainLine { start, assumed, .. } = line;
+        Self { review, start, assumed, players, result: record.game_info("RE"), listed }
+    }
+
+    /// The number of the move that led to the standing at this place in [`Review::standings`].
+    /// Handicap stones that were written as moves have numbers too.
+    pub fn number_at(&self, place: usize) -> usize {
+        place + self.review.verdicts.first().map_or(0, |first| first.played.number - 1)
+    }
+
+    /// The reverse of [`Self::number_at`].
+    pub fn place_of(&self, number: usize) -> usize {
+        number - self.number_at(0)
+    }
+
+    /// The places to label on an axis, with their move numbers: about `most` round ones.
+    pub fn ticks(&self, most: usize) -> impl Iterator<Item = (usize, usize)> {
+        let moves = self.review.verdicts.len();
+        let step = round_up((moves + 1).div_ceil(most));
+        let numbered = (0..=moves).map(|place| (place, self.number_at(place)));
+        numbered.filter(move |(_, number)| number % step == 0)
+    }
+
     pub fn costliest(&self, color: Color) -> Vec<Costly<'_>> {
         self.review.costliest(color, self.listed)
     }
@@ -39,13 +66,17 @@ impl Summary {
     }
 
     pub fn terms(&self) -> String {
-        let (size, komi, moves) =
-            (self.start.size(), self.start.komi(), self.review.verdicts.len());
-        let mut terms = vec![format!("{size}×{size}"), format!("komi {komi}")];
+        let (size, moves) = (self.start.size(), self.review.verdicts.len());
+        let note = |is_assumed: bool| if is_assumed { " (assumed)" } else { "" };
+        let mut terms = vec![
+            format!("{}×{}", size.width(), size.height()),
+            format!("komi {}{}", self.start.komi(), note(self.assumed.komi.is_some())),
+        ];
         terms.extend(
             (self.start.handicap() > 0).then(|| format!("handicap {}", self.start.handicap())),
         );
-        terms.push(format!("{} rules", self.start.rules().name().unwrap_or("custom")));
+        let rules = self.start.rules().name().unwrap_or("custom");
+        terms.push(format!("{rules} rules{}", note(self.assumed.rules.is_some())));
         terms.push(format!("{moves} move{}", if moves == 1 { "" } else { "s" }));
         terms.extend(self.result.as_deref().map(|result| format!("result {}", printable(result))));
         terms.join(", ")
@@ -59,7 +90,7 @@ fn printable(text: &str) -> String {
 }
 
 /// The least of 1, 2, 5, 10, 20 and so on that is not below `number`.
-pub fn round_up(number: usize) -> usize {
+fn round_up(number: usize) -> usize {
     let round = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
     round.into_iter().find(|round| *round >= number).unwrap_or(number)
 }

@@ -2,39 +2,41 @@
 
 use serde_json::{Value, json};
 
-use super::summary::Summary;
+use super::game::ReviewedGame;
 use kosumi::board::{Color, Move};
 use kosumi::review::{Lost, Verdict};
 
 pub const FORMAT_VERSION: u32 = 1;
 
-pub fn report(summary: &Summary) -> Value {
+pub fn report(game: &ReviewedGame) -> Value {
     let player = |color| {
-        let worst: Vec<_> = summary
+        let worst: Vec<_> = game
             .review
-            .worst_mistakes(color, summary.listed)
+            .worst_mistakes(color, game.listed)
             .iter()
             .map(|it| it.played.number)
             .collect();
         json!({
-            "name": summary.players[color],
+            "name": game.players[color],
             "worst_mistakes": worst,
-            "costliest_moves": summary.costliest(color).iter().map(|it| it.verdict.played.number).collect::<Value>(),
-            "mean_points_lost": mean_losses(summary.review.lost_by_phase(color)),
+            "costliest_moves": game.costliest(color).iter().map(|it| it.verdict.played.number).collect::<Value>(),
+            "mean_points_lost": mean_losses(game.review.lost_by_phase(color)),
         })
     };
-    let start = summary.review.start;
+    let assumed = [game.assumed.komi.and(Some("komi")), game.assumed.rules.and(Some("rules"))];
+    let start = game.review.start;
     json!({
         "format_version": FORMAT_VERSION,
-        "size": summary.start.size().side(),
-        "komi": summary.start.komi(),
-        "handicap": summary.start.handicap(),
-        "rules": summary.start.rules().name(),
-        "result": summary.result,
+        "size": game.start.size().side(),
+        "komi": game.start.komi(),
+        "handicap": game.start.handicap(),
+        "rules": game.start.rules().name(),
+        "assumed": assumed.into_iter().flatten().collect::<Value>(),
+        "result": game.result,
         "black": player(Color::Black),
         "white": player(Color::White),
         "start": { "black_win_rate": rounded(start.win_rate), "black_lead": rounded(start.lead) },
-        "moves": summary.review.verdicts.iter().map(verdict).collect::<Vec<_>>(),
+        "moves": game.review.verdicts.iter().map(verdict).collect::<Vec<_>>(),
     })
 }
 
