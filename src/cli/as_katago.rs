@@ -7,7 +7,6 @@ use std::process::ExitCode;
 use super::flags::{AdviceFlags, EngineFlags, network_file, up_to};
 use super::serve::{self, GtpFlags};
 use crate::gtp;
-pub use crate::katago::with_usual_dashes;
 use crate::katago::{self, Config};
 use crate::process::Exit;
 use kosumi::board::Size;

@@ -6,14 +6,11 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
 use super::{choices, tuning};
-pub use crate::files::read_network as load_network;
+use crate::files;
 use crate::play::RankChoice;
-use kosumi::board::Size;
 use kosumi::engine::{Evaluator, Level, Settings};
 use kosumi::network::Network;
-use kosumi::rules::{Game, Rules, fixed_handicap};
-
-const HANDICAP_KOMI: f64 = 0.5;
+use kosumi::rules::Rules;
 
 /// For a command that plays.
 #[derive(Clone, Debug, clap::Args)]
@@ -139,29 +136,8 @@ pub fn fixed_rank(text: &str) -> Result<RankChoice, String> {
     text.parse()
 }
 
-/// A handicap of one stone only lowers the komi.
-pub fn new_game(
-    size: Size,
-    komi: Option<f64>,
-    handicap: Option<u8>,
-    rules: Rules,
-) -> Result<Game, String> {
-    let stones = usize::from(handicap.unwrap_or(0));
-    let usual_komi = if stones == 0 { Game::default().komi() } else { HANDICAP_KOMI };
-    let mut game = Game::new(size, komi.unwrap_or(usual_komi), rules);
-    if stones >= 2 {
-        fixed_handicap(size, stones).and_then(|points| game.place_handicap(&points)).map_err(
-            |_| {
-                let most = (2..stones).rfind(|&fewer| fixed_handicap(size, fewer).is_ok());
-                format!("a {size}×{size} board takes a handicap of at most {}", most.unwrap_or(1))
-            },
-        )?;
-    }
-    Ok(game)
-}
-
 pub fn network_file() -> impl TypedValueParser<Value = Network> {
-    PathBufValueParser::new().try_map(|path: PathBuf| load_network(&path))
+    PathBufValueParser::new().try_map(|path: PathBuf| files::read_network(&path))
 }
 
 pub fn playouts() -> RangedU64ValueParser {

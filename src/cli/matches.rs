@@ -92,7 +92,8 @@ pub fn run(arguments: Arguments) -> Exit {
         return run::report_on(&report, sprt, json);
     };
     let rules = play.rules.unwrap_or(Rules::default_for(play.size));
-    let start = flags::new_game(play.size, play.komi, play.handicap, rules)?;
+    let start =
+        Game::with_handicap(play.size, play.komi, play.handicap.unwrap_or(0).into(), rules)?;
     let openings = play.openings.map(|path| openings::read(&path, &start)).transpose()?;
     let mut plan = Match {
         terms: MatchTerms {

@@ -2,9 +2,9 @@
 
 mod as_katago;
 mod bench;
-pub mod choices;
-pub mod flags;
-pub mod learn;
+mod choices;
+mod flags;
+mod learn;
 mod logging;
 mod matches;
 mod play;
@@ -13,12 +13,13 @@ mod review;
 mod serve;
 mod signposts;
 mod solve;
-pub mod tuning;
+mod tuning;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+use crate::katago;
 use crate::process::{self, Exit};
 
 const USAGE: &str = "kosumi <COMMAND> [OPTIONS]
@@ -64,7 +65,7 @@ enum Command {
 
 /// Runs the `kosumi` program with this process's arguments.
 pub fn run() -> ExitCode {
-    let words = as_katago::with_usual_dashes(std::env::args_os().collect());
+    let words = katago::with_usual_dashes(std::env::args_os().collect());
     let mut command = signposts::with_later_commands(Arguments::command());
     let matches = command.try_get_matches_from_mut(&words);
     let arguments = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {

@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub use crate::process::Interrupt;
+use crate::process::Interrupt;
 
 const MAX_REPLY_BYTES: u64 = 16 << 20;
 /// How often a wait looks for an interruption.

@@ -8,10 +8,7 @@ pub fn stated_in(nodes: &[&Node]) -> Option<Color> {
     let by_words = |node: &&Node| {
         ["C", "N", "GN", "GC"].iter().find_map(|name| named_player(&node.text(name)?))
     };
-    nodes
-        .iter()
-        .find_map(|node| node.text("PL")?.trim().parse().ok())
-        .or_else(|| nodes.iter().find_map(by_words))
+    nodes.iter().find_map(|node| node.player()).or_else(|| nodes.iter().find_map(by_words))
 }
 
 /// From words such as "White to live" or "Black first".
