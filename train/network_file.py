@@ -28,8 +28,10 @@ def layer_weights(layer: nn.Conv2d | nn.Linear, outputs: int | None = None) -> I
 def block_weights(blocks: nn.ModuleList) -> Iterator[Tensor]:
     for block in blocks:
         assert isinstance(block, Block)
-        for layer in filter(None, (block.first, block.from_pool, block.second)):
-            yield from layer_weights(layer)
+        yield from layer_weights(block.first)
+        if block.from_pool:
+            yield from layer_weights(block.from_pool)
+        yield from layer_weights(block.second)
 
 
 def stored_weights(student: Student) -> list[Tensor]:
