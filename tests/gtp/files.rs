@@ -44,7 +44,7 @@ fn the_rules_of_a_file_last_for_its_game_unless_the_user_chose_others() {
         assert!(board.contains(&format!("Rules: {rules},")), "{commands}: {board}");
     };
     rules_after("loadsgf a.sgf", "japanese");
-    rules_after("clear_board", "simple");
+    rules_after("clear_board", "chinese");
     rules_after("kgs-rules aga;loadsgf a.sgf", "aga");
     let mut flagged = Gtp::spawn(kosumi("--rules simple").current_dir(&folder));
     assert!(flagged.script("loadsgf a.sgf").ok("showboard").contains("Rules: simple,"));
@@ -167,7 +167,7 @@ fn a_save_with_no_room_leaves_the_old_file_whole() {
 #[test]
 fn rules_that_are_not_known_are_warned_of_unless_others_were_chosen() {
     let folder = crate::common::scratch("unknown-rules");
-    std::fs::write(folder.join("g.sgf"), "(;SZ[9]RU[club\u{1b}[2J])").unwrap();
+    std::fs::write(folder.join("g.sgf"), "(;SZ[9]KM[7]RU[club\u{1b}[2J])").unwrap();
     let log = |flags| {
         crate::common::run(crate::common::kosumi(flags).current_dir(&folder), "loadsgf g.sgf\n")
             .stderr
