@@ -79,21 +79,6 @@ impl Collection {
             self[root].set("AP", others.into_iter().chain([signature()]));
         }
     }
-
-    pub fn game_info(&self, name: &str) -> Option<String> {
-        Record::from(self).game_info(name)
-    }
-
-    pub fn rules(&self) -> Option<Rules> {
-        Record::from(self).rules()
-    }
-
-    pub fn warn_of_unknown_rules(&self, instead: Rules) {
-        if let Some(name) = self.game_info("RU").filter(|_| self.rules().is_none()) {
-            let (name, instead) = (excerpt(&name), rules_text(instead));
-            log::warn!("the rules RU[{name}] are not known, so {instead} rules are used");
-        }
-    }
 }
 
 impl Record<'_> {

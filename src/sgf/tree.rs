@@ -131,22 +131,6 @@ impl Collection {
         children.retain(|&child| keeps(self, child));
         self[node].children = children;
     }
-
-    /// A game of its own: `root`, and then the main line from `start` on.
-    pub fn line_through(&self, root: NodeId, start: Option<NodeId>) -> Self {
-        let (mut line, mut last) = (Self::empty(), None);
-        let rest = std::iter::successors(start, |&id| self[id].children.first().copied());
-        for id in std::iter::once(root).chain(rest) {
-            let added = line.add(last);
-            (line[added].properties, last) = (self[id].properties.clone(), Some(added));
-        }
-        line
-    }
-
-    /// The nodes of the first game, taking the first variation at every fork.
-    pub fn main_line(&self) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(Some(Self::ROOT), |&id| self[id].children.first().copied())
-    }
 }
 
 impl Index<NodeId> for Collection {

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{End, Notice, Session};
+use super::notice::Notice;
+use super::state::{End, Session};
 use crate::play::autosave::Kept;
 
 impl Session {

@@ -1,29 +1,15 @@
 //! Stepping through the mistakes of the game.
 
-use super::{Notice, Session};
+use super::notice::{Notice, which_does};
+use super::state::{Lesson, Session};
 use crate::play::thinker::Question;
-use kosumi::board::{Color, Point};
+use kosumi::board::Color;
 use kosumi::review::{Review, Verdict};
-use kosumi::rules::Game;
 use kosumi::tactics::effect;
 
 /// Of each person.
 const MOST_MISTAKES: usize = 6;
 const LEAST_POINTS: f32 = 1.5;
-
-pub struct Lesson {
-    /// In the order of the game. Never empty.
-    mistakes: Vec<Verdict>,
-    place: usize,
-    /// The game up to and with that mistake.
-    pub game: Game,
-}
-
-impl Lesson {
-    pub fn better_point(&self) -> Option<Point> {
-        self.mistakes[self.place].best_line[0].point()
-    }
-}
 
 impl Session {
     pub fn is_reviewing(&self) -> bool {
@@ -94,7 +80,7 @@ impl Session {
             played.mv,
             loss.points,
             best_line[0],
-            super::words::which_does(why),
+            which_does(why),
         );
         self.notices = vec![Notice::plain(text), Notice::plain("Type next, back or done.")];
     }

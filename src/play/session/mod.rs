@@ -2,7 +2,9 @@
 
 mod keeping;
 mod lesson;
+mod notice;
 mod ranking;
+mod state;
 #[cfg(test)]
 pub mod tests;
 mod words;
@@ -10,55 +12,20 @@ mod words;
 use std::io;
 use std::time::Duration;
 
-pub use words::{Notice, level_name, ranks, strength};
+pub use notice::Notice;
+pub use state::Session;
+pub use words::{level_name, ranks, strength};
 
 use super::autosave::Autosave;
 use super::command::Command;
 use super::game_file::GameFile;
 use super::seats::{Opponent, RankChoice, Seats};
-use super::thinker::{Answer, Inquiry, Question, Thinker};
+use super::thinker::{Answer, Question, Thinker};
 use kosumi::board::{Bitboard, ByColor, Color, Move, Point, Size};
 use kosumi::engine::{Action, Settings};
 use kosumi::rules::{Counting, Game, Rules, Score, Status, fixed_handicap};
 use kosumi::tactics::effect;
-use lesson::Lesson;
-use ranking::NextRank;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum End {
-    Resigned(Color),
-    Counted(Status),
-}
-
-pub struct Session {
-    game: Game,
-    seats: Seats,
-    settings: Settings,
-    /// Those that a flag or a command asked for, which last from game to game.
-    chosen_rules: Option<Rules>,
-    end: Option<End>,
-    file: GameFile,
-    autosave: Autosave,
-    /// Whether a person has changed the game. One that was only looked at is not kept.
-    touched: bool,
-    autosave_failure: Option<io::Error>,
-    thinker: Thinker,
-    inquiry: Option<Inquiry>,
-    /// What has happened since the person last acted.
-    notices: Vec<Notice>,
-    hint: Option<Point>,
-    /// The dead stones of the warning that is showing.
-    warning: Bitboard,
-    /// The dead stones that have had their one warning.
-    warned: Bitboard,
-    /// Dead stones that were counted as alive, and so changed the winner.
-    turned_by: Bitboard,
-    lesson: Option<Lesson>,
-    /// The game's name among the person's results.
-    id: u32,
-    is_rated: bool,
-    next_rank: Option<NextRank>,
-}
+use state::{End, Lesson};
 
 impl Session {
     /// Nothing happens until [`Self::begin`].

@@ -1,17 +1,9 @@
 //! An opponent whose rank follows the person's results.
 
-use super::{End, Notice, Session};
+use super::notice::Notice;
+use super::state::{End, NextRank, Session};
 use crate::play::progress::{Played, Progress};
 use crate::play::seats::{Opponent, RankChoice, Seats};
-use kosumi::engine::Rank;
-
-/// What a result has done to the opponent's rank.
-pub enum NextRank {
-    Moved(Rank),
-    /// A handicap or an unfair komi says more about the result than the rank does.
-    NotEven,
-    NotKept(String),
-}
 
 impl Session {
     fn progress(&self) -> Progress {
