@@ -15,7 +15,7 @@ use crate::gtp::controller::EngineCommand;
 use crate::{files, process};
 use kosumi::board::{Color, Size, Symmetry};
 use kosumi::network::service::{GameState, Service};
-use kosumi::network::{Factors, Network};
+use kosumi::network::{Network, Precision};
 use kosumi::playout::Rng;
 use kosumi::rules::{Game, Rules};
 use kosumi::search::Tuning;
@@ -47,17 +47,15 @@ impl NetworkTrial {
             files::read_network(file).map_err(|error| format!("{}: {error}", file.display()))?;
         let compared = if self.peer.is_some() { self.positions } else { 0 };
         let games = positions(self.records.as_deref(), compared.max(SEARCHES), *size, tuning)?;
-        let (passes, products) = time_forward_passes(&network, &games, tuning);
+        let (passes, (products, precision)) = time_forward_passes(&network, &games, tuning);
         let mut figures = Figures::default();
         figures.note("network", network.to_string());
         figures.note("size", size.side());
         figures.note("network_simd", tuning.network_backend.name());
         figures.note_rounded("network_evaluations_per_second", passes);
-        if let Some((products, factors)) = products {
-            figures.note_rounded("billion_products_per_second", products / 1e9);
-            let peak = peak_products_per_second(factors, tuning);
-            figures.note_rounded("share_of_peak", products / peak);
-        }
+        figures.note_rounded("billion_products_per_second", products / 1e9);
+        let peak = peak_products_per_second(precision, tuning);
+        figures.note_rounded("share_of_peak", products / peak);
         drop(network);
 
         let mut contestants = self.start_contestants()?;
@@ -148,7 +146,7 @@ fn time_forward_passes(
     network: &Network,
     games: &[Game],
     tuning: &Tuning,
-) -> (f64, Option<(f64, Factors)>) {
+) -> (f64, (f64, Precision)) {
     let mut worker = Service::default().worker(network, games[0].size(), tuning.network_backend);
     let states: Vec<GameState> =
         games.iter().map(|game| GameState::of(game, game.to_move())).collect();
@@ -159,16 +157,14 @@ fn time_forward_passes(
         passes += black_box(worker.evaluate_batch(&batch, &mut || false)).len();
     }
     let seconds = began.elapsed().as_secs_f64();
-    (
-        passes as f64 / seconds,
-        worker.products().map(|(count, factors)| (count as f64 / seconds, factors)),
-    )
+    let (products, precision) = worker.products();
+    (passes as f64 / seconds, (products as f64 / seconds, precision))
 }
 
-fn peak_products_per_second(factors: Factors, tuning: &Tuning) -> f64 {
+fn peak_products_per_second(precision: Precision, tuning: &Tuning) -> f64 {
     let (began, mut products) = (Instant::now(), 0);
     while began.elapsed() < PEAK_TIME {
-        products += tuning.network_backend.multiply_in_registers(factors);
+        products += tuning.network_backend.multiply_in_registers(precision);
     }
     products as f64 / began.elapsed().as_secs_f64()
 }

@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use super::explorer::{Explorer, Source};
 use super::ranked_games::{RankedGame, of_size};
 use kosumi::board::{Bitboard, Move, Point, Size};
-use kosumi::network::{katago_input, kosumi_planes};
+use kosumi::network::features;
 use kosumi::playout::Rng;
 
 /// Every board lies in the top left corner of one this large, so that all sizes share a batch.
@@ -98,16 +98,19 @@ fn words(size: Size, planes: &[Bitboard]) -> Vec<u32> {
 /// moves, the teacher's inputs for the whole board, the mover's komi and that person's rank.
 fn ask(explorer: &Explorer, out: &mut Vec<u8>, rng: &mut Rng) {
     let state = explorer.question(rng);
-    let (size, input) = (state.position.size(), katago_input(&state));
+    let (size, input) = (
+        state.position.size(),
+        features::katago::input(&state, kosumi::board::Symmetry::IDENTITY, false),
+    );
     let on_canvas = |words: &[u32]| {
         let mut canvas = [0; CANVAS.area()];
         size.points().zip(words).for_each(|(point, &word)| canvas[place(size, point)] = word);
         canvas
     };
-    let mut planes = on_canvas(&input.board.planes);
-    input.board.legal.iter().for_each(|&point| planes[place(size, point)] |= LEGAL_BIT);
-    let played = explorer.recorded_move().filter(|(point, _)| input.board.legal.contains(point));
-    let own_planes = on_canvas(&words(size, &kosumi_planes(&state).0));
+    let mut planes = on_canvas(&input.planes);
+    input.legal.iter().for_each(|&point| planes[place(size, point)] |= LEGAL_BIT);
+    let played = explorer.recorded_move().filter(|(point, _)| input.legal.contains(point));
+    let own_planes = on_canvas(&words(size, &features::kosumi::planes(&state).0));
     out.extend(own_planes.into_iter().flat_map(|word| (word as u16).to_le_bytes()));
     out.extend(played.map_or(-1, |(point, _)| place(size, point) as i16).to_le_bytes());
     out.extend(planes.into_iter().flat_map(u32::to_le_bytes));

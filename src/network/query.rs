@@ -31,8 +31,6 @@ pub struct GameState<const N: usize = LARGE> {
     pub terms: Terms,
 }
 
-pub type Query<const N: usize = LARGE> = GameState<N>;
-
 impl<const N: usize> GameState<N> {
     pub fn of(game: &Game, to_move: Color) -> Self {
         let (position, rules) = (game.position(), game.rules());

@@ -7,7 +7,7 @@ use std::arch::aarch64::*;
 use std::arch::{asm, is_aarch64_feature_detected};
 use std::mem::transmute;
 
-use super::{GROUP, Kernel, QUADS, Vector, float_operators};
+use super::vector::{BYTE_WORDS, Kernel, LANES, Vector, float_operators};
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +29,13 @@ impl Detected {
     pub fn run(self, kernel: impl Kernel) {
         #[target_feature(enable = "dotprod")]
         fn with_dot_products(kernel: impl Kernel) {
-            kernel.run::<Quarters<true>, 6, 1>();
+            kernel.run::<Quarters<true>>();
         }
         if self.has_dot_products {
             // SAFETY: `detect` found the feature.
             unsafe { with_dot_products(kernel) }
         } else {
-            kernel.run::<Quarters<false>, 4, 1>();
+            kernel.run::<Quarters<false>>();
         }
     }
 }
@@ -70,13 +70,13 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
     const ROWS: usize = 5;
 
     #[inline(always)]
-    fn from_words(words: [u32; GROUP]) -> Self {
+    fn from_words(words: [u32; LANES]) -> Self {
         // SAFETY: both types are 64 plain bytes.
-        Self(unsafe { transmute::<[u32; GROUP], [int32x4_t; 4]>(words) })
+        Self(unsafe { transmute::<[u32; LANES], [int32x4_t; 4]>(words) })
     }
 
     #[inline(always)]
-    fn words(self) -> [u32; GROUP] {
+    fn words(self) -> [u32; LANES] {
         // SAFETY: both types are 64 plain bytes.
         unsafe { transmute(self.0) }
     }
@@ -103,8 +103,18 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
     }
 
     #[inline(always)]
-    fn shift_to_exponent(self) -> Self {
-        quarterwise!(int32x4_t, x = self => vshlq_n_s32::<23>(x))
+    fn sqrt(self) -> Self {
+        quarterwise!(float32x4_t, x = self => vsqrtq_f32(x))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        quarterwise!(int32x4_t, x = self => vshlq_s32(x, vdupq_n_s32(bits as i32)))
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        quarterwise!(int32x4_t, x = self, y = other => veorq_s32(x, y))
     }
 
     #[inline(always)]
@@ -113,10 +123,8 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
     }
 
     #[inline(always)]
-    fn add_byte_products(self, activations: [u8; 4], weights: Self) -> Self {
-        // Activations of seven bits read the same as signed bytes.
-        let activations = Self::splat_word(u32::from_ne_bytes(activations));
-        quarterwise!(int32x4_t, sum = self, x = activations, y = weights => {
+    fn add_byte_products(self, inputs: Self, weights: Self) -> Self {
+        quarterwise!(int32x4_t, sum = self, x = inputs, y = weights => {
             let (x, y) = (vreinterpretq_s8_s32(x), vreinterpretq_s8_s32(y));
             if DOT {
                 sdot(sum, x, y)
@@ -128,8 +136,8 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
     }
 
     #[inline(always)]
-    fn plus_multiple(self, factor: f32, other: Self) -> Self {
-        quarterwise!(float32x4_t, x = self, y = other => vfmaq_n_f32(x, y, factor))
+    fn mul_add(self, factor: Self, term: Self) -> Self {
+        quarterwise!(float32x4_t, x = self, y = factor, z = term => vfmaq_f32(z, x, y))
     }
 
     /// There is no dot product of 16-bit numbers. The pairs are taken apart, which the compiler
@@ -176,18 +184,12 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
     }
 
     #[inline(always)]
-    fn to_quads(self) -> [u32; QUADS] {
+    fn to_bytes(self) -> [u32; BYTE_WORDS] {
         // SAFETY: the processor has NEON. The types on each side are plain bytes, and as many.
         unsafe {
             let [a, b, c, d] = transmute::<[int32x4_t; 4], [int8x16_t; 4]>(self.0);
             transmute([vuzp1q_s8(a, b), vuzp1q_s8(c, d)])
         }
-    }
-
-    /// Both factors of a byte product are signed here.
-    #[inline(always)]
-    fn add_quad_products(self, quad: u32, weights: Self) -> Self {
-        self.add_byte_products(quad.to_le_bytes(), weights)
     }
 
     #[inline(always)]

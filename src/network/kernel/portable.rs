@@ -3,7 +3,7 @@
 use wide::bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4};
 
-use super::{GROUP, QUADS, Vector, float_operators};
+use super::vector::{BYTE_WORDS, LANES, Vector, float_operators};
 
 #[derive(Clone, Copy)]
 pub struct Quarters([i32x4; 4]);
@@ -31,12 +31,12 @@ impl Vector for Quarters {
     const ROWS: usize = 3;
 
     #[inline(always)]
-    fn from_words(words: [u32; GROUP]) -> Self {
+    fn from_words(words: [u32; LANES]) -> Self {
         Self(cast(words))
     }
 
     #[inline(always)]
-    fn words(self) -> [u32; GROUP] {
+    fn words(self) -> [u32; LANES] {
         cast(self.0)
     }
 
@@ -61,8 +61,18 @@ impl Vector for Quarters {
     }
 
     #[inline(always)]
-    fn shift_to_exponent(self) -> Self {
-        quarterwise!(i32x4, x = self => x << 23)
+    fn sqrt(self) -> Self {
+        quarterwise!(f32x4, x = self => x.sqrt())
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        quarterwise!(i32x4, x = self => x << bits)
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        quarterwise!(i32x4, x = self, y = other => x ^ y)
     }
 
     #[inline(always)]
@@ -71,11 +81,10 @@ impl Vector for Quarters {
     }
 
     #[inline(always)]
-    fn add_byte_products(self, activations: [u8; 4], weights: Self) -> Self {
-        let (low, high) = bytes_apart(cast([activations; 4]));
-        quarterwise!(i32x4, sum = self, weights = weights => {
-            let weights = bytes_apart(cast(weights));
-            sum + (weights.0.dot(low) + weights.1.dot(high))
+    fn add_byte_products(self, inputs: Self, weights: Self) -> Self {
+        quarterwise!(i32x4, sum = self, x = inputs, y = weights => {
+            let (x, y) = (bytes_apart(cast(x)), bytes_apart(cast(y)));
+            sum + (x.0.dot(y.0) + x.1.dot(y.1))
         })
     }
 
@@ -106,14 +115,8 @@ impl Vector for Quarters {
     }
 
     #[inline(always)]
-    fn to_quads(self) -> [u32; QUADS] {
-        cast(cast::<_, [i16; 2 * GROUP]>(self.0).map(|short| short as i8))
-    }
-
-    /// Both factors of a byte product are signed here.
-    #[inline(always)]
-    fn add_quad_products(self, quad: u32, weights: Self) -> Self {
-        self.add_byte_products(quad.to_le_bytes(), weights)
+    fn to_bytes(self) -> [u32; BYTE_WORDS] {
+        cast(cast::<_, [i16; 2 * LANES]>(self.0).map(|short| short as i8))
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! What a network knows, for those that must make up for the rest.
 
 use crate::network::Network;
+use crate::network::model::Family;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Knowledge {
@@ -19,7 +20,7 @@ pub struct Knowledge {
 impl Knowledge {
     pub fn of(network: &Network) -> Self {
         // KataGo's networks have all of these, and our own have none.
-        let all = network.knows_the_rules();
+        let all = matches!(network.0.family, Family::KataGo { .. });
         Self { rules: all, komi: all, history: all, ladders: all, steady_ownership: all }
     }
 }

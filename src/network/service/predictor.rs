@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use super::cache::{Cache, Key};
 use super::prediction::Prediction;
-use super::worker::{Interrupt, Worker};
+use super::worker::Worker;
 use crate::board::Size;
 use crate::host::Host;
 use crate::network::Network;
 use crate::network::evaluation::Evaluation;
+use crate::network::executor::Interrupt;
 use crate::network::query::GameState;
 
 /// Which network to ask. Where there is only one, it gives both.

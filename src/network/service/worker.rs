@@ -1,17 +1,17 @@
 //! One thread's use of a network.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::board::{Move, Size, Symmetry};
+use crate::host::{Host, lock};
 use crate::network::evaluation::Evaluation;
+use crate::network::executor::{Executor, Interrupt};
+use crate::network::ops::Team;
 use crate::network::query::GameState;
-use crate::network::{Backend, Factors, Network, Runner};
-
-/// Asked between the blocks of a forward pass, which is given up once it answers true.
-pub type Interrupt<'a> = &'a mut dyn FnMut() -> bool;
+use crate::network::{Backend, Network, Precision};
 
 #[derive(Clone, Default)]
-pub struct IdleExecutors(Arc<()>);
+pub struct IdleExecutors(Arc<Mutex<Vec<Executor>>>);
 
 /// Evaluates positions of one size.
 pub struct Worker<'a> {
@@ -19,7 +19,8 @@ pub struct Worker<'a> {
     network: &'a Network,
     size: Size,
     backend: Backend,
-    executor: Runner<'a>,
+    /// It is there until the worker is dropped.
+    executor: Option<Executor>,
 }
 
 impl<'a> Worker<'a> {
@@ -29,8 +30,12 @@ impl<'a> Worker<'a> {
         size: Size,
         backend: Backend,
     ) -> Self {
-        let executor = Runner::new(network, size, backend);
-        Self { home: home.clone(), network, size, backend, executor }
+        let mut idle = lock(&home.0);
+        idle.retain(|executor| executor.size() == size);
+        let kept = idle.iter().position(|executor| executor.runs(&network.0, backend));
+        let executor = kept
+            .map_or_else(|| Executor::new(&network.0, size, backend), |at| idle.swap_remove(at));
+        Self { home: home.clone(), network, size, backend, executor: Some(executor) }
     }
 
     /// Another from the same service, for the same size.
@@ -46,14 +51,23 @@ impl<'a> Worker<'a> {
         self.size
     }
 
+    fn executor(&mut self) -> &mut Executor {
+        self.executor.as_mut().expect("it has not been dropped")
+    }
+
     /// The positions that it takes at once to run at full speed.
     pub fn best_batch(&self) -> usize {
-        self.executor.best_batch()
+        self.network.0.best_batch(self.size)
+    }
+
+    /// Splits each evaluation across this many threads, if the network is a transformer.
+    pub fn split_across(&mut self, threads: usize, host: Host) {
+        self.executor().set_team(Team { host, threads });
     }
 
     /// Shows the network the board as seen through `view`, one of the size's symmetries.
     pub fn evaluate<const N: usize>(&mut self, state: &GameState<N>, view: Symmetry) -> Evaluation {
-        self.executor.evaluate(state, view)
+        self.executor().evaluate(state, view)
     }
 
     /// One evaluation for each state, or none at all if it was interrupted.
@@ -62,7 +76,7 @@ impl<'a> Worker<'a> {
         states: &[(&GameState<N>, Symmetry)],
         interrupt: Interrupt,
     ) -> Vec<Evaluation> {
-        self.executor.evaluate_batch(states, interrupt)
+        self.executor().evaluate_batch(states, interrupt)
     }
 
     /// An evaluation, and the logits of its moves for a person this many stones above 1 dan. There
@@ -73,11 +87,18 @@ impl<'a> Worker<'a> {
         view: Symmetry,
         stones: f32,
     ) -> Option<(Evaluation, Vec<(Move, f32)>)> {
-        self.executor.imitate(state, view, stones)
+        self.executor().imitate(state, view, stones)
     }
 
-    /// The multiplications of its executor so far, and what nearly all of them are of.
-    pub fn products(&self) -> Option<(u64, Factors)> {
-        self.executor.products()
+    /// The multiplications of its executor so far, in the precision that most of them have.
+    pub fn products(&mut self) -> (u64, Precision) {
+        self.executor().products()
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.executor().set_team(Team::ALONE);
+        lock(&self.home.0).extend(self.executor.take());
     }
 }

@@ -4,8 +4,7 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{BYTE_OFFSET, prefetch};
-use crate::network::kernel::{GROUP, QUADS, Vector, float_operators};
+use crate::network::kernel::vector::{BYTE_OFFSET, BYTE_WORDS, LANES, Vector, float_operators};
 
 #[derive(Clone, Copy)]
 pub struct Halves<const VNNI: bool>([__m256i; 2]);
@@ -35,16 +34,17 @@ float_operators!([const VNNI: bool] Halves<VNNI>, |a, b|
 
 impl<const VNNI: bool> Vector for Halves<VNNI> {
     const ROWS: usize = 5;
-    const PAIRS: usize = 4;
+    const UNROLL: usize = 4;
+    const OFFSETS_BYTES: bool = true;
 
     #[inline(always)]
-    fn from_words(words: [u32; GROUP]) -> Self {
+    fn from_words(words: [u32; LANES]) -> Self {
         // SAFETY: both types are 64 plain bytes.
-        Self(unsafe { transmute::<[u32; GROUP], [__m256i; 2]>(words) })
+        Self(unsafe { transmute::<[u32; LANES], [__m256i; 2]>(words) })
     }
 
     #[inline(always)]
-    fn words(self) -> [u32; GROUP] {
+    fn words(self) -> [u32; LANES] {
         // SAFETY: both types are 64 plain bytes.
         unsafe { transmute(self.0) }
     }
@@ -71,8 +71,18 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
-    fn shift_to_exponent(self) -> Self {
-        halfwise!(__m256i, x = self => _mm256_slli_epi32::<23>(x))
+    fn sqrt(self) -> Self {
+        halfwise!(__m256, x = self => _mm256_sqrt_ps(x))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        halfwise!(__m256i, x = self => _mm256_sll_epi32(x, _mm_cvtsi32_si128(bits as i32)))
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        halfwise!(__m256i, x = self, y = other => _mm256_xor_si256(x, y))
     }
 
     #[inline(always)]
@@ -83,14 +93,13 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
-    fn add_byte_products(self, activations: [u8; 4], weights: Self) -> Self {
-        let activations = Self::splat_word(u32::from_ne_bytes(activations));
-        halfwise!(__m256i, sum = self, x = activations, y = weights => if VNNI {
-            _mm256_dpbusd_avx_epi32(sum, x, y)
+    fn add_byte_products(self, inputs: Self, weights: Self) -> Self {
+        if VNNI {
+            halfwise!(__m256i, sum = self, x = inputs, y = weights => _mm256_dpbusd_avx_epi32(sum, x, y))
         } else {
-            let pairs = _mm256_maddubs_epi16(x, y);
-            _mm256_add_epi32(sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
-        })
+            // SAFETY: the processor has AVX2.
+            Self(unsafe { multiply_bytes_and_widen(self.0, inputs.0, weights.0) })
+        }
     }
 
     #[inline(always)]
@@ -127,7 +136,7 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
-    fn to_quads(self) -> [u32; QUADS] {
+    fn to_bytes(self) -> [u32; BYTE_WORDS] {
         // SAFETY: the processor has AVX2. Both types are 32 plain bytes.
         unsafe {
             let bytes = _mm256_permute4x64_epi64::<0xD8>(_mm256_packs_epi16(self.0[0], self.0[1]));
@@ -146,7 +155,7 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
-    fn start_quad_sum(weight_totals: Self) -> Self {
+    fn start_short_sums(weight_totals: Self) -> Self {
         halfwise!(__m256i, totals = weight_totals => if VNNI {
             _mm256_madd_epi16(totals, _mm256_set1_epi16(-BYTE_OFFSET))
         } else {
@@ -155,27 +164,28 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
-    fn add_quad_products(self, quad: u32, weights: Self) -> Self {
+    fn add_byte_products_to_shorts(self, inputs: u32, weights: Self) -> Self {
         if VNNI {
-            return self.add_byte_products(quad.to_le_bytes(), weights);
+            return self.add_byte_products(Self::splat_word(inputs), weights);
         }
         // SAFETY: the processor has AVX2.
-        Self(unsafe { multiply_bytes_and_add(self.0, _mm256_set1_epi32(quad as i32), weights.0) })
+        Self(unsafe { multiply_bytes_and_add(self.0, _mm256_set1_epi32(inputs as i32), weights.0) })
     }
 
     #[inline(always)]
-    fn finish_quad_sum(self) -> Self {
+    fn finish_short_sums(self) -> Self {
         halfwise!(__m256i, x = self => if VNNI { x } else { _mm256_madd_epi16(x, _mm256_set1_epi16(1)) })
     }
 
     #[inline(always)]
-    fn plus_multiple(self, factor: f32, other: Self) -> Self {
-        halfwise!(__m256, x = self, y = other => _mm256_fmadd_ps(_mm256_set1_ps(factor), y, x))
+    fn mul_add(self, factor: Self, term: Self) -> Self {
+        halfwise!(__m256, x = self, y = factor, z = term => _mm256_fmadd_ps(x, y, z))
     }
 
     #[inline(always)]
     fn prefetch(address: *const u8) {
-        prefetch(address);
+        // SAFETY: every x86-64 has the instruction, which never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 }
 
@@ -205,3 +215,28 @@ macro_rules! multiply_and_add {
 }
 multiply_and_add!(multiply_shorts_and_add, "vpmaddwd", "vpaddd");
 multiply_and_add!(multiply_bytes_and_add, "vpmaddubsw", "vpaddw");
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn multiply_bytes_and_widen(
+    mut sums: [__m256i; 2],
+    x: [__m256i; 2],
+    y: [__m256i; 2],
+) -> [__m256i; 2] {
+    // SAFETY: the instructions are enabled here, and touch only these registers.
+    unsafe {
+        asm!(
+            "vpmaddubsw {first}, {x0}, {y0}",
+            "vpmaddubsw {second}, {x1}, {y1}",
+            "vpmaddwd {first}, {first}, {ones}",
+            "vpmaddwd {second}, {second}, {ones}",
+            "vpaddd {sum0}, {sum0}, {first}",
+            "vpaddd {sum1}, {sum1}, {second}",
+            sum0 = inout(ymm_reg) sums[0], sum1 = inout(ymm_reg) sums[1],
+            x0 = in(ymm_reg) x[0], x1 = in(ymm_reg) x[1], y0 = in(ymm_reg) y[0], y1 = in(ymm_reg) y[1],
+            ones = in(ymm_reg) _mm256_set1_epi16(1), first = out(ymm_reg) _, second = out(ymm_reg) _,
+            options(nomem, nostack, preserves_flags),
+        );
+    }
+    sums
+}

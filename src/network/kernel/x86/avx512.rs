@@ -4,8 +4,7 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{BYTE_OFFSET, prefetch};
-use crate::network::kernel::{GROUP, QUADS, Vector, float_operators};
+use crate::network::kernel::vector::{BYTE_OFFSET, BYTE_WORDS, LANES, Vector, float_operators};
 
 #[derive(Clone, Copy)]
 pub struct Whole<const VNNI: bool>(__m512i);
@@ -31,15 +30,17 @@ float_operators!([const VNNI: bool] Whole<VNNI>, |a, b|
 
 impl<const VNNI: bool> Vector for Whole<VNNI> {
     const ROWS: usize = 10;
+    const COLUMNS: usize = 2;
+    const OFFSETS_BYTES: bool = true;
 
     #[inline(always)]
-    fn from_words(words: [u32; GROUP]) -> Self {
+    fn from_words(words: [u32; LANES]) -> Self {
         // SAFETY: both types are 64 plain bytes.
-        Self(unsafe { transmute::<[u32; GROUP], __m512i>(words) })
+        Self(unsafe { transmute::<[u32; LANES], __m512i>(words) })
     }
 
     #[inline(always)]
-    fn words(self) -> [u32; GROUP] {
+    fn words(self) -> [u32; LANES] {
         // SAFETY: both types are 64 plain bytes.
         unsafe { transmute(self.0) }
     }
@@ -66,8 +67,18 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
-    fn shift_to_exponent(self) -> Self {
-        whole!(__m512i, x = self => _mm512_slli_epi32::<23>(x))
+    fn sqrt(self) -> Self {
+        whole!(__m512, x = self => _mm512_sqrt_ps(x))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        whole!(__m512i, x = self => _mm512_sll_epi32(x, _mm_cvtsi32_si128(bits as i32)))
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        whole!(__m512i, x = self, y = other => _mm512_xor_si512(x, y))
     }
 
     #[inline(always)]
@@ -78,9 +89,8 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
-    fn add_byte_products(self, activations: [u8; 4], weights: Self) -> Self {
-        let activations = Self::splat_word(u32::from_ne_bytes(activations));
-        whole!(__m512i, sum = self, x = activations, y = weights => if VNNI {
+    fn add_byte_products(self, inputs: Self, weights: Self) -> Self {
+        whole!(__m512i, sum = self, x = inputs, y = weights => if VNNI {
             _mm512_dpbusd_epi32(sum, x, y)
         } else {
             let pairs = _mm512_maddubs_epi16(x, y);
@@ -118,7 +128,7 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
-    fn to_quads(self) -> [u32; QUADS] {
+    fn to_bytes(self) -> [u32; BYTE_WORDS] {
         // SAFETY: the processor has AVX-512. Both types are 32 plain bytes.
         unsafe {
             let bytes = _mm512_cvtepi16_epi8(self.0);
@@ -137,7 +147,7 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
-    fn start_quad_sum(weight_totals: Self) -> Self {
+    fn start_short_sums(weight_totals: Self) -> Self {
         whole!(__m512i, totals = weight_totals => if VNNI {
             _mm512_madd_epi16(totals, _mm512_set1_epi16(-BYTE_OFFSET))
         } else {
@@ -146,26 +156,27 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
-    fn add_quad_products(self, quad: u32, weights: Self) -> Self {
+    fn add_byte_products_to_shorts(self, inputs: u32, weights: Self) -> Self {
         if VNNI {
-            return self.add_byte_products(quad.to_le_bytes(), weights);
+            return self.add_byte_products(Self::splat_word(inputs), weights);
         }
-        whole!(__m512i, sum = self, x = Self::splat_word(quad), y = weights => _mm512_add_epi16(sum, _mm512_maddubs_epi16(x, y)))
+        whole!(__m512i, sum = self, x = Self::splat_word(inputs), y = weights => _mm512_add_epi16(sum, _mm512_maddubs_epi16(x, y)))
     }
 
     #[inline(always)]
-    fn finish_quad_sum(self) -> Self {
+    fn finish_short_sums(self) -> Self {
         whole!(__m512i, x = self => if VNNI { x } else { _mm512_madd_epi16(x, _mm512_set1_epi16(1)) })
     }
 
     #[inline(always)]
-    fn plus_multiple(self, factor: f32, other: Self) -> Self {
-        whole!(__m512, x = self, y = other => _mm512_fmadd_ps(_mm512_set1_ps(factor), y, x))
+    fn mul_add(self, factor: Self, term: Self) -> Self {
+        whole!(__m512, x = self, y = factor, z = term => _mm512_fmadd_ps(x, y, z))
     }
 
     #[inline(always)]
     fn prefetch(address: *const u8) {
-        prefetch(address);
+        // SAFETY: every x86-64 has the instruction, which never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 }
 

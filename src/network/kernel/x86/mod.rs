@@ -6,15 +6,10 @@
 mod avx2;
 mod avx512;
 
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-
 use avx2::Halves;
 use avx512::Whole;
 
-use super::Kernel;
-
-/// One factor of a byte product is unsigned here, so this is added to each byte of a quad.
-const BYTE_OFFSET: i16 = 128;
+use super::vector::Kernel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Instructions {
@@ -56,19 +51,19 @@ impl Detected {
     pub fn run(self, kernel: impl Kernel) {
         #[target_feature(enable = "avx2,fma")]
         fn avx2(kernel: impl Kernel) {
-            kernel.run::<Halves<false>, 4, 1>();
+            kernel.run::<Halves<false>>();
         }
         #[target_feature(enable = "avx2,fma,avxvnni")]
         fn vnni256(kernel: impl Kernel) {
-            kernel.run::<Halves<true>, 6, 1>();
+            kernel.run::<Halves<true>>();
         }
         #[target_feature(enable = "avx512f,avx512bw,avx512vl")]
         fn avx512(kernel: impl Kernel) {
-            kernel.run::<Whole<false>, 9, 2>();
+            kernel.run::<Whole<false>>();
         }
         #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vnni")]
         fn vnni512(kernel: impl Kernel) {
-            kernel.run::<Whole<true>, 9, 3>();
+            kernel.run::<Whole<true>>();
         }
         // SAFETY: `detect` found every feature that the chosen function turns on.
         #[cfg(one_backend)]
@@ -86,10 +81,4 @@ impl Detected {
             }
         }
     }
-}
-
-#[inline(always)]
-fn prefetch(address: *const u8) {
-    // SAFETY: every x86-64 has the instruction, which never faults.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
 }

@@ -1,0 +1,55 @@
+//! A loaded network, and the two that are built in.
+
+use std::fmt;
+use std::io::Read;
+use std::sync::{Arc, LazyLock};
+
+use super::formats::{self, BadNetwork};
+use super::model::Model;
+use crate::board::Size;
+
+pub(super) const SMALL: &[u8] = include_bytes!("built_in/small.net");
+const LARGE: &[u8] = include_bytes!("built_in/large.net");
+
+/// A handle on a network's weights. Two are equal if they came from one loading.
+#[derive(Clone)]
+pub struct Network(pub(super) Arc<Model>);
+
+impl Network {
+    /// The one that plays on this size. It is unpacked on first use, to keep start-up short.
+    pub fn built_in(size: Size) -> &'static Self {
+        static NETWORKS: [LazyLock<Network>; 2] = [
+            LazyLock::new(|| Network::read(SMALL).expect("a test reads it")),
+            LazyLock::new(|| Network::read(LARGE).expect("a test reads it")),
+        ];
+        &NETWORKS[usize::from(size > Size::NINE)]
+    }
+
+    /// Reads a network file of either family, which may be compressed with gzip.
+    pub fn read(mut file: impl Read) -> Result<Self, BadNetwork> {
+        formats::read(&mut file).map(Arc::new).map(Self)
+    }
+
+    /// That of its file's format.
+    pub fn version(&self) -> usize {
+        self.0.version
+    }
+}
+
+impl PartialEq for Network {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Display for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.name)
+    }
+}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

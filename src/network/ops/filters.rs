@@ -1,0 +1,60 @@
+//! A layer's weights as a file gives them.
+
+use super::tensor::{PACK, Pack, to_packs};
+use crate::network::kernel::{Aligned, LANES};
+
+#[derive(Clone)]
+pub struct Filters {
+    /// The side of the window, which is odd.
+    pub width: usize,
+    pub inputs: usize,
+    pub outputs: usize,
+    /// By the window's row, its column, the input, and the pack of outputs.
+    weights: Vec<Pack>,
+}
+
+impl Filters {
+    /// `weights` go by the window's row, its column, the input and the output.
+    pub fn new(width: usize, inputs: usize, outputs: usize, weights: &[f32]) -> Self {
+        debug_assert_eq!(weights.len(), width * width * inputs * outputs);
+        let mut packs = Vec::with_capacity(width * width * inputs * outputs.div_ceil(PACK));
+        packs.extend(weights.chunks_exact(outputs).flat_map(to_packs));
+        Self { width, inputs, outputs, weights: packs }
+    }
+
+    pub fn packs(&self) -> usize {
+        self.outputs.div_ceil(PACK)
+    }
+
+    /// The weights from one input at one place in the window.
+    #[inline(always)]
+    pub fn at(&self, tap: usize, input: usize, pack: usize) -> &Pack {
+        &self.weights[(tap * self.inputs + input) * self.packs() + pack]
+    }
+
+    /// The weight from one input to one output, in a 1×1 window.
+    #[inline]
+    pub fn weight(&self, input: usize, output: usize) -> f32 {
+        self.at(0, input, output / PACK)[output / LANES % 2].0[output % LANES]
+    }
+
+    /// With each weight multiplied by the factors of its row and its column in the window.
+    pub fn scaled(mut self, factors: &[f32]) -> Self {
+        let per_tap = self.inputs * self.packs();
+        for (tap, packs) in self.weights.chunks_mut(per_tap).enumerate() {
+            let factor = factors[tap / self.width] * factors[tap % self.width];
+            for half in packs.as_flattened_mut() {
+                *half = Aligned(half.0.map(|weight| weight * factor));
+            }
+        }
+        self
+    }
+
+    /// One layer that does the work of both, with `other`'s outputs from the next pack on.
+    /// The two must have the same window and inputs.
+    pub fn beside(&self, other: &Self) -> Self {
+        let rows = self.weights.chunks(self.packs()).zip(other.weights.chunks(other.packs()));
+        let weights = rows.flat_map(|(first, second)| first.iter().chain(second)).copied();
+        Self { outputs: self.packs() * PACK + other.outputs, weights: weights.collect(), ..*self }
+    }
+}

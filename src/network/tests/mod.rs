@@ -1,0 +1,13 @@
+mod katago;
+mod kosumi;
+mod recorded;
+#[path = "../../../tests/common/tiny_network.rs"]
+mod tiny_network;
+
+use super::executor::Executor;
+use super::{Backend, Network};
+use crate::board::Size;
+
+fn executor(network: &Network, size: Size) -> Executor {
+    Executor::new(&network.0, size, Backend::fastest())
+}
