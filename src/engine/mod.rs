@@ -206,8 +206,9 @@ impl Engine {
     }
 
     pub fn analyse_watched(&mut self, request: &Request, watcher: &mut dyn Watcher) -> Report {
-        let Request { color, playouts, time, kind, ref restrictions, with_ownership_by_move } =
-            *request;
+        let Request {
+            color, playouts, time, kind, ref restrictions, with_ownership_by_move, ..
+        } = *request;
         let mut profile = Profile::for_advice(&self.settings, self.game.size());
         if kind == Kind::Live {
             profile.limits = Limits::default();
@@ -219,8 +220,16 @@ impl Engine {
         let profile = profile.with_effort(playouts, time);
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let (root_temperature, keep_tree) = (self.settings.root_temperature, kind == Kind::Live);
-        let task =
-            Task { restrictions, root_temperature, with_ownership_by_move, keep_tree, ..task };
+        let root_evaluation_by =
+            request.with_root_evaluation.then(|| self.settings.network_for(self.game.size()));
+        let task = Task {
+            restrictions,
+            root_temperature,
+            with_ownership_by_move,
+            root_evaluation_by,
+            keep_tree,
+            ..task
+        };
         match kind {
             Kind::Advice => recommend(
                 &mut self.search,

@@ -23,6 +23,8 @@ pub struct Request {
     pub kind: Kind,
     pub restrictions: Vec<Restriction>,
     pub with_ownership_by_move: bool,
+    /// Whether each report is to have what the network says with no search.
+    pub with_root_evaluation: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +57,7 @@ impl Request {
             kind,
             restrictions: Vec::new(),
             with_ownership_by_move: false,
+            with_root_evaluation: false,
         }
     }
 }

@@ -73,7 +73,14 @@ impl<'a> Thinking<'a> {
         }
         let playouts = playouts.min(self.most_playouts);
         let limits = Limits { most_time: self.time_for_one(), ..Limits::playouts(playouts) };
-        let task = Task { limits, keep_tree: false, threads: 1, noise: 0.0, ..task };
+        let task = Task {
+            limits,
+            keep_tree: false,
+            threads: 1,
+            noise: 0.0,
+            root_evaluation_by: None,
+            ..task
+        };
         Some(self.search.run(&task, &mut self.signal)).filter(|_| !self.was_stopped())
     }
 }

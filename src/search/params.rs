@@ -1,11 +1,4 @@
-//! The tuned numbers of the search, and all else that it takes from outside.
-
-use std::fmt;
-use std::sync::Arc;
-
-use super::rave::RaveWeights;
-use crate::host::Host;
-use crate::{network, playout};
+//! The tuned numbers of the search.
 
 macro_rules! parameters {
     ($($(#[$doc:meta])* $name:ident = $default:expr;)*) => {
@@ -98,43 +91,4 @@ parameters! {
     /// The shares of the effort after which a proof begins, and is given up.
     life_proof_from = 0.2;
     life_proof_until = 0.6;
-}
-
-/// What a developer or a test may swap out.
-#[derive(Clone)]
-pub struct Tuning {
-    pub params: Params,
-    /// `None` is the built-in ones.
-    pub rave_weights: Option<Arc<RaveWeights>>,
-    pub playout_backend: playout::Backend,
-    pub network_backend: network::Backend,
-    pub host: Host,
-    pub time: fn() -> std::time::Duration,
-}
-
-impl Default for Tuning {
-    fn default() -> Self {
-        Self {
-            params: Params::default(),
-            rave_weights: None,
-            playout_backend: playout::Backend::fastest(),
-            network_backend: network::Backend::fastest(),
-            host: Host::default(),
-            time: Host::default().now,
-        }
-    }
-}
-
-/// Backends are left out, since all give the same results.
-impl PartialEq for Tuning {
-    fn eq(&self, other: &Self) -> bool {
-        let weights = |tuning: &Self| tuning.rave_weights.as_ref().map(Arc::as_ptr);
-        self.params == other.params && weights(self) == weights(other)
-    }
-}
-
-impl fmt::Debug for Tuning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tuning").field("params", &self.params).finish_non_exhaustive()
-    }
 }

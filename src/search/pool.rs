@@ -3,14 +3,15 @@
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 
-use super::Task;
-use super::evaluator::{Edges, Evaluator, Outcome};
+use super::edges::{Edges, NodeId};
+use super::evaluator::Evaluator;
 use super::report::{Report, Watcher};
 use super::root::Root;
 use super::run::Run;
-use super::summary::Summary;
-use super::tally::Tally;
-use super::tree::{NodeId, Tree};
+use super::task::Task;
+use super::threads::simulate;
+use super::totals::{Finding, Totals};
+use super::tree::Tree;
 use super::utility::Utility;
 use crate::board::{Color, Symmetry, location_count, to_location};
 use crate::network::Network;
@@ -57,37 +58,31 @@ impl<E: Edges> Pool<E> {
         let rng = &mut Rng::seed_from_u64(task.seed);
         let kept = self.kept.take_if(|_| task.builds_on_kept_tree());
         let kept = kept.and_then(|kept| kept.follow(tree, root));
-        let expected = kept.as_ref().map_or_else(Tally::default, |kept| tree.node(kept.root).tally);
-        let utility = evaluator.choose_utility(expected, rng);
+        let kept_root = kept.as_ref().map(|kept| tree.node(kept.root));
+        let utility = evaluator.choose_utility(kept_root.as_ref().map(|node| &node.edges), rng);
+        drop(kept_root);
         let (id, utility, view) = match kept {
             Some(kept) if utility.is_like(&kept.utility) => (kept.root, kept.utility, kept.view),
             unfit => {
                 unfit.inspect(|kept| tree.discard(kept.root));
                 let id = tree.allocate().expect("a kept tree never fills the pool").0;
-                (id, utility, Symmetry::all().choose(rng).expect("there are eight"))
+                (
+                    id,
+                    utility,
+                    task.game.size().symmetries().choose(rng).unwrap_or(Symmetry::IDENTITY),
+                )
             }
         };
 
-        let (mut node, mut summary) =
-            (tree.node(id), Summary::new(locations, task.with_ownership_by_move));
-        if let Some(first_look) = evaluator.open_root(&mut node.edges, &utility, view, rng) {
-            first_look.add_to(&mut summary.ownership);
-            if node.tally.count == 0 {
-                node.tally.add(first_look.estimate());
-            }
-        }
-        for edge in node.edges.allowed() {
-            if let Some(child) = edge.child {
-                summary.by_move[usize::from(edge.location)] = tree.node(child).tally;
-            }
-        }
-        drop(node);
+        let mut totals = Totals::new(locations, task.with_ownership_by_move);
+        let first_look = evaluator.open_root(&mut tree.node(id).edges, tree, &utility, view, rng);
+        first_look.inspect(|it| it.add_to(&mut totals.ownership));
 
         let set_aside = self.kept.as_ref().map(|kept| tree.node(kept.root).descendants + 1);
         let free = tree.capacity() - set_aside.unwrap_or(tree.capacity() / RESERVE);
         let most_nodes = free.min(Tree::<E>::nodes_in(room, locations));
-        let run = Run::new(root, (tree, id), most_nodes, utility, summary);
-        run.go(&mut evaluator, rng, watcher);
+        let run = Run::new(root, (tree, id), most_nodes, utility, totals);
+        simulate(&run, &mut evaluator, rng, watcher);
         let report = run.report();
         if task.builds_on_kept_tree() {
             self.kept = Some(Kept::new(id, task, utility, view));

@@ -1,5 +1,6 @@
 //! What a search is told while it runs, and what it tells.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::board::{Color, Move};
@@ -21,8 +22,12 @@ pub struct Candidate {
     pub visits: u64,
     /// From 0 to 1.
     pub win_rate: f32,
-    /// The lower end of the win rate's 95% interval, from 0 to 1.
+    /// The win rate less what is in doubt about it, from 0 to 1. Of the well-visited moves, a search
+    /// with a network puts the one with the highest first.
     pub lower_bound: f32,
+    /// What the search maximises: the win with a share for the score, from about 0 to 1.
+    pub utility: f32,
+    pub utility_lower_bound: f32,
     /// The share of the prior policy, from 0 to 1.
     pub prior: f32,
     /// In points, after komi.
@@ -64,6 +69,8 @@ pub struct Report {
     /// From -1 (the opponent's) to 1 for each point, in the order of `Size::points`.
     pub ownership: Vec<f32>,
     pub ownership_deviation: Vec<f32>,
+    /// What the network says of the position with no search, if that was asked for.
+    pub root_evaluation: Option<Arc<Evaluation>>,
 }
 
 impl Candidate {
@@ -74,6 +81,8 @@ impl Candidate {
             visits: 0,
             win_rate: 0.5,
             lower_bound: 0.0,
+            utility: 0.5,
+            utility_lower_bound: 0.0,
             prior: 0.0,
             score_lead: 0.0,
             score_deviation: 0.0,
@@ -96,6 +105,7 @@ impl Report {
             score_lead: 0.0,
             score_deviation: 0.0,
             candidates: Vec::new(),
+            root_evaluation: None,
             ownership: Vec::new(),
             ownership_deviation: Vec::new(),
         }
@@ -119,7 +129,13 @@ impl Report {
     /// Stands for a move that was chosen by rule, such as a final pass, with the position's figures.
     pub fn unsearched(&self, mv: Move) -> Candidate {
         let Self { win_rate, score_lead, score_deviation, .. } = *self;
-        Candidate { win_rate, score_lead, score_deviation, ..Candidate::blank(mv) }
+        Candidate {
+            win_rate,
+            utility: win_rate,
+            score_lead,
+            score_deviation,
+            ..Candidate::blank(mv)
+        }
     }
 }
 

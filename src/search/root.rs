@@ -1,9 +1,12 @@
 //! The position to search, and what its game and its task say about the moves from there.
 
-use super::Task;
+use std::sync::{Arc, OnceLock};
+
 use super::moves::{Proposal, add_noise, normalise};
+use super::task::Task;
 use crate::board::{Bitboard, Color, Move, Symmetry, to_move};
 use crate::host::Stopwatch;
+use crate::network::service::{Evaluation, GameState, Worker};
 use crate::playout::Rng;
 use crate::rules::Position;
 use crate::tactics::{forbidden_moves, lost_ladder_moves, mirror_images};
@@ -18,6 +21,8 @@ pub struct Root<'a, const N: usize> {
     pub komi: f32,
     /// The few positions before it that a short cycle could bring back.
     pub earlier: Vec<Position<N>>,
+    /// For the report, if the task asks for it.
+    pub evaluation: OnceLock<Arc<Evaluation>>,
 }
 
 impl<'a, const N: usize> Root<'a, N> {
@@ -28,7 +33,13 @@ impl<'a, const N: usize> Root<'a, N> {
             stopwatch: crate::host::Host { now: task.tuning.time, ..task.tuning.host }.stopwatch(),
             komi: task.game.komi_on_area(task.color),
             earlier: earlier.map(|(position, _)| position.convert()).collect(),
+            evaluation: OnceLock::new(),
         }
+    }
+
+    pub fn evaluate_with(&self, mut worker: Worker) {
+        let state = <GameState>::of(self.task.game, self.task.color);
+        self.evaluation.get_or_init(|| Arc::new(worker.evaluate(&state, Symmetry::IDENTITY)));
     }
 
     #[inline(always)]

@@ -1,24 +1,24 @@
-//! One search from start to stop, and what its threads share.
+//! What the threads of one search share, and the report made from that.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard};
 
 use crossbeam_utils::CachePadded;
-use rand::SeedableRng;
 
-use super::evaluator::{Edges, Evaluator};
+use super::edges::{Edge, Edges, NodeId};
 use super::params::Params;
-use super::report::Watcher;
+use super::report::{Candidate, Report};
 use super::root::Root;
-use super::simulation::Leaves;
-use super::summary::Summary;
-use super::supervisor::{Supervisor, Watch};
-use super::tree::{Node, NodeId, Tree};
-use super::utility::Utility;
-use crate::host::Helper;
-use crate::playout::Rng;
+use super::totals::Totals;
+use super::tree::{Node, Tree};
+use super::utility::{Utility, for_player};
+use crate::board::{Move, to_move};
+use crate::host::lock;
 
+const LONGEST_VARIATION: usize = 20;
+/// A move with fewer visits is too uncertain to extend a variation.
+const FEWEST_VISITS_IN_VARIATION: u32 = 4;
 /// While nodes are recycled, the time and the watcher are asked once in this many.
 const NODES_PER_CHECK: usize = 1024;
 
@@ -27,7 +27,7 @@ pub struct Run<'a, const N: usize, E> {
     pub tree: &'a Tree<E>,
     pub root_id: NodeId,
     pub utility: Utility,
-    pub summary: Mutex<Summary<N>>,
+    pub totals: Mutex<Totals<N>>,
     /// The simulations that may still be begun.
     playouts_left: CachePadded<AtomicU64>,
     /// The nodes that this tree has, and may have.
@@ -43,7 +43,7 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
         (tree, root_id): (&'a Tree<E>, NodeId),
         most_nodes: usize,
         utility: Utility,
-        summary: Summary<N>,
+        totals: Totals<N>,
     ) -> Self {
         let playouts = root.task.limits.playouts.map_or(u64::MAX, |count| count.max(1));
         Self {
@@ -51,7 +51,7 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
             tree,
             root_id,
             utility,
-            summary: Mutex::new(summary),
+            totals: Mutex::new(totals),
             playouts_left: CachePadded::new(playouts.into()),
             nodes: CachePadded::new((tree.node(root_id).descendants + 1).into()),
             most_nodes,
@@ -60,37 +60,12 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
         }
     }
 
-    /// Simulates on all threads until a limit is reached. Whenever the tree is full they pause, and
-    /// its least visited nodes are recycled.
-    pub fn go<V>(&self, evaluator: &mut V, rng: &mut Rng, watcher: &mut dyn Watcher)
-    where
-        V: Evaluator<N, Edges = E>,
-    {
-        let (mut supervisor, mut fewest_visits) = (Watch::new(self, watcher), 2);
-        let fork = |_| (evaluator.fork(), Rng::from_rng(rng));
-        let mut helpers: Vec<_> = (1..self.root.task.threads).map(fork).collect();
-        loop {
-            let mut work =
-                || evaluator.evaluate(&mut Leaves::new(self, Some(&mut supervisor)), rng);
-            let in_time = helpers.iter_mut().take_while(|_| !self.is_late());
-            let mut helping = in_time.map(|(helper, rng)| -> Helper {
-                Box::new(|| helper.evaluate(&mut Leaves::new(self, None), rng))
-            });
-            (self.root.task.tuning.host.run_with_helpers)(&mut work, &mut helping);
-            drop(helping);
-            if self.is_stopped() || self.playouts_left.load(Relaxed) == 0 {
-                return;
-            }
-            self.recycle(&mut fewest_visits, &mut supervisor);
-        }
-    }
-
     /// Frees a quarter of the nodes or more, raising the visits that a node needs as far as it must.
-    fn recycle(&self, fewest_visits: &mut u32, supervisor: &mut dyn Supervisor) {
+    pub fn recycle(&self, fewest_visits: &mut u32, is_interrupted: &mut dyn FnMut() -> bool) {
         let mut seen = 0;
         let mut is_cut_short = || {
             seen += 1;
-            if seen % NODES_PER_CHECK == 0 && (self.is_late() || supervisor.is_interrupted()) {
+            if seen % NODES_PER_CHECK == 0 && (self.is_late() || is_interrupted()) {
                 self.stop();
             }
             self.is_stopped()
@@ -145,7 +120,70 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
         self.is_stopped.load(Relaxed)
     }
 
+    pub fn is_over(&self) -> bool {
+        self.is_stopped() || self.playouts_left.load(Relaxed) == 0
+    }
+
     pub fn is_late(&self) -> bool {
         self.root.task.limits.most_time.is_some_and(|most| self.root.stopwatch.elapsed() >= most)
+    }
+}
+
+impl<const N: usize, E: Edges> Run<'_, N, E> {
+    pub fn report(&self) -> Report {
+        let (color, size) = (self.root.task.color, self.root.task.game.size());
+        let appraised: Vec<_> = {
+            let edges = &self.tree.node(self.root_id).edges;
+            let ranking = edges.ranking(self.params());
+            let visited = ranking.iter().filter(|edge| edge.visits > 0).count().max(1);
+            let appraise = |edge| edges.appraise(edge, &ranking[0], color, self.params());
+            ranking[..visited].iter().map(|edge| (*edge, appraise(edge))).collect()
+        };
+        let variations: Vec<_> = appraised.iter().map(|(edge, _)| self.variation(*edge)).collect();
+        let totals = lock(&self.totals);
+        let candidates: Vec<Candidate> = (appraised.iter().zip(variations))
+            .map(|((edge, appraisal), variation)| {
+                let owners = totals.ownership_after(edge.location);
+                let (ownership, ownership_deviation) =
+                    owners.map(|it| it.for_player(color, size)).unwrap_or_default();
+                Candidate {
+                    mv: to_move::<N>(edge.location),
+                    visits: edge.visits.into(),
+                    win_rate: for_player(color, appraisal.estimate.win_rate),
+                    lower_bound: appraisal.win_rate_bound,
+                    utility: edge.value,
+                    utility_lower_bound: appraisal.utility_bound,
+                    prior: edge.prior,
+                    score_lead: color.sign() * (appraisal.estimate.margin - self.utility.komi),
+                    score_deviation: appraisal.estimate.deviation,
+                    variation,
+                    ownership,
+                    ownership_deviation,
+                }
+            })
+            .collect();
+        let (ownership, ownership_deviation) = totals.ownership.for_player(color, size);
+        Report {
+            color,
+            visits: candidates.iter().map(|candidate| candidate.visits).sum(),
+            playouts: totals.playouts,
+            elapsed: self.root.stopwatch.elapsed(),
+            win_rate: candidates[0].win_rate,
+            score_lead: candidates[0].score_lead,
+            score_deviation: candidates[0].score_deviation,
+            ownership,
+            ownership_deviation,
+            root_evaluation: self.root.evaluation.get().cloned(),
+            candidates,
+        }
+    }
+
+    fn variation(&self, first: Edge) -> Vec<(Move, u64)> {
+        let most_visited_reply = |edge: &Edge| {
+            let reply = self.tree.node(edge.child?).edges.allowed().max_by_key(|edge| edge.visits);
+            reply.filter(|reply| reply.visits >= FEWEST_VISITS_IN_VARIATION)
+        };
+        let line = std::iter::successors(Some(first), most_visited_reply).take(LONGEST_VARIATION);
+        line.map(|edge| (to_move::<N>(edge.location), edge.visits.into())).collect()
     }
 }

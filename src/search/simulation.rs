@@ -1,19 +1,44 @@
-//! One simulation: down the tree to a leaf, and with the leaf's outcome back up.
+//! One simulation: down the tree to a leaf, and with the leaf's finding back up.
 //!
 //! A thread holds a node's lock only for a step, never while a leaf is evaluated.
 
 use std::time::Duration;
 
-use super::evaluator::{Edges, Evaluator, Outcome, Selection};
+use super::edges::{Edge, Edges, NodeId, Selection};
 use super::run::Run;
 use super::supervisor::Supervisor;
-use super::tree::NodeId;
+use super::totals::Finding;
 use super::utility::Utility;
+use crate::board::Color;
 use crate::host::lock;
 
 /// After this many collisions a batch stays short, or an empty one waits for the other threads.
 const MOST_COLLISIONS: usize = 4;
 const COLLISION_PAUSE: Duration = Duration::from_micros(50);
+
+/// An evaluator's part in a simulation. Moves are locations, and a line is the moves from the root.
+pub trait Simulator<const N: usize> {
+    type Edges: Edges;
+    type Finding: Finding<N>;
+
+    /// Whether nothing may follow this line: the game is over, or the line is too long.
+    fn is_final(&self, line: &[u16]) -> bool;
+
+    fn deserves_node(&self, edge: &Edge) -> bool;
+
+    /// Sets up the new node at the end of `line`, whose last move is one of `parent`.
+    fn expand(&mut self, line: &[u16], parent: &Self::Edges, edges: &mut Self::Edges);
+
+    /// Adds a finding to a node where `mover` has `played`, or to the leaf's own node. It is called
+    /// for each node from the leaf up, and may note in `finding` what the next one needs.
+    fn back_up(
+        &mut self,
+        edges: &mut Self::Edges,
+        mover: Color,
+        played: Option<u16>,
+        finding: &mut Self::Finding,
+    );
+}
 
 /// A way from the root to a leaf.
 #[derive(Default)]
@@ -28,7 +53,7 @@ pub struct Path {
 }
 
 /// One thread's supply of leaves.
-pub struct Leaves<'a, const N: usize, E: Evaluator<N>> {
+pub struct Leaves<'a, const N: usize, E: Simulator<N>> {
     run: &'a Run<'a, N, E::Edges>,
     /// Only the first thread has one.
     supervisor: Option<&'a mut dyn Supervisor>,
@@ -36,7 +61,7 @@ pub struct Leaves<'a, const N: usize, E: Evaluator<N>> {
     unused: Vec<Path>,
 }
 
-impl<'a, const N: usize, E: Evaluator<N>> Leaves<'a, N, E> {
+impl<'a, const N: usize, E: Simulator<N>> Leaves<'a, N, E> {
     pub fn new(run: &'a Run<'a, N, E::Edges>, supervisor: Option<&'a mut dyn Supervisor>) -> Self {
         Self { run, supervisor, collided: Vec::new(), unused: Vec::new() }
     }
@@ -116,11 +141,11 @@ impl<'a, const N: usize, E: Evaluator<N>> Leaves<'a, N, E> {
             if next.is_none()
                 && path.new_depth == 0
                 && evaluator.deserves_node(&edge)
-                && let Some(link) = node.edges.link(edge.location)
                 && let Some((child, mut new)) = self.run.allocate()
             {
-                evaluator.expand(&path.line, &edge, &mut new.edges);
-                (*link, next, path.new_depth) = (Some(child), Some(child), path.line.len());
+                evaluator.expand(&path.line, &node.edges, &mut new.edges);
+                (next, path.new_depth) = (Some(child), path.line.len());
+                node.edges.link(edge.location).into_iter().for_each(|link| *link = next);
             }
         }
         true
@@ -128,18 +153,17 @@ impl<'a, const N: usize, E: Evaluator<N>> Leaves<'a, N, E> {
 
     /// Backs up these simulations, the last one first, and leaves the list empty.
     #[inline(always)]
-    pub fn finish(&mut self, evaluator: &mut E, finished: &mut Vec<(Path, E::Outcome)>) {
-        let mut summary = lock(&self.run.summary);
-        for (path, outcome) in finished.iter() {
-            summary.add(path.line[0], outcome);
+    pub fn finish(&mut self, evaluator: &mut E, finished: &mut Vec<(Path, E::Finding)>) {
+        let mut totals = lock(&self.run.totals);
+        for (path, finding) in finished.iter() {
+            totals.add(path.line[0], finding);
         }
-        drop(summary);
-        while let Some((path, mut outcome)) = finished.pop() {
+        drop(totals);
+        while let Some((path, mut finding)) = finished.pop() {
             for (depth, &id) in path.nodes.iter().enumerate().rev() {
                 let (mover, played) = (self.run.root.mover_at(depth), path.line.get(depth));
                 let mut node = self.run.tree.node(id);
-                evaluator.back_up(&mut node.edges, mover, played.copied(), &mut outcome);
-                node.tally.add(outcome.estimate());
+                evaluator.back_up(&mut node.edges, mover, played.copied(), &mut finding);
                 node.descendants += usize::from(depth < path.new_depth);
             }
             self.unused.push(path);

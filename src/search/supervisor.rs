@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::evaluator::Edges;
+use super::edges::Edges;
 use super::limits::Standing;
 use super::report::Watcher;
 use super::run::Run;
+use super::utility::for_player;
 use crate::host::lock;
 
 /// The limits are weighed at one look in this many, so that a seed repeats.
@@ -34,18 +35,22 @@ impl<'a, const N: usize, E: Edges> Watch<'a, N, E> {
     }
 
     fn standing(&self, elapsed: Duration) -> Standing {
-        let ranking = self.run.ranking();
-        let (best, second) = (ranking[0], ranking.get(1));
-        let summary = lock(&self.run.summary);
+        let (color, params) = (self.run.root.task.color, self.run.params());
+        let playouts = lock(&self.run.totals).playouts;
+        let edges = &self.run.tree.node(self.run.root_id).edges;
+        let ranking = edges.ranking(params);
+        let (best, second) = (&ranking[0], ranking.get(1));
         Standing {
-            playouts: summary.playouts,
+            playouts,
             elapsed,
             best_visits: best.visits,
             second_visits: second.map(|second| second.visits),
             second_looks_better: second
                 .is_some_and(|second| second.visits > best.visits / 8 && second.value > best.value),
-            win_rate: summary.by_move[usize::from(best.location)]
-                .win_rate(self.run.root.task.color),
+            win_rate: for_player(
+                color,
+                edges.appraise(best, best, color, params).estimate.win_rate,
+            ),
         }
     }
 }
@@ -59,7 +64,7 @@ impl<const N: usize, E: Edges> Supervisor for Watch<'_, N, E> {
         let (limits, stopwatch) = (&self.run.root.task.limits, self.run.root.stopwatch);
         let now = stopwatch.elapsed();
         if self.watcher.interval().is_some_and(|interval| now - self.reported_at >= interval)
-            && lock(&self.run.summary).playouts > 0
+            && lock(&self.run.totals).playouts > 0
         {
             self.watcher.report(&self.run.report());
             self.reported_at = stopwatch.elapsed();

@@ -25,6 +25,17 @@ impl Estimate {
         let win_rate = 0.5 * (f32::from(margin > komi) + f32::from(margin >= komi));
         Self { win_rate, margin, deviation: 0.0 }
     }
+
+    pub fn of_moments(win_rate: f32, margin: f32, mean_square: f32) -> Self {
+        let deviation = (mean_square - margin.powi(2)).max(0.0).sqrt();
+        Self { win_rate: win_rate.clamp(0.0, 1.0), margin, deviation }
+    }
+
+    /// Of the margin.
+    #[inline(always)]
+    pub fn mean_square(&self) -> f32 {
+        self.margin.powi(2) + self.deviation.powi(2)
+    }
 }
 
 /// Sums over simulations, from Black's side.
@@ -42,23 +53,13 @@ impl Tally {
         self.count += 1;
         self.wins += f64::from(estimate.win_rate);
         self.margin += f64::from(estimate.margin);
-        self.margin_squared += f64::from(estimate.margin.powi(2) + estimate.deviation.powi(2));
+        self.margin_squared += f64::from(estimate.mean_square());
     }
 
-    pub fn win_rate(&self, color: Color) -> f32 {
-        if self.count == 0 {
-            return 0.5;
-        }
-        0.5 + color.sign() * ((self.wins / self.count as f64) as f32 - 0.5)
-    }
-
-    /// Black's mean area less White's.
-    pub fn margin(&self) -> f32 {
-        (self.margin / self.count.max(1) as f64) as f32
-    }
-
-    pub fn deviation(&self) -> f32 {
-        let mean_square = (self.margin_squared / self.count.max(1) as f64) as f32;
-        (mean_square - self.margin().powi(2)).max(0.0).sqrt()
+    /// The mean of its simulations, or an even game if it has none.
+    pub fn mean(&self) -> Estimate {
+        let mean = |sum: f64| (sum / self.count.max(1) as f64) as f32;
+        let win_rate = if self.count == 0 { 0.5 } else { mean(self.wins) };
+        Estimate::of_moments(win_rate, mean(self.margin), mean(self.margin_squared))
     }
 }

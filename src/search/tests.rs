@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::moves::repeating_captures;
 use super::*;
-use crate::board::{Bitboard, Move};
-use crate::rules::Rules;
+use crate::board::{Bitboard, Color, Move, Point};
+use crate::network::Network;
 use crate::rules::diagram::{at, diagram, mv};
+use crate::rules::{Game, Position, Rules};
 
 static TUNING: LazyLock<Tuning> = LazyLock::new(Tuning::default);
 
@@ -25,7 +26,7 @@ fn both_evaluators() -> [Option<&'static Network>; 2] {
 
 #[test]
 fn the_built_in_weights_fit_the_features_and_survive_a_save() {
-    let text = include_str!("rave/weights.json");
+    let text = include_str!("learned/weights.json");
     assert_eq!(RaveWeights::parse(text).unwrap().to_json(), text);
     assert!(RaveWeights::parse(r#"{"prior":[1],"policy":[2]}"#).is_err());
 }
@@ -132,7 +133,10 @@ fn a_tree_that_was_full_many_times_chooses_as_a_roomy_one_does() {
 fn a_deadline_is_read_from_the_time_that_is_passed_in() {
     thread_local!(static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) });
     let time = || NOW.replace(NOW.get() + Duration::from_secs(1));
-    let (game, tuning) = (Game::default(), &Tuning { time, ..Tuning::default() });
+    let (game, tuning) = (
+        Game::default(),
+        &Tuning { host: Host { now: time, ..Host::default() }, time, ..Tuning::default() },
+    );
     let limits = Limits { most_time: Some(Duration::from_secs(100)), ..Limits::playouts(u64::MAX) };
     for network in both_evaluators() {
         let report = search(&Task { limits, network, tuning, ..task(&game, 1) });
@@ -189,7 +193,9 @@ fn a_capture_that_brings_back_a_position_is_barred() {
 
 #[test]
 fn every_size_gets_a_legal_move_and_figures_in_range() {
-    for size in (2..=19).filter_map(Size::new) {
+    let rectangles =
+        [(9, 13), (13, 9), (5, 19), (19, 2), (2, 7)].map(|(w, h)| Size::rectangle(w, h));
+    for size in (2..=19).map(Size::new).chain(rectangles).flatten() {
         let game = Game::new(size, 6.5, Rules::SIMPLE);
         for network in both_evaluators() {
             let report = search(&Task { network, ..task(&game, 100) });
@@ -216,4 +222,51 @@ fn moves_from_a_kept_tree_all_have_true_figures() {
         checked = checked.max(barely_visited.len());
     }
     assert!(checked > 1);
+}
+
+#[test]
+fn a_report_has_the_roots_evaluation_on_request_and_is_the_same_otherwise() {
+    let (game, by) = (Game::default(), Some(Network::built_in(Size::NINE)));
+    for network in both_evaluators() {
+        let plain = Task { network, keep_tree: false, ..task(&game, 50) };
+        let mut search = Search::default();
+        let without = search.run(&plain, &mut ());
+        let with = search.run(&Task { root_evaluation_by: by, ..plain }, &mut ());
+        assert_eq!((without.root_evaluation, without.candidates), (None, with.candidates));
+        assert_eq!(with.root_evaluation.unwrap().moves.len(), 82);
+    }
+}
+
+#[test]
+fn a_host_with_no_threads_and_no_clock_still_ends_a_search() {
+    let (game, tuning) = (Game::default(), &Tuning { host: Host::BARE, ..Tuning::default() });
+    let by_time = Limits { most_time: Some(Duration::from_millis(10)), ..Limits::default() };
+    for network in both_evaluators() {
+        let task = Task { network, tuning, threads: 4, ..task(&game, 100) };
+        assert_eq!(search(&task).playouts, 100);
+        assert!(search(&Task { limits: by_time, ..task }).elapsed >= Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn the_vital_point_is_found_on_a_tall_and_on_a_wide_board() {
+    let rows = ["O...OOX", "OOOOOOX", "XXXXXXX", "X.X.X.X"];
+    let place = [Point::new, |row, column| Point::new(column, row)];
+    for (size, at) in
+        [Size::rectangle(7, 4), Size::rectangle(4, 7)].into_iter().flatten().zip(place)
+    {
+        let [black, white] = [b'X', b'O'].map(|mark| {
+            let all = (0..4).flat_map(|row| (0..7).map(move |column| (column, row)));
+            all.filter(|&(column, row)| rows[row].as_bytes()[column] == mark)
+                .map(|(x, y)| at(x, y))
+                .collect()
+        });
+        let mut game = Game::new(size, 6.5, Rules::SIMPLE);
+        game.set_up(Position::with_stones(size, black, white), Color::Black);
+        for network in both_evaluators() {
+            let report = search(&Task { network, ..task(&game, 1000) });
+            assert_eq!(report.candidates[0].mv, at(2, 0).into(), "{size} with {network:?}");
+            assert!(report.ownership[size.index(at(0, 1))] > 0.5, "{size} with {network:?}");
+        }
+    }
 }

@@ -9,21 +9,15 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use crossbeam_utils::CachePadded;
 
-use super::evaluator::Edges;
-use super::tally::Tally;
+use super::edges::{Edges, NodeId};
 use crate::host::lock;
 
 const SEGMENT: usize = 512;
 const FEWEST_NODES: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NodeId(NonZeroU32);
-
 #[derive(Default)]
 pub struct Node<E> {
     pub edges: E,
-    /// The simulations that went through this node.
-    pub tally: Tally,
     /// The nodes below this one.
     pub descendants: usize,
 }
@@ -94,7 +88,7 @@ impl<E: Edges> Tree<E> {
         }
         drop(spare);
         node.edges.reset(self.locations);
-        (node.tally, node.descendants) = (Tally::default(), 0);
+        node.descendants = 0;
         Some((id, node))
     }
 

@@ -5,11 +5,14 @@
 
 use super::bias::Shape;
 use super::unlisted::Unlisted;
+use super::value::Value;
+use crate::board::Color;
 use crate::network::service::Prediction;
-use crate::search::evaluator::{Edge, Edges, Selection, by_merit};
+use crate::search::edges::{Appraisal, Edge, Edges, NodeId, Selection, by_merit};
 use crate::search::moves::Proposal;
 use crate::search::params::Params;
-use crate::search::tree::NodeId;
+use crate::search::tally::Estimate;
+use crate::search::utility::for_player;
 
 /// The deviation of the utilities below an ordinary node, and the visits that this guess is worth.
 const USUAL_DEVIATION: f32 = 0.2;
@@ -20,18 +23,27 @@ const CPUCT_BASE: f32 = 500.0;
 const BARRED: f32 = -1.0;
 
 struct Listed {
-    edge: Edge,
+    location: u16,
     /// Visits that have begun and have no result yet.
     in_flight: u16,
+    visits: u32,
+    prior: f32,
+    child: Option<NodeId>,
+    value: Value,
 }
 
 impl Listed {
     fn new(location: u16, prior: f32) -> Self {
-        Self { edge: Edge { location, visits: 0, value: 0.0, prior, child: None }, in_flight: 0 }
+        Self { location, in_flight: 0, visits: 0, prior, child: None, value: Value::default() }
     }
 
     fn begun(&self) -> f32 {
-        self.edge.visits as f32 + f32::from(self.in_flight)
+        self.visits as f32 + f32::from(self.in_flight)
+    }
+
+    fn edge(&self) -> Edge {
+        let Self { location, visits, prior, child, value, .. } = *self;
+        Edge { location, visits, value: value.utility, prior, child }
     }
 }
 
@@ -50,8 +62,7 @@ pub enum SecondOpinion {
     /// Once the node has enough visits.
     Wanted,
     Asked,
-    /// The mover's utility.
-    Given(f32),
+    Given(Value),
 }
 
 /// Utilities are the mover's.
@@ -61,25 +72,32 @@ pub struct PuctEdges {
     listed: Vec<Listed>,
     unlisted: Option<Unlisted>,
     pub shape: Option<Shape>,
-    /// The network's utility for the node's own position.
-    pub predicted: f32,
+    /// The network's value for the node's own position.
+    pub predicted: Value,
     pub second_opinion: SecondOpinion,
     /// The latest result of [`Self::revalue`].
-    value: f32,
+    value: Value,
     /// The utilities that came back through the node, and their squared distances from its value.
     pub results: f32,
     squares: f32,
     /// If an earlier node for this position was recycled: its visits and its value.
-    inherited: (f32, f32),
+    inherited: (f32, Value),
 }
 
 impl PuctEdges {
     /// Takes over what the move to this node knows from an earlier one.
-    pub fn inherit(&mut self, via: &Edge) {
-        self.inherited = (via.visits as f32, 1.0 - via.value);
+    pub fn inherit(&mut self, parent: &Self, via: u16) {
+        if let Some(it) = parent.listed.iter().find(|it| it.location == via) {
+            self.inherited = (it.visits as f32, it.value.for_opponent());
+        }
     }
 
-    pub fn open(&mut self, predicted: f32, shape: Option<Shape>, moves: Option<Unlisted>) {
+    /// Its value, and the evaluations behind that.
+    pub fn value(&self) -> (Value, f32) {
+        (self.value, self.results + f32::from(self.state == State::Open))
+    }
+
+    pub fn open(&mut self, predicted: Value, shape: Option<Shape>, moves: Option<Unlisted>) {
         (self.state, self.predicted, self.shape, self.unlisted) =
             (State::Open, predicted, shape, moves);
         if self.results == 0.0 {
@@ -88,12 +106,12 @@ impl PuctEdges {
     }
 
     /// Takes the priors of `moves` in place of the first ones. Tried moves keep their statistics.
-    pub fn reconsider(&mut self, utility: f32, mut moves: Unlisted, params: &Params) {
-        self.listed.retain(|it| it.begun() > 0.0 || it.edge.child.is_some());
-        for Listed { edge, .. } in &mut self.listed {
-            edge.prior = moves.take(edge.location, params);
+    pub fn reconsider(&mut self, value: Value, mut moves: Unlisted, params: &Params) {
+        self.listed.retain(|it| it.begun() > 0.0 || it.child.is_some());
+        for it in &mut self.listed {
+            it.prior = moves.take(it.location, params);
         }
-        (self.second_opinion, self.unlisted) = (SecondOpinion::Given(utility), Some(moves));
+        (self.second_opinion, self.unlisted) = (SecondOpinion::Given(value), Some(moves));
         self.list_next(params);
     }
 
@@ -104,19 +122,19 @@ impl PuctEdges {
 
     /// Allows exactly these moves. Those that were listed already keep their statistics.
     pub fn list_all(&mut self, moves: &[Proposal]) {
-        self.listed.iter_mut().for_each(|it| it.edge.prior = BARRED);
+        self.listed.iter_mut().for_each(|it| it.prior = BARRED);
         let known = self.listed.len();
         for &Proposal { location, prior, .. } in moves {
-            match self.listed[..known].iter_mut().find(|it| it.edge.location == location) {
-                Some(listed) => listed.edge.prior = prior,
+            match self.listed[..known].iter_mut().find(|it| it.location == location) {
+                Some(listed) => listed.prior = prior,
                 None => self.listed.push(Listed::new(location, prior)),
             }
         }
-        self.listed.sort_by(|a, b| b.edge.prior.total_cmp(&a.edge.prior));
+        self.listed.sort_by(|a, b| b.prior.total_cmp(&a.prior));
     }
 
     fn open_moves(&self) -> impl Iterator<Item = &Listed> {
-        self.listed.iter().take_while(|it| it.edge.prior >= 0.0)
+        self.listed.iter().take_while(|it| it.prior >= 0.0)
     }
 
     /// How widely the utilities below the node differ.
@@ -129,20 +147,20 @@ impl PuctEdges {
     fn most_urgent(&self, params: &Params) -> usize {
         let (mut visits, mut tried_prior) = (0.0, 0.0f32);
         for it in self.open_moves().filter(|it| it.begun() > 0.0) {
-            (visits, tried_prior) = (visits + it.begun(), tried_prior + it.edge.prior);
+            (visits, tried_prior) = (visits + it.begun(), tried_prior + it.prior);
         }
-        let first_play_urgency = self.value - params.fpu_reduction * tried_prior.sqrt();
+        let first_play_urgency = self.value.utility - params.fpu_reduction * tried_prior.sqrt();
         let cpuct = (params.cpuct + params.cpuct_log * (1.0 + visits / CPUCT_BASE).ln())
             * (1.0 + params.cpuct_deviation * (self.deviation() / USUAL_DEVIATION - 1.0));
         let exploration = (cpuct * (visits + 0.5).sqrt()).max(1e-3);
         let (mut best, mut most) = (0, f32::MIN);
         for (place, it) in self.open_moves().enumerate() {
             let urgency = if it.begun() == 0.0 {
-                first_play_urgency + exploration * it.edge.prior
+                first_play_urgency + exploration * it.prior
             } else {
                 // A virtual loss: here, and only here, each visit in flight counts as lost.
-                let value = it.edge.value * (it.edge.visits as f32 / it.begun());
-                value + exploration * it.edge.prior / (1.0 + it.begun())
+                let value = it.value.utility * (it.visits as f32 / it.begun());
+                value + exploration * it.prior / (1.0 + it.begun())
             };
             if urgency > most {
                 (best, most) = (place, urgency);
@@ -152,40 +170,50 @@ impl PuctEdges {
     }
 
     fn find(&mut self, location: u16) -> Option<&mut Listed> {
-        self.listed.iter_mut().find(|it| it.edge.location == location)
+        self.listed.iter_mut().find(|it| it.location == location)
     }
 
-    /// Ends a visit to `location` that found `utility`. `below` is what the move's node now makes the
-    /// move worth, if the visit went through one.
-    pub fn end_visit(&mut self, location: u16, utility: f32, below: Option<f32>) {
+    /// Ends a visit to `location` that has `found` this. `below` is what the move's node now makes
+    /// the move worth, if the visit went through one.
+    pub fn end_visit(&mut self, location: u16, found: Value, below: Option<Value>) {
         self.results += 1.0;
-        self.squares += (utility - self.value).powi(2);
-        let Some(Listed { edge, in_flight }) = self.find(location) else { return };
-        *in_flight -= 1;
-        edge.visits = edge.visits.saturating_add(1);
-        edge.value = below.unwrap_or(edge.value + (utility - edge.value) / edge.visits as f32);
+        self.squares += (found.utility - self.value.utility).powi(2);
+        let Some(it) = self.find(location) else { return };
+        it.in_flight -= 1;
+        it.visits = it.visits.saturating_add(1);
+        it.value = below.unwrap_or_else(|| it.value + (found - it.value) / it.visits as f32);
     }
 
     /// The node's value: a mean over its moves and its own prediction, which is raised by
     /// `correction`. The better moves weigh more than their visits, as the others were only tried.
-    pub fn revalue(&mut self, correction: f32, params: &Params) -> f32 {
-        let (mut visits, mut weighted, mut weights) = (0.0, 0.0, f32::MIN_POSITIVE);
-        for Listed { edge, .. } in self.open_moves().filter(|it| it.edge.visits > 0) {
-            let count = edge.visits as f32;
-            let lead = params.value_weighting * (edge.value - self.value) * count.sqrt().sqrt();
+    pub fn revalue(&mut self, correction: f32, params: &Params) -> Value {
+        let (mut visits, mut weighted, mut weights) = (0.0, Value::default(), f32::MIN_POSITIVE);
+        for it in self.open_moves().filter(|it| it.visits > 0) {
+            let (count, gain) = (it.visits as f32, it.value.utility - self.value.utility);
+            let lead = params.value_weighting * gain * count.sqrt().sqrt();
             let weight = count * (1.0 + lead / (1.0 + lead.abs()));
             (visits, weighted, weights) =
-                (visits + count, weighted + weight * edge.value, weights + weight);
+                (visits + count, weighted + it.value * weight, weights + weight);
         }
         let (earlier_visits, earlier_value) = self.inherited;
-        let mut own = self.predicted + correction + earlier_visits * earlier_value;
+        let mut own = self.predicted.raised_by(correction) + earlier_value * earlier_visits;
         let mut own_weight = 1.0 + earlier_visits;
-        if let SecondOpinion::Given(utility) = self.second_opinion {
-            own += params.second_opinion_weight * utility;
+        if let SecondOpinion::Given(value) = self.second_opinion {
+            own = own + value * params.second_opinion_weight;
             own_weight += params.second_opinion_weight;
         }
-        self.value = (own + visits * (weighted / weights)) / (own_weight + visits);
+        self.value = (own + weighted / weights * visits) / (own_weight + visits);
         self.value
+    }
+
+    /// The lower confidence bound of a move's utility.
+    fn bound(&self, edge: &Edge, params: &Params) -> f32 {
+        edge.value - params.lcb_errors * self.deviation() / (edge.visits.max(1) as f32).sqrt()
+    }
+
+    fn estimate_after(&self, edge: &Edge) -> Estimate {
+        let listed = self.listed.iter().find(|it| it.location == edge.location && it.visits > 0);
+        listed.map_or(self.value, |it| it.value).estimate()
     }
 }
 
@@ -219,7 +247,7 @@ impl Edges for PuctEdges {
         }
         let place = self.most_urgent(params);
         self.listed[place].in_flight += 1;
-        Selection::Move(self.listed[place].edge)
+        Selection::Move(self.listed[place].edge())
     }
 
     fn cancel(&mut self, played: Option<u16>) {
@@ -231,26 +259,35 @@ impl Edges for PuctEdges {
     }
 
     fn allowed(&self) -> impl Iterator<Item = Edge> {
-        self.open_moves().map(|it| it.edge)
+        self.open_moves().map(|it| it.edge())
     }
 
     fn links(&mut self) -> impl Iterator<Item = (u32, &mut Option<NodeId>)> {
-        self.listed.iter_mut().map(|it| (it.edge.visits, &mut it.edge.child))
+        self.listed.iter_mut().map(|it| (it.visits, &mut it.child))
     }
 
     fn link(&mut self, location: u16) -> Option<&mut Option<NodeId>> {
-        self.find(location).map(|it| &mut it.edge.child)
+        self.find(location).map(|it| &mut it.child)
     }
 
     /// Visits lag behind values. So of the well-tried moves, the one with the best lower confidence
     /// bound comes first.
     fn ranking(&self, params: &Params) -> Vec<Edge> {
         let mut edges = by_merit(self);
-        let doubt = params.lcb_errors * self.deviation();
-        let bound = |i: usize| edges[i].value - doubt / (edges[i].visits as f32).sqrt();
+        let bound = |i: usize| self.bound(&edges[i], params);
         let tried = edges.iter().take_while(|it| it.visits > edges[0].visits / 5).count();
         let surest = (0..tried).rev().max_by(|&a, &b| bound(a).total_cmp(&bound(b)));
         edges[..=surest.unwrap_or(0)].rotate_right(1);
         edges
+    }
+
+    /// The bounds of the win rates are those of the utilities, all shifted alike so that the chosen
+    /// move's lies as far below its win rate as it does below its utility.
+    fn appraise(&self, edge: &Edge, chosen: &Edge, mover: Color, params: &Params) -> Appraisal {
+        let win_rate = |edge| for_player(mover, self.estimate_after(edge).win_rate);
+        let utility_bound = self.bound(edge, params);
+        let shifted = utility_bound + (win_rate(chosen) - chosen.value);
+        let win_rate_bound = shifted.min(win_rate(edge)).max(0.0);
+        Appraisal { estimate: self.estimate_after(edge), win_rate_bound, utility_bound }
     }
 }

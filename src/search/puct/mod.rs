@@ -6,19 +6,22 @@ mod ending;
 #[cfg(test)]
 mod tests;
 mod unlisted;
+mod value;
 
 use std::sync::Arc;
 
 pub use edges::PuctEdges;
 
-use super::Task;
-use super::evaluator::{Edge, Evaluator, Outcome};
+use super::edges::Edge;
+use super::evaluator::Evaluator;
 use super::moves::{Proposal, repeating_captures};
 use super::params::Params;
 use super::root::Root;
-use super::simulation::{Leaves, Path};
-use super::summary::Ownership;
-use super::tally::{Estimate, Tally};
+use super::simulation::{Leaves, Path, Simulator};
+use super::tally::Estimate;
+use super::task::Task;
+use super::totals::{Finding, OwnershipSums};
+use super::tree::Tree;
 use super::utility::{Utility, for_player};
 use crate::board::{Bitboard, Color, Move, Symmetry, to_location, to_move};
 use crate::network::service::{GameState, Opinion, Prediction, Predictor, RootLook};
@@ -27,6 +30,7 @@ use crate::rules::Position;
 use bias::{Biases, Shape};
 use edges::SecondOpinion;
 use unlisted::Unlisted;
+use value::Value;
 
 /// A line that is this long is going round a cycle, or is of no more use.
 const LONGEST_LINE: usize = 200;
@@ -59,24 +63,19 @@ struct Leaf<const N: usize> {
 
 /// A leaf's evaluation on its way up the tree.
 pub struct Visit {
-    estimate: Estimate,
     /// There is none of a game that was counted: its ownership would show dead stones as alive.
     prediction: Option<(Color, Arc<Prediction>)>,
     /// What the leaf's own node needs.
-    predicted: f32,
+    predicted: Value,
     shape: Option<Shape>,
     moves: Option<Unlisted>,
     /// These two are for the player to move in the node that it has last passed.
-    utility: f32,
-    node_value: Option<f32>,
+    found: Value,
+    node_value: Option<Value>,
 }
 
-impl<const N: usize> Outcome<N> for Visit {
-    fn estimate(&self) -> &Estimate {
-        &self.estimate
-    }
-
-    fn add_to(&self, ownership: &mut Ownership<N>) {
+impl<const N: usize> Finding<N> for Visit {
+    fn add_to(&self, ownership: &mut OwnershipSums<N>) {
         if let Some((color, prediction)) = &self.prediction {
             ownership.add_prediction(*color, &prediction.ownership);
         }
@@ -101,16 +100,20 @@ impl<'a, const N: usize> Puct<'a, N> {
 
     /// With as much care as takes a small part of the search.
     fn look_at_root(&mut self) -> Arc<Prediction> {
-        let Task { limits, tuning, .. } = self.root.task;
+        let Task { limits, tuning, network, root_evaluation_by, .. } = self.root.task;
         let is_long =
             limits.has_room_for(self.params.second_opinion_after as u64, Opinion::SECOND_TAKES);
         let look = RootLook {
             opinion: if is_long { Opinion::Second } else { Opinion::First },
             affords_all_views: &|time| limits.has_room_for(WORTH_OF_ALL_VIEWS, time),
-            needs_evaluation: false,
+            needs_evaluation: root_evaluation_by == network,
             host: &tuning.host,
         };
-        self.predictor.predict_root(&self.state, &look).0
+        let (prediction, evaluation) = self.predictor.predict_root(&self.state, &look);
+        if let Some(evaluation) = evaluation.filter(|_| look.needs_evaluation) {
+            self.root.evaluation.get_or_init(|| Arc::new(evaluation));
+        }
+        prediction
     }
 
     fn leaf(&mut self, path: Path) -> Leaf<N> {
@@ -137,18 +140,10 @@ impl<'a, const N: usize> Puct<'a, N> {
     }
 
     fn visit(&self, state: &GameState<N>, estimate: Estimate, utility: &Utility) -> Visit {
-        let (predicted, shape) =
-            (for_player(state.to_move, utility.of(&estimate)), Shape::of(state));
-        let utility = predicted + self.correction(shape);
-        Visit {
-            estimate,
-            prediction: None,
-            predicted,
-            shape,
-            moves: None,
-            utility,
-            node_value: None,
-        }
+        let predicted = Value::new(for_player(state.to_move, utility.of(&estimate)), &estimate);
+        let shape = Shape::of(state);
+        let found = predicted.raised_by(self.correction(shape));
+        Visit { prediction: None, predicted, shape, moves: None, found, node_value: None }
     }
 
     fn finish(
@@ -173,21 +168,19 @@ impl<'a, const N: usize> Puct<'a, N> {
 }
 
 impl<const N: usize> Evaluator<N> for Puct<'_, N> {
-    type Edges = PuctEdges;
-    type Outcome = Visit;
-
     fn fork(&self) -> Self {
         Self::new(self.root, self.predictor.fork())
     }
 
-    fn choose_utility(&mut self, mut expected: Tally, _rng: &mut Rng) -> Utility {
+    fn choose_utility(&mut self, kept: Option<&PuctEdges>, _rng: &mut Rng) -> Utility {
         let prediction = self.look_at_root();
-        expected.add(&ending::estimate(&prediction.outcome, &self.state));
+        let predicted = ending::estimate(&prediction.outcome, &self.state).margin;
+        let (searched, weight) = kept.map(PuctEdges::value).unwrap_or_default();
         self.first_look = Some(prediction);
         Utility {
             komi: self.root.komi,
             score_share: self.params.network_score_share,
-            centre: expected.margin(),
+            centre: (weight * searched.estimate().margin + predicted) / (weight + 1.0),
             spread: self.state.position.size().side() as f32,
         }
     }
@@ -195,6 +188,7 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
     fn open_root(
         &mut self,
         edges: &mut PuctEdges,
+        _tree: &Tree<PuctEdges>,
         utility: &Utility,
         view: Symmetry,
         rng: &mut Rng,
@@ -215,27 +209,6 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         edges.list_all(&moves);
         edges.second_opinion = SecondOpinion::Unwanted;
         Some(Visit { prediction: Some((state.to_move, prediction)), ..visit })
-    }
-
-    fn is_final(&self, line: &[u16]) -> bool {
-        let pass = to_location::<N>(Move::Pass);
-        match *line {
-            [only] => only == pass && matches!(self.state.history[0], Some((_, Move::Pass))),
-            [.., one, two] => (one == pass && two == pass) || line.len() == LONGEST_LINE,
-            [] => false,
-        }
-    }
-
-    fn deserves_node(&self, _edge: &Edge) -> bool {
-        true
-    }
-
-    /// The node gets its moves only when its evaluation comes back.
-    fn expand(&mut self, _line: &[u16], via: &Edge, edges: &mut PuctEdges) {
-        edges.inherit(via);
-        if self.predictor.has_second_opinion() {
-            edges.second_opinion = SecondOpinion::Wanted;
-        }
     }
 
     fn evaluate(&mut self, leaves: &mut Leaves<N, Self>, _rng: &mut Rng) {
@@ -274,6 +247,32 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
             leaves.check_in();
         }
     }
+}
+
+impl<const N: usize> Simulator<N> for Puct<'_, N> {
+    type Edges = PuctEdges;
+    type Finding = Visit;
+
+    fn is_final(&self, line: &[u16]) -> bool {
+        let pass = to_location::<N>(Move::Pass);
+        match *line {
+            [only] => only == pass && matches!(self.state.history[0], Some((_, Move::Pass))),
+            [.., one, two] => (one == pass && two == pass) || line.len() == LONGEST_LINE,
+            [] => false,
+        }
+    }
+
+    fn deserves_node(&self, _edge: &Edge) -> bool {
+        true
+    }
+
+    /// The node gets its moves only when its evaluation comes back.
+    fn expand(&mut self, line: &[u16], parent: &PuctEdges, edges: &mut PuctEdges) {
+        edges.inherit(parent, line[line.len() - 1]);
+        if self.predictor.has_second_opinion() {
+            edges.second_opinion = SecondOpinion::Wanted;
+        }
+    }
 
     fn back_up(&mut self, edges: &mut PuctEdges, _: Color, played: Option<u16>, visit: &mut Visit) {
         match played {
@@ -284,11 +283,12 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
                 moves => edges.open(visit.predicted, visit.shape, moves),
             },
             Some(location) => {
-                visit.utility = 1.0 - visit.utility;
+                visit.found = visit.found.for_opponent();
                 if let Some(shape) = edges.shape {
-                    self.biases.learn(shape, visit.utility - edges.predicted, edges.results + 1.0);
+                    let error = visit.found.utility - edges.predicted.utility;
+                    self.biases.learn(shape, error, edges.results + 1.0);
                 }
-                edges.end_visit(location, visit.utility, visit.node_value.map(|below| 1.0 - below));
+                edges.end_visit(location, visit.found, visit.node_value.map(Value::for_opponent));
             }
         }
         visit.node_value = Some(edges.revalue(self.correction(edges.shape), self.params));

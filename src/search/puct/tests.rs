@@ -5,7 +5,7 @@ use crate::network::{Backend, Network};
 use crate::rules::Game;
 use crate::rules::diagram::mv;
 use crate::search::Search;
-use crate::search::evaluator::{Edges, Selection};
+use crate::search::edges::{Edges, Selection};
 use crate::search::tests::{search, task};
 
 fn network() -> &'static Network {
@@ -18,10 +18,15 @@ fn opening() -> Game {
     game
 }
 
+/// That of a game for Black in which only the win counts.
+fn worth(utility: f32) -> Value {
+    Value::new(utility, &Estimate { win_rate: utility, margin: 20.0 * utility, deviation: 0.0 })
+}
+
 /// A node worth a half, whose moves have the locations 0, 1 and so on.
 fn node(priors: &[f32]) -> PuctEdges {
     let mut edges = PuctEdges::default();
-    edges.open(0.5, None, None);
+    edges.open(worth(0.5), None, None);
     let moves =
         (0..).zip(priors).map(|(location, &prior)| Proposal { location, logit: 0.0, prior });
     edges.list_all(&moves.collect::<Vec<_>>());
@@ -35,8 +40,8 @@ fn select(edges: &mut PuctEdges) -> Edge {
 
 fn visit(edges: &mut PuctEdges, values: &[f32]) -> f32 {
     let location = select(edges).location;
-    edges.end_visit(location, values[usize::from(location)], None);
-    edges.revalue(0.0, &Params::default())
+    edges.end_visit(location, worth(values[usize::from(location)]), None);
+    edges.revalue(0.0, &Params::default()).utility
 }
 
 fn visits(edges: &PuctEdges) -> Vec<u32> {
@@ -81,7 +86,7 @@ fn a_visit_in_flight_turns_others_away_and_changes_no_value() {
     let in_flight = [select(&mut edges).location, select(&mut edges).location];
     assert_ne!(in_flight[0], in_flight[1]);
     assert!(visits(&edges) == before && edges.allowed().all(|edge| edge.value == 0.6));
-    assert!((edges.revalue(0.0, &Params::default()) - value).abs() < 1e-6);
+    assert!((edges.revalue(0.0, &Params::default()).utility - value).abs() < 1e-6);
     in_flight.into_iter().for_each(|location| edges.cancel(Some(location)));
     assert_eq!(select(&mut edges).location, in_flight[0]);
 }
@@ -98,15 +103,17 @@ fn one_descent_at_a_time_evaluates_a_new_node() {
 #[test]
 fn a_node_made_again_keeps_what_its_move_had_learned() {
     let mut edges = PuctEdges::default();
-    edges.inherit(&Edge { location: 0, visits: 99, value: 0.2, prior: 0.5, child: None });
-    edges.open(0.3, None, None);
-    assert!((edges.revalue(0.0, &Params::default()) - 0.795).abs() < 1e-4);
+    let mut parent = node(&[1.0]);
+    (0..99).for_each(|_| _ = visit(&mut parent, &[0.2]));
+    edges.inherit(&parent, 0);
+    edges.open(worth(0.3), None, None);
+    assert!((edges.revalue(0.0, &Params::default()).utility - 0.795).abs() < 1e-4);
 }
 
 #[test]
 fn moves_are_listed_as_they_are_needed_with_the_networks_priors() {
     let (mut edges, (moves, share)) = (PuctEdges::default(), moves_by(network()));
-    edges.open(0.5, None, Some(moves));
+    edges.open(worth(0.5), None, Some(moves));
     (0..30).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
 
     let listed: Vec<_> = edges.allowed().collect();
@@ -130,7 +137,7 @@ fn what_the_cache_holds_changes_no_result() {
 fn a_second_opinion_is_asked_once_and_replaces_the_priors() {
     let (mut edges, params) = (PuctEdges::default(), &Params::default());
     edges.second_opinion = SecondOpinion::Wanted;
-    edges.open(0.5, None, Some(moves_by(network()).0));
+    edges.open(worth(0.5), None, Some(moves_by(network()).0));
     let after = params.second_opinion_after;
     (0..after as u32).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
     assert!(matches!(edges.select(params), Selection::Leaf { is_revisit: true }));
@@ -140,10 +147,10 @@ fn a_second_opinion_is_asked_once_and_replaces_the_priors() {
     let in_flight = select(&mut edges).location;
 
     let (moves, share) = moves_by(Network::built_in(Size::MAX));
-    edges.reconsider(1.0, moves, params);
+    edges.reconsider(worth(1.0), moves, params);
     let gain = 0.5 * params.second_opinion_weight / (1.0 + after + params.second_opinion_weight);
-    assert!((edges.revalue(0.0, params) - 0.5 - gain).abs() < 1e-4);
-    edges.end_visit(in_flight, 0.5, None);
+    assert!((edges.revalue(0.0, params).utility - 0.5 - gain).abs() < 1e-4);
+    edges.end_visit(in_flight, worth(0.5), None);
     assert_eq!(visits(&edges).iter().sum::<u32>(), after as u32 + 1);
 
     (0..500).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
@@ -165,4 +172,43 @@ fn only_the_built_in_small_network_is_second_guessed() {
     assert_ne!(candidates(network(), 600, 0.0), candidates(network(), 600, 20.0));
     assert_eq!(candidates(large, 400, 0.0), candidates(large, 400, 20.0));
     assert_eq!(candidates(network(), 50, 0.0), candidates(network(), 50, 20.0));
+}
+
+#[test]
+fn a_nodes_win_rate_and_margin_weigh_its_moves_as_its_utility_does() {
+    let mut edges = node(&[0.9, 0.1]);
+    (0..100).for_each(|_| _ = visit(&mut edges, &[0.4, 0.7]));
+    let (value, _) = edges.value();
+    let plain_mean = edges.allowed().map(|it| it.value * it.visits as f32).sum::<f32>() / 100.0;
+    assert!(value.utility > plain_mean + 0.01, "{value:?} and {plain_mean}");
+    assert!((value.estimate().win_rate - value.utility).abs() < 1e-5);
+    assert!((value.estimate().margin - 20.0 * value.utility).abs() < 1e-4);
+}
+
+#[test]
+fn the_move_that_is_chosen_has_the_best_reported_bound_of_the_well_visited() {
+    let (mut game, mut search, mut overruled) = (opening(), Search::default(), 0);
+    for _ in 0..30 {
+        let report = search.run(&Task { network: Some(network()), ..task(&game, 100) }, &mut ());
+        let chosen = &report.candidates[0];
+        let most = report.candidates.iter().map(|it| it.visits).max().unwrap();
+        for other in report.candidates.iter().filter(|it| it.visits > most / 5) {
+            assert!(other.lower_bound <= chosen.lower_bound, "{other:?} beats {chosen:?}");
+            assert!(other.utility_lower_bound <= chosen.utility_lower_bound);
+        }
+        assert!(report.candidates.iter().all(|it| (0.0..=it.win_rate).contains(&it.lower_bound)));
+        overruled += usize::from(chosen.visits < most);
+        game.play(game.to_move(), chosen.mv).unwrap();
+    }
+    assert!(overruled > 0, "the visits alone chose every move");
+}
+
+#[test]
+fn the_reported_win_rate_is_the_utility_where_the_score_has_no_share() {
+    let params = Params { network_score_share: 0.0, bias_correction: 0.0, ..Params::default() };
+    let (game, tuning) = (opening(), &crate::search::Tuning { params, ..Default::default() });
+    for it in search(&Task { network: Some(network()), tuning, ..task(&game, 300) }).candidates {
+        assert!((it.win_rate - it.utility).abs() < 1e-4, "{it:?}");
+        assert!((it.lower_bound - it.utility_lower_bound.max(0.0)).abs() < 1e-4, "{it:?}");
+    }
 }

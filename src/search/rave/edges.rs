@@ -3,11 +3,12 @@
 //! A move's place is its bitboard location, so a playout's moves update a node under a bit mask.
 //! The loops over a block are written for the compiler to vectorise.
 
-use crate::board::{Bitboard, WORD_BITS};
-use crate::search::evaluator::{Edge, Edges, Selection};
+use crate::board::{Bitboard, Color, WORD_BITS};
+use crate::search::edges::{Appraisal, Edge, Edges, NodeId, Selection};
 use crate::search::moves::Proposal;
 use crate::search::params::Params;
-use crate::search::tree::NodeId;
+use crate::search::tally::{Estimate, Tally};
+use crate::search::utility::for_player;
 
 /// Four blocks cover one word of a bitboard. Each leaves its last vector lane unused.
 const LOCATIONS: usize = WORD_BITS / 4;
@@ -36,6 +37,10 @@ struct Block {
 pub struct RaveEdges {
     blocks: Vec<Block>,
     visits: u64,
+    /// The playouts that went through the node.
+    pub tally: Tally,
+    /// Only at the root: the same for each location, since a move may have no node.
+    by_move: Vec<Tally>,
 }
 
 impl Edges for RaveEdges {
@@ -56,7 +61,7 @@ impl Edges for RaveEdges {
         };
         self.blocks.clear();
         self.blocks.resize(locations.div_ceil(LOCATIONS), blank);
-        self.visits = 0;
+        (self.visits, self.tally, self.by_move) = Default::default();
     }
 
     #[inline(always)]
@@ -110,9 +115,36 @@ impl Edges for RaveEdges {
         let (block, i) = self.slot(location);
         Some(&mut block.child[i])
     }
+
+    fn appraise(&self, edge: &Edge, _chosen: &Edge, mover: Color, _: &Params) -> Appraisal {
+        let own = &self.by_move[usize::from(edge.location)];
+        // A kept tree has no figures for a move that has no node.
+        let estimate = if own.count > 0 { own.mean() } else { self.tally.mean() };
+        let win_rate = for_player(mover, estimate.win_rate);
+        let win_rate_bound = wilson_lower_bound(win_rate, own.count);
+        Appraisal {
+            estimate,
+            win_rate_bound,
+            utility_bound: edge.value - (win_rate - win_rate_bound),
+        }
+    }
 }
 
 impl RaveEdges {
+    pub fn become_root(&mut self, tally_of: impl Fn(NodeId) -> Tally) {
+        let children = self.blocks.iter().flat_map(|block| &block.child[..LOCATIONS]);
+        self.by_move = children.map(|child| child.map(&tally_of).unwrap_or_default()).collect();
+    }
+
+    /// Adds a playout that went through the move at `location`.
+    #[inline(always)]
+    pub fn count(&mut self, location: u16, estimate: &Estimate) {
+        self.tally.add(estimate);
+        if let Some(tally) = self.by_move.get_mut(usize::from(location)) {
+            tally.add(estimate);
+        }
+    }
+
     /// Allows exactly these moves, which must be normalised. Those that were allowed already keep their statistics.
     #[inline(always)]
     pub fn allow(&mut self, moves: &[Proposal], params: &Params) {
@@ -175,4 +207,11 @@ impl Block {
             child: self.child[i],
         }
     }
+}
+
+/// The lower end of a win rate's 95% interval.
+fn wilson_lower_bound(rate: f32, count: u64) -> f32 {
+    let (z, count) = (1.96f32, count.max(1) as f32);
+    let spread = z * (rate * (1.0 - rate) / count + z * z / (4.0 * count * count)).sqrt();
+    ((rate + z * z / (2.0 * count) - spread) / (1.0 + z * z / count)).clamp(0.0, 1.0)
 }

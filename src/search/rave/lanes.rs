@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use super::{Rave, Scored};
-use crate::playout::{Client, Kernel, LANES, Playout, Vector};
+use crate::playout::{Backend, Client, Kernel, LANES, Playout, Vector};
 use crate::search::root::Root;
-use crate::search::simulation::{Leaves, Path};
+use crate::search::simulation::{Leaves, Path, Simulator};
 use crate::search::tally::{Estimate, Tally};
+use crate::search::task::Task;
+use crate::search::totals::{Finding, OwnershipSums};
+use crate::search::utility::Utility;
 
 /// With several threads, each takes up to this many leaves at once, so that the nodes near the
 /// root move between their caches less often.
@@ -19,9 +21,34 @@ const CHECK_EVERY: usize = 64;
 /// Plain playouts that show whether a position with no tree yet is decided.
 const PROBE_PLAYOUTS: u64 = 128;
 
-pub struct Lanes<'a, 'root, 'run, const N: usize> {
-    rave: &'a mut Rave<'root, N>,
-    leaves: &'a mut Leaves<'run, N, Rave<'root, N>>,
+/// A playout with what it is worth.
+pub struct Scored<const N: usize> {
+    /// Its first plays take in the tree's moves on the way up.
+    pub game: Playout<N>,
+    pub estimate: Estimate,
+    pub black_utility: f32,
+}
+
+impl<const N: usize> Scored<N> {
+    #[inline(always)]
+    fn new(game: &Playout<N>, utility: &Utility) -> Self {
+        let estimate = Estimate::exactly(game.margin(), utility.komi);
+        Self { game: *game, estimate, black_utility: utility.of(&estimate) }
+    }
+}
+
+impl<const N: usize> Finding<N> for Scored<N> {
+    #[inline(always)]
+    fn add_to(&self, ownership: &mut OwnershipSums<N>) {
+        ownership.add_areas(&self.game.area);
+    }
+}
+
+pub struct Lanes<'a, 'run, const N: usize, S: Simulator<N>> {
+    backend: Backend,
+    largest_batch: usize,
+    rave: &'a mut S,
+    leaves: &'a mut Leaves<'run, N, S>,
     waiting: Vec<Path>,
     playing: [Path; LANES],
     finished: Vec<(Path, Scored<N>)>,
@@ -29,13 +56,22 @@ pub struct Lanes<'a, 'root, 'run, const N: usize> {
     until_check: usize,
 }
 
-impl<'a, 'root, 'run, const N: usize> Lanes<'a, 'root, 'run, N> {
-    pub fn new(
-        rave: &'a mut Rave<'root, N>,
-        leaves: &'a mut Leaves<'run, N, Rave<'root, N>>,
-    ) -> Self {
+impl<'a, 'run, const N: usize, S: Simulator<N, Finding = Scored<N>>> Lanes<'a, 'run, N, S> {
+    pub fn new(task: &Task, rave: &'a mut S, leaves: &'a mut Leaves<'run, N, S>) -> Self {
         let (waiting, playing, finished) = Default::default();
-        Self { rave, leaves, waiting, playing, finished, taken: 0, until_check: 1 }
+        let backend = task.tuning.playout_backend;
+        let largest_batch = if task.threads > 1 { SHARED_BATCH } else { 1 };
+        Self {
+            backend,
+            largest_batch,
+            rave,
+            leaves,
+            waiting,
+            playing,
+            finished,
+            taken: 0,
+            until_check: 1,
+        }
     }
 
     #[inline(always)]
@@ -46,22 +82,22 @@ impl<'a, 'root, 'run, const N: usize> Lanes<'a, 'root, 'run, N> {
 
 /// Hands in the finished simulations and takes the next leaves. As a kernel, the tree's loops get
 /// the processor's vector instructions too.
-impl<const N: usize> Kernel for &mut Lanes<'_, '_, '_, N> {
+impl<const N: usize, S: Simulator<N, Finding = Scored<N>>> Kernel for &mut Lanes<'_, '_, N, S> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
         self.hand_in();
-        let most = if self.rave.root.task.threads > 1 { SHARED_BATCH } else { 1 };
-        self.leaves.take(self.rave, most.min(1 + self.taken / LEAVES_PER_BATCH), &mut self.waiting);
+        let most = self.largest_batch.min(1 + self.taken / LEAVES_PER_BATCH);
+        self.leaves.take(self.rave, most, &mut self.waiting);
         self.taken += self.waiting.len();
     }
 }
 
-impl<const N: usize> Client<N> for Lanes<'_, '_, '_, N> {
+impl<const N: usize, S: Simulator<N, Finding = Scored<N>>> Client<N> for Lanes<'_, '_, N, S> {
     fn begin(&mut self, lane: usize) -> Option<&[u16]> {
         if self.waiting.is_empty() {
-            self.rave.root.task.tuning.playout_backend.run(&mut *self);
+            self.backend.run(&mut *self);
         }
         self.playing[lane] = self.waiting.pop()?;
         self.until_check -= 1;

@@ -3,25 +3,23 @@
 
 mod edges;
 mod lanes;
-mod prior;
-mod weights;
 
 pub use edges::RaveEdges;
-pub use prior::{FEATURES, PriorWeights, Situation};
-pub use weights::RaveWeights;
 
-use super::evaluator::{Edge, Evaluator, Outcome};
+use super::edges::Edge;
+use super::evaluator::Evaluator;
+use super::learned::{RaveWeights, Situation};
 use super::moves::{Proposal, normalise, repeating_captures};
 use super::params::Params;
 use super::root::Root;
-use super::simulation::Leaves;
-use super::summary::Ownership;
+use super::simulation::{Leaves, Simulator};
 use super::tally::{Estimate, Tally};
+use super::tree::Tree;
 use super::utility::{Utility, for_player};
 use crate::board::{Bitboard, Color, Move, Symmetry, to_location, to_move};
-use crate::playout::{Client, MAX_LINE, Playout, Replies, Rng, Start};
+use crate::playout::{Client, MAX_LINE, Replies, Rng, Start};
 use crate::rules::Position;
-use lanes::{Lanes, Probe};
+use lanes::{Lanes, Probe, Scored};
 
 /// How far a pass is below the best-looking stone, in the logarithm of its prior.
 const PASS_HANDICAP: f32 = 6.0;
@@ -34,33 +32,6 @@ pub struct Rave<'a, const N: usize> {
     proposals: Vec<Proposal>,
     /// The latest positions of the game, then those on the way to a new node.
     earlier: Vec<Position<N>>,
-}
-
-pub struct Scored<const N: usize> {
-    /// Its first plays take in the tree's moves on the way up.
-    game: Playout<N>,
-    estimate: Estimate,
-    black_utility: f32,
-}
-
-impl<const N: usize> Scored<N> {
-    #[inline(always)]
-    fn new(game: &Playout<N>, utility: &Utility) -> Self {
-        let estimate = Estimate::exactly(game.margin(), utility.komi);
-        Self { game: *game, estimate, black_utility: utility.of(&estimate) }
-    }
-}
-
-impl<const N: usize> Outcome<N> for Scored<N> {
-    #[inline(always)]
-    fn estimate(&self) -> &Estimate {
-        &self.estimate
-    }
-
-    #[inline(always)]
-    fn add_to(&self, ownership: &mut Ownership<N>) {
-        ownership.add_areas(&self.game.area);
-    }
 }
 
 impl<'a, const N: usize> Rave<'a, N> {
@@ -101,24 +72,22 @@ impl<'a, const N: usize> Rave<'a, N> {
 }
 
 impl<const N: usize> Evaluator<N> for Rave<'_, N> {
-    type Edges = RaveEdges;
-    type Outcome = Scored<N>;
-
     fn fork(&self) -> Self {
         Self::new(self.root)
     }
 
     /// In a close game almost only the win counts. In a decided one, points around the expected
     /// score count as much.
-    fn choose_utility(&mut self, mut expected: Tally, rng: &mut Rng) -> Utility {
+    fn choose_utility(&mut self, kept: Option<&RaveEdges>, rng: &mut Rng) -> Utility {
+        let mut expected = kept.map_or_else(Tally::default, |edges| edges.tally);
         if let Some(mut probe) = Probe::if_needed(self.root, &mut expected) {
             self.playouts()(None, &mut probe, rng);
         }
-        let (komi, win_rate) = (self.root.komi, expected.win_rate(Color::Black));
+        let (komi, Estimate { win_rate, margin, .. }) = (self.root.komi, expected.mean());
         let (score_share, centre) = if win_rate.max(1.0 - win_rate) < self.params.decided_from {
             (self.params.score_share, komi)
         } else {
-            (self.params.decided_score_share, expected.margin())
+            (self.params.decided_score_share, margin)
         };
         Utility { komi, score_share, centre, spread: self.situation.position.size().side() as f32 }
     }
@@ -126,6 +95,7 @@ impl<const N: usize> Evaluator<N> for Rave<'_, N> {
     fn open_root(
         &mut self,
         edges: &mut RaveEdges,
+        tree: &Tree<RaveEdges>,
         _utility: &Utility,
         view: Symmetry,
         rng: &mut Rng,
@@ -133,8 +103,23 @@ impl<const N: usize> Evaluator<N> for Rave<'_, N> {
         self.propose(&{ self.situation }, self.root.barred(view));
         self.root.settle(&mut self.proposals, rng);
         edges.allow(&self.proposals, self.params);
+        edges.become_root(|child| tree.node(child).edges.tally);
         None
     }
+
+    fn evaluate(&mut self, leaves: &mut Leaves<N, Self>, rng: &mut Rng) {
+        let (size, weight) = (self.situation.position.size(), self.params.reply_weight);
+        let replies = (weight > 0.0).then(|| Replies::new::<N>(size, self.root.komi, weight));
+        let play = self.playouts();
+        let mut lanes = Lanes::new(self.root.task, self, leaves);
+        play(replies, &mut lanes, rng);
+        lanes.hand_in();
+    }
+}
+
+impl<const N: usize> Simulator<N> for Rave<'_, N> {
+    type Edges = RaveEdges;
+    type Finding = Scored<N>;
 
     #[inline(always)]
     fn is_final(&self, line: &[u16]) -> bool {
@@ -148,7 +133,7 @@ impl<const N: usize> Evaluator<N> for Rave<'_, N> {
     }
 
     #[inline(always)]
-    fn expand(&mut self, line: &[u16], _via: &Edge, edges: &mut RaveEdges) {
+    fn expand(&mut self, line: &[u16], _parent: &RaveEdges, edges: &mut RaveEdges) {
         let mut situation = self.situation;
         self.earlier.truncate(self.root.earlier.len());
         for &location in line {
@@ -167,15 +152,6 @@ impl<const N: usize> Evaluator<N> for Rave<'_, N> {
         edges.allow(&self.proposals, self.params);
     }
 
-    fn evaluate(&mut self, leaves: &mut Leaves<N, Self>, rng: &mut Rng) {
-        let (size, weight) = (self.situation.position.size(), self.params.reply_weight);
-        let replies = (weight > 0.0).then(|| Replies::new::<N>(size, self.root.komi, weight));
-        let play = self.playouts();
-        let mut lanes = Lanes::new(self, leaves);
-        play(replies, &mut lanes, rng);
-        lanes.hand_in();
-    }
-
     #[inline(always)]
     fn back_up(
         &mut self,
@@ -189,6 +165,7 @@ impl<const N: usize> Evaluator<N> for Rave<'_, N> {
             first[mover] |= Bitboard::single(point);
             first[!mover] -= Bitboard::single(point);
         }
+        edges.count(location, &playout.estimate);
         edges.reward(location, first[mover], for_player(mover, playout.black_utility));
     }
 }

@@ -138,7 +138,8 @@ impl<const N: usize> Situation<N> {
                 }
                 _ => 2,
             };
-            let lines = [point.column(), point.row()].map(|at| at.min(size.side() - 1 - at).min(4));
+            let lines = [(point.column(), size.width()), (point.row(), size.height())]
+                .map(|(at, length)| at.min(length - 1 - at).min(4));
             let (line, other_line) = (lines[0].min(lines[1]), lines[0].max(lines[1]));
             let [jumps, knights, inner] = rows.stones_around(point, RINGS);
             let pair = |[own, enemy]: [usize; 2]| own.min(2) * 3 + enemy.min(2);
@@ -189,7 +190,7 @@ impl<const N: usize> Situation<N> {
             frees: false,
             threatened: 0,
         };
-        let mut contacts = vec![untouched; self.position.size().side() * Bitboard::<N>::STRIDE];
+        let mut contacts = vec![untouched; self.position.size().height() * Bitboard::<N>::STRIDE];
         for (color, chain) in self.position.chains() {
             let liberties = self.position.liberties(chain);
             let (count, stones) = (liberties.count().min(4) as u8, chain.count() as u16);

@@ -1,0 +1,65 @@
+//! What to search.
+
+use super::limits::Limits;
+use super::report::Restriction;
+use super::tuning::Tuning;
+use crate::board::Color;
+use crate::network::Network;
+use crate::rules::Game;
+
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub game: &'a Game,
+    pub color: Color,
+    pub limits: Limits,
+    /// Without one, playouts evaluate the leaves.
+    pub network: Option<&'a Network>,
+    /// The scale of the noise on the logarithms of the root's priors.
+    pub noise: f32,
+    /// Above 1, it flattens the root's priors, so that more moves are looked at.
+    pub root_temperature: f32,
+    /// Whether each candidate is to have its own ownership.
+    pub with_ownership_by_move: bool,
+    /// The report is to have this network's evaluation of the position itself. If it is the
+    /// search's own, that is the first look, which costs nothing more.
+    pub root_evaluation_by: Option<&'a Network>,
+    pub threads: usize,
+    pub memory_mb: usize,
+    pub restrictions: &'a [Restriction],
+    /// Whether to leave out running from a long ladder that does not work.
+    pub avoids_lost_ladders: bool,
+    pub seed: u64,
+    /// Whether to build on the kept tree and keep the new one. If not, or under restrictions, the
+    /// kept tree is left alone and has no effect on the result.
+    pub keep_tree: bool,
+    pub tuning: &'a Tuning,
+}
+
+impl<'a> Task<'a> {
+    pub const USUAL_MEMORY_MB: usize = 512;
+
+    /// A plain search by playouts for the player to move, on one thread, that keeps nothing.
+    pub fn new(game: &'a Game, limits: Limits, tuning: &'a Tuning) -> Self {
+        Self {
+            game,
+            color: game.to_move(),
+            limits,
+            network: None,
+            noise: 0.0,
+            root_temperature: 1.0,
+            with_ownership_by_move: false,
+            root_evaluation_by: None,
+            threads: 1,
+            memory_mb: Self::USUAL_MEMORY_MB,
+            restrictions: &[],
+            avoids_lost_ladders: false,
+            seed: 0,
+            keep_tree: false,
+            tuning,
+        }
+    }
+
+    pub(super) fn builds_on_kept_tree(&self) -> bool {
+        self.keep_tree && self.restrictions.is_empty()
+    }
+}
