@@ -37,6 +37,8 @@ pub mod engine;
 #[doc(hidden)]
 pub mod host;
 #[doc(hidden)]
+pub mod life;
+#[doc(hidden)]
 pub mod network;
 #[doc(hidden)]
 pub mod playout;

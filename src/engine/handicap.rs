@@ -1,7 +1,28 @@
-//! Where the engine puts a free handicap.
+//! Where the engine puts a free handicap, and when it is asked for one stone by stone.
 
-use crate::board::{Point, Size};
-use crate::rules::{HandicapError, fixed_handicap};
+use crate::board::{Color, Move, Point, Size};
+use crate::rules::{Game, HandicapError, fixed_handicap};
+
+/// On a smaller board, White's pass after Black's first stones is a sound move of a real game.
+const SMALLEST_AREA_WITH_PASSES: usize = 49;
+
+/// Whether a turn of `color` is for one more handicap stone, as servers ask for a free handicap:
+/// Black alone has placed stones, and White has had no turn or only passed.
+///
+/// White may also be a player who passes a whole game, so that ends sooner than a row of Black's
+/// turns does.
+pub fn is_placing(game: &Game, color: Color) -> bool {
+    let (stones, area) = (game.position().stones(Color::Black).count(), game.size().area());
+    let most = match game.to_move() {
+        Color::White => area / 3,
+        _ if area < SMALLEST_AREA_WITH_PASSES || game.start().occupied().any() => 0,
+        Color::Black => (area / 8).max(9),
+    };
+    color == Color::Black
+        && (1..most).contains(&stones)
+        && !game.start().stones(Color::White).any()
+        && game.turns().iter().all(|turn| (turn.color == Color::White) == (turn.mv == Move::Pass))
+}
 
 /// As many standard points as there are, then always the roomiest point that is not too low.
 pub fn free_handicap(size: Size, stones: usize) -> Result<Vec<Point>, HandicapError> {

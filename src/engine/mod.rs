@@ -1,8 +1,8 @@
 //! A game and a search: levels, analysis, and when to pass or resign.
 
-mod endgame;
 mod handicap;
-mod life;
+mod outlook;
+mod passing;
 mod profile;
 mod rank;
 mod request;
@@ -10,28 +10,26 @@ mod resigning;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod thinking;
 
 use std::time::Duration;
 
-pub use life::{GroupStatus, Solution};
 pub use rank::{Calibration, Calibration as Ladder, Rank};
 pub use request::{Kind, Request};
 pub use settings::{Evaluator, Level, Settings};
 
 pub use crate::host::cores;
 
-use crate::board::{ByColor, Color, Move, Point, Size, Symmetry};
+use crate::board::{Bitboard, ByColor, Color, Move, Point, Size, Symmetry};
 use crate::clock::Clock;
+use crate::life::{self, Scout};
+pub use crate::life::{Fate, GroupStatus, Solution};
 use crate::network::Network;
 use crate::network::service::{Evaluation, GameState};
 use crate::rules::{Game, HandicapError, Position, Score, Status};
-pub use crate::search::life::Fate;
 pub use crate::search::{Candidate, Report, Restriction, Watcher};
-use crate::search::{Limits, Search, Task};
+use crate::search::{Limits, Search, Task, Thinking};
 use profile::{MAIN_SHARE, Profile};
 use resigning::Despair;
-use thinking::Thinking;
 
 /// An opponent who has walked away must not keep a core busy for ever.
 const LONGEST_PONDER: Duration = Duration::from_secs(300);
@@ -183,6 +181,14 @@ impl Engine {
         watcher: &mut dyn Watcher,
     ) -> Decision {
         let profile = self.turn_profile(color);
+        let is_placing = purpose == Purpose::Turn && handicap::is_placing(&self.game, color);
+        let no_pass = is_placing.then(|| Restriction {
+            color,
+            moves: vec![Move::Pass],
+            allow: false,
+            depth: 1,
+        });
+        let restrictions = &[restrictions, no_pass.as_slice()].concat();
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let task = Task { restrictions, keep_tree: !profile.is_held_back, ..task };
         let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
@@ -199,8 +205,9 @@ impl Engine {
         let report = imitated
             .unwrap_or_else(|| recommend(&mut self.search, task, &profile, must_capture, watcher));
         self.seed = self.seed.wrapping_add(1 << 32);
-        let resigns =
-            purpose == Purpose::Turn && self.despair.should_resign(&self.game, &report, &profile);
+        let resigns = purpose == Purpose::Turn
+            && !is_placing
+            && self.despair.should_resign(&self.game, &report, &profile);
         let action = if resigns { Action::Resign } else { Action::Play(report.candidates[0].mv) };
         Decision { action, report }
     }
@@ -267,10 +274,10 @@ impl Engine {
         let task = task(&self.game, settings, &profile, Color::Black, 0);
         let task =
             Task { seed: 0, network: task.network.and(Some(settings.reading_network())), ..task };
-        let playouts = endgame::judging_playouts(position.size()).min(profile.most_for_checks);
-        let deadline = settings.seed.is_none().then_some(endgame::JUDGING_TIME);
+        let playouts = life::judging_playouts(position.size()).min(profile.most_for_checks);
+        let deadline = settings.seed.is_none().then_some(life::JUDGING_TIME);
         let thinking = &mut Thinking::new(&mut self.search, task, (deadline, playouts), watcher);
-        let status = endgame::judge(thinking, playouts);
+        let status = life::judge(thinking, playouts);
         self.judged = (!thinking.was_stopped()).then(|| (position, settings.clone(), status));
         status
     }
@@ -282,6 +289,17 @@ impl Engine {
         } else {
             Status::default()
         }
+    }
+
+    /// Takes the position as a problem about the `marked` stones, if any. An empty board is none.
+    pub fn solve(&self, first: Color, marked: Bitboard) -> Option<Solution> {
+        self.scout().solve(self.game.position(), first, marked, self.settings.reading_effort())
+    }
+
+    /// There is none of an empty point.
+    pub fn group_status(&self, stone: Point, watcher: &mut dyn Watcher) -> Option<GroupStatus> {
+        let effort = self.settings.reading_effort();
+        self.scout().group_status(self.game.position(), stone, effort, watcher)
     }
 
     /// What the network says of the position in each of these views, with no search.
@@ -309,6 +327,11 @@ impl Engine {
     /// The simulations for each move, or `None` when only time limits them.
     pub fn playouts(&self) -> Option<u64> {
         Profile::for_turns(&self.settings, self.game.size()).limits.playouts
+    }
+
+    fn scout(&self) -> Scout<'_> {
+        let (service, settings) = (self.search.service(), &self.settings);
+        Scout { service, network: settings.reading_network(), tuning: &settings.tuning }
     }
 
     fn turn_profile(&self, color: Color) -> Profile {
@@ -353,7 +376,7 @@ fn recommend(
     let bounds = (task.limits.most_time.and_then(longer), profile.most_for_checks);
     let thinking = &mut Thinking::new(search, task, bounds, watcher);
     let mut report = thinking.fully();
-    let chosen = endgame::choose(thinking, &report, must_capture);
+    let chosen = passing::choose(thinking, &report, must_capture);
     log::info!(
         "{} {}: win rate {:.3}, lead {:.1}, {} playouts in {:.3} s",
         report.color,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Rank;
+use super::rank::Rank;
 use super::settings::{Evaluator, Level, Settings};
 use crate::board::Size;
 use crate::clock::Allowance;

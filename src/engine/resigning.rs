@@ -1,7 +1,7 @@
 //! When to give up.
 
-use super::Rank;
 use super::profile::Profile;
+use super::rank::Rank;
 use crate::board::{ByColor, Move};
 use crate::rules::Game;
 use crate::search::Report;

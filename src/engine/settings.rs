@@ -3,8 +3,13 @@ use std::time::Duration;
 use super::rank::{Calibration, Rank};
 use crate::board::Size;
 use crate::host;
+use crate::life::Effort;
 use crate::network::Network;
 use crate::search::{Task, Tuning};
+
+const READING_TIME: Duration = Duration::from_secs(1);
+/// In place of that, where a seed promises the same answer on any machine.
+const READING_EVALUATIONS: u64 = 800;
 
 /// What evaluates the leaves of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +77,7 @@ pub struct Settings {
     pub playouts: Option<u64>,
     pub move_time: Option<Duration>,
     pub threads: Option<usize>,
-    /// Read once, when the engine is made. `None` seeds from the system.
+    /// Read once, when the engine is made. `None` takes one from the host.
     pub seed: Option<u64>,
     /// Resign when the chance to win stays below this; 0 never resigns.
     pub resign: Option<f32>,
@@ -100,6 +105,19 @@ impl Settings {
 
     pub fn network_for(&self, size: Size) -> &Network {
         self.network.as_ref().unwrap_or_else(|| Network::built_in(size))
+    }
+
+    /// For life and death, which the large network reads better than the small one on every board.
+    pub(super) fn reading_network(&self) -> &Network {
+        self.network_for(Size::MAX)
+    }
+
+    pub(super) fn reading_effort(&self) -> Effort {
+        match (self.playouts, self.move_time, self.seed) {
+            (None, None, None) => Effort { evaluations: None, time: Some(READING_TIME) },
+            (None, None, Some(_)) => Effort { evaluations: Some(READING_EVALUATIONS), time: None },
+            (evaluations, time, _) => Effort { evaluations, time },
+        }
     }
 }
 

@@ -531,3 +531,131 @@ fn a_large_group_with_one_killing_shape_is_dead() {
     assert_eq!(group.count(), 59);
     assert_eq!(engine(game, 100, 1).life_and_death(&mut ()).dead, group);
 }
+
+/// Every level, two ranks and both evaluators, with little effort and quick to resign.
+fn every_player(game: &Game) -> impl Iterator<Item = Engine> {
+    let plain =
+        Settings { seed: Some(1), threads: Some(1), resign: Some(1.0), ..Settings::default() };
+    let by =
+        |evaluator| Settings { evaluator: Some(evaluator), playouts: Some(30), ..plain.clone() };
+    let all = [
+        by(Evaluator::Playouts),
+        by(Evaluator::Network),
+        Settings { level: Level::Easy, ..plain.clone() },
+        Settings { rank: Some(Rank::kyu(15)), ..plain.clone() },
+        Settings { rank: Some(Rank::dan(2)), ..plain.clone() },
+    ];
+    all.map(|settings| Engine::new(game.clone(), settings)).into_iter()
+}
+
+#[test]
+fn no_player_passes_or_resigns_while_it_places_a_handicap() {
+    for (side, stones, white_passes) in [(9, 13, false), (9, 9, true), (13, 13, true)] {
+        for rules in [Rules::SIMPLE, Rules::JAPANESE] {
+            for mut engine in every_player(&Game::new(Size::new(side).unwrap(), 0.5, rules)) {
+                for placed in 0..stones {
+                    let mv = take_turn(&mut engine, Black, Purpose::Turn);
+                    assert_ne!(mv, Move::Pass, "after {placed} with {:?}", engine.settings);
+                    if white_passes {
+                        engine.game.play(White, Move::Pass).unwrap();
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_game_against_nothing_but_passes_ends_and_at_once_on_a_tiny_board() {
+    for (side, stones) in [(3, 1), (5, 1), (9, 10)] {
+        let mut engine = engine(Game::new(Size::new(side).unwrap(), 0.5, Rules::CHINESE), 3000, 1);
+        engine.game.play(Black, Point::new(side / 2, side / 2).into()).unwrap();
+        let mut with_stones = engine.game.clone();
+        while {
+            with_stones.play(White, Move::Pass).unwrap();
+            handicap::is_placing(&with_stones, Black)
+        } {
+            let point = with_stones.position().empty().first().unwrap();
+            with_stones.play(Black, point.into()).unwrap();
+        }
+        assert_eq!(with_stones.position().occupied().count(), stones);
+        assert!(against_passes(&mut engine, Black, Purpose::Turn).count() < side * side / 2);
+    }
+}
+
+#[test]
+fn a_stone_of_whites_ends_the_handicap() {
+    let mut game = Game::default();
+    let turns =
+        [(Black, "C3", true), (Black, "G7", true), (White, "E5", false), (Black, "G3", false)];
+    for (color, point, is_placing) in turns {
+        game.play(color, point.parse().unwrap()).unwrap();
+        assert_eq!(handicap::is_placing(&game, Black), is_placing, "after {point}");
+        assert!(!handicap::is_placing(&game, White));
+    }
+}
+
+/// The point of a column and a row in a drawing.
+type Place = fn(usize, usize) -> Point;
+
+/// The board with these rows from the bottom, and the same with rows for columns.
+fn rectangles(rows: &[&str]) -> [(Game, Place); 2] {
+    let (width, height) = (rows[0].len(), rows.len());
+    let places = [Point::new, |row, column| Point::new(column, row)];
+    let sizes = [Size::rectangle(width, height), Size::rectangle(height, width)];
+    std::array::from_fn(|i| {
+        let (size, at) = (sizes[i].unwrap(), places[i]);
+        let [black, white] = [b'X', b'O'].map(|mark| {
+            let all = (0..height).flat_map(|row| (0..width).map(move |column| (column, row)));
+            all.filter(|&(x, y)| rows[y].as_bytes()[x] == mark).map(|(x, y)| at(x, y)).collect()
+        });
+        let mut game = Game::new(size, 0.5, Rules::CHINESE);
+        game.set_up(Position::with_stones(size, black, white), Black);
+        (game, at)
+    })
+}
+
+#[test]
+fn a_rectangle_is_counted_without_its_dead_stones() {
+    let (open, walled) = ("......XO.....", "XXXXXXXOOOOOO");
+    let rows = ["O.....XO.....", walled, open, open, walled, open, open, walled, "......XO....X"];
+    for (game, at) in rectangles(&rows) {
+        for evaluator in [Evaluator::Playouts, Evaluator::Network] {
+            let mut engine = engine(game.clone(), 100, 1);
+            engine.settings.evaluator = Some(evaluator);
+            let dead = [at(0, 0), at(12, 8)].into_iter().collect();
+            assert_eq!(engine.life_and_death(&mut ()).dead, dead, "{evaluator:?}");
+            assert_eq!(engine.final_score().to_string(), "B+8.5");
+        }
+    }
+}
+
+#[test]
+fn a_problem_is_solved_on_a_long_narrow_board() {
+    let mut rows = ["....."; 19];
+    rows[..4].copy_from_slice(&["O...O", "OOOOO", "XXXXX", "X.X.X"]);
+    for (game, at) in rectangles(&rows) {
+        let (engine, vital) = (engine(game, 100, 1), at(2, 0).into());
+        for (first, fate) in [(Black, Fate::Dies), (White, Fate::Lives)] {
+            let Solution { owner, reading } = engine.solve(first, Bitboard::none()).unwrap();
+            assert_eq!((owner, reading.fate, reading.line[0]), (White, fate, vital));
+        }
+        let unsettled = GroupStatus::Unsettled { kill: vital, save: vital };
+        assert_eq!(engine.group_status(at(0, 0), &mut ()), Some(unsettled));
+    }
+}
+
+#[test]
+fn every_player_finishes_a_game_on_a_rectangle() {
+    for (width, height) in [(2, 7), (8, 4), (3, 11)] {
+        let game = Game::new(Size::rectangle(width, height).unwrap(), 0.5, Rules::CHINESE);
+        for mut engine in every_player(&game) {
+            engine.settings.resign = Some(0.0);
+            while !engine.game.is_over() {
+                let color = engine.game.to_move();
+                take_turn(&mut engine, color, Purpose::Turn);
+                assert!(engine.game.turns().len() < 300, "{width}:{height} does not end");
+            }
+        }
+    }
+}

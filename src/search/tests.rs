@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::moves::repeating_captures;
 use super::*;
-use crate::board::{Bitboard, Color, Move, Point};
+use crate::board::{Bitboard, Color, Move, Point, Size};
+use crate::host::Host;
 use crate::network::Network;
 use crate::rules::diagram::{at, diagram, mv};
 use crate::rules::{Game, Position, Rules};

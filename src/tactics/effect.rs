@@ -1,6 +1,7 @@
 //! What a move plainly does.
 
-use super::{is_caught, unconditional_area};
+use super::ladder::is_caught;
+use super::unconditional::unconditional_area;
 use crate::board::{Bitboard, Color, Point};
 use crate::rules::Position;
 

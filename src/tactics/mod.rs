@@ -1,19 +1,17 @@
-//! Questions about a position that need no chance: ladders, eye spaces, seki and proven life.
+//! Questions of shape, which need neither chance nor a tree: ladders, seki and unconditional life.
 
 mod effect;
-mod eye_space;
-mod frame;
 mod ladder;
-mod life;
 mod seki;
 mod symmetry;
+mod unconditional;
 
 pub use effect::{Effect, effect};
-pub use eye_space::WalledIn;
-pub use frame::{Frame, outer_side, surroundings};
 pub use ladder::{
     LadderStyle, LadderStyle as Reading, Ladders, is_caught, is_doomed_in_atari, lost_ladder_moves,
 };
-pub use life::{is_pass_alive, proven_areas, unconditional_area};
 pub use seki::{out_of_reach, seki};
 pub use symmetry::{forbidden_moves, mirror_images, symmetries};
+pub use unconditional::{is_pass_alive, proven_areas, unconditional_area};
+
+pub use crate::life::{Frame, outer_side};

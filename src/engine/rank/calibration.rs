@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 
-use super::Rank;
+use super::scale::Rank;
 
 /// A way to choose moves.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]

@@ -11,7 +11,7 @@ use rand::seq::IndexedRandom;
 
 use super::calibration::Manner;
 use crate::board::{Bitboard, Move, Symmetry};
-use crate::engine::endgame::Outlook;
+use crate::engine::outlook::Outlook;
 use crate::network::service::{Evaluation, GameState, Worker};
 use crate::playout::{Rng, Start};
 use crate::search::{Limits, Report, Search, Task, Watcher};

@@ -3,17 +3,17 @@
 //! At the first ko of a line, the line forks: each player gets a turn at being the one with more
 //! threats, who may retake at once. So a ko is worth half of what a clean kill or life is.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
+use super::fate::{Fate, Reading};
 use super::fight::Fight;
 use super::scout::Scout;
-use super::{Fate, Reading};
+use super::table::PositionTable;
 use crate::board::{Bitboard, Color, LARGE, Move, Point, fingerprint};
 use crate::network::service::{Evaluation, GameState, Worker};
 use crate::playout::Start;
-use crate::search::params::Params;
+use crate::search::Params;
 use crate::tactics::{seki, unconditional_area};
 
 const ROOT: usize = 0;
@@ -50,6 +50,7 @@ impl Value {
     }
 }
 
+/// A point in a line.
 #[derive(Clone, Copy)]
 struct Stage {
     state: GameState<LARGE>,
@@ -112,7 +113,7 @@ pub struct Graph<'a> {
     worker: Worker<'a>,
     start: Stage,
     nodes: Vec<Node>,
-    numbers: HashMap<u64, usize>,
+    numbers: PositionTable<usize>,
     idle_visits: u32,
 }
 
@@ -121,7 +122,7 @@ impl<'a> Graph<'a> {
         let position = &fight.frame.position;
         let mut worker = scout.worker(position.size());
         let start = Stage { state: scout.state(position, first, &mut worker), ko_master: None };
-        let (params, nodes, numbers) = (&scout.tuning.params, Vec::new(), HashMap::new());
+        let (params, nodes, numbers) = (&scout.tuning.params, Vec::new(), PositionTable::default());
         let mut graph = Self { fight, params, worker, start, nodes, numbers, idle_visits: 0 };
         graph.node_for(&start);
         graph.keep_first_moves(|mv| mv.point().is_some_and(|point| !fight.barred.contains(point)));

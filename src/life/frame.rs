@@ -3,9 +3,9 @@
 //! The attacker gets a living wall around the problem, and the defender enough of the rest to make
 //! the game close, as networks know it. The board shrinks as far as that allows, which is faster.
 
-use super::unconditional_area;
 use crate::board::{Bitboard, ByColor, Color, Move, Point, Size};
 use crate::rules::Position;
+use crate::tactics::unconditional_area;
 
 /// Stones with at most this many lines between them and an edge have that edge in their problem.
 const LINES_TO_AN_EDGE: usize = 3;
@@ -34,21 +34,22 @@ struct Axis {
 }
 
 impl Axis {
-    fn around(lines: impl Iterator<Item = usize> + Clone, margin: usize, side: usize) -> Self {
-        let gaps = [lines.clone().min().unwrap_or(0), side - 1 - lines.max().unwrap_or(side - 1)];
+    fn around(lines: impl Iterator<Item = usize> + Clone, margin: usize, length: usize) -> Self {
+        let gaps =
+            [lines.clone().min().unwrap_or(0), length - 1 - lines.max().unwrap_or(length - 1)];
         let left_out = |gap: usize| if gap <= LINES_TO_AN_EDGE { 0 } else { gap - margin };
         let outside = gaps.map(left_out);
         Self {
             first: outside[0],
-            count: side - outside[0] - outside[1],
+            count: length - outside[0] - outside[1],
             outside,
             start: outside[0],
         }
     }
 
     /// On a board of another size, with the same edges in reach.
-    fn on(self, side: usize) -> Option<Self> {
-        let spare = side.checked_sub(self.count)?;
+    fn on(self, length: usize) -> Option<Self> {
+        let spare = length.checked_sub(self.count)?;
         let walls = self.outside.iter().filter(|&&lines| lines > 0).count();
         let start = if self.outside[1] == 0 { spare } else { self.outside[0].min(1) };
         (spare >= walls && (walls > 0 || spare == 0)).then_some(Self { start, ..self })
@@ -67,13 +68,18 @@ impl Frame {
     /// The wall stands `margin` lines, at most three, from the stones. Without room for a living
     /// one, the arena is the whole board.
     pub fn around(position: &Position, attacker: Color, margin: usize) -> Self {
-        let side = position.size().side();
+        let size = position.size();
         let stones: Vec<Point> = position.occupied().points().collect();
-        let axes = [Point::column, Point::row]
-            .map(|line| Axis::around(stones.iter().copied().map(line), margin, side));
+        let axes = [
+            Axis::around(stones.iter().map(|it| it.column()), margin, size.width()),
+            Axis::around(stones.iter().map(|it| it.row()), margin, size.height()),
+        ];
         let mut frames = (1..=Size::MAX.side()).filter_map(|side| {
-            let axes = [axes[0].on(side)?, axes[1].on(side)?];
-            Self::build(position, attacker, axes, Size::new(side)?)
+            // Networks know squares best, but a problem across a narrow board fits none.
+            let spans_rectangle = |axis: Axis| !size.is_square() && axis.outside == [0; 2];
+            let [width, height] = axes.map(|it| if spans_rectangle(it) { it.count } else { side });
+            let axes = [axes[0].on(width)?, axes[1].on(height)?];
+            Self::build(position, attacker, axes, Size::rectangle(width, height)?)
         });
         let mut largest = None;
         let close = frames.find(|frame| largest.insert(frame.clone()).lead <= MOST_LEAD as f32);
@@ -82,8 +88,9 @@ impl Frame {
 
     /// The board as it is.
     pub fn whole(position: &Position) -> Self {
-        let axis = Axis { first: 0, count: position.size().side(), outside: [0; 2], start: 0 };
-        Self { position: *position, arena: position.whole(), lead: 0.0, axes: [axis; 2] }
+        let lengths = [position.size().width(), position.size().height()];
+        let axes = lengths.map(|count| Axis { first: 0, count, outside: [0; 2], start: 0 });
+        Self { position: *position, arena: position.whole(), lead: 0.0, axes }
     }
 
     /// The closest game that any division of the outside by a straight line gives.
@@ -158,13 +165,14 @@ fn eyes_in(group: Bitboard, whole: Bitboard) -> Bitboard {
 
 /// The side whose stones face the open board.
 pub fn outer_side(position: &Position) -> Color {
-    let side = position.size().side();
+    let (width, height) = (position.size().width(), position.size().height());
     let mut exposure = ByColor([0; 2]);
-    for line in 0..side {
-        for at in [Point::new, |row, column| Point::new(column, row)] {
+    let directions = [Point::new, |row, column| Point::new(column, row)];
+    for (at, (lines, length)) in directions.into_iter().zip([(width, height), (height, width)]) {
+        for line in 0..lines {
             for from_far_end in [false, true] {
-                let mut steps = (0..side).map(|step| {
-                    let offset = if from_far_end { side - 1 - step } else { step };
+                let mut steps = (0..length).map(|step| {
+                    let offset = if from_far_end { length - 1 - step } else { step };
                     position.color_at(at(line, offset)).map(|color| (color, step))
                 });
                 if let Some((color, gap)) = steps.find_map(|found| found) {
@@ -186,11 +194,12 @@ mod tests {
     #[test]
     fn a_frame_keeps_the_stones_and_their_edges_and_all_around_it_lives() {
         let (rng, mut framed) = (&mut Xoshiro256PlusPlus::seed_from_u64(1), 0);
-        for _ in 0..150 {
-            let size = Size::new(rng.random_range(2..=19)).unwrap();
-            let [columns, rows] = [0; 2].map(|_| {
-                let first = rng.random_range(..size.side());
-                first..(first + rng.random_range(1..9)).min(size.side())
+        for round in 0..200 {
+            let [width, other] = [0; 2].map(|_| rng.random_range(2..=19));
+            let size = Size::rectangle(width, if round < 100 { width } else { other }).unwrap();
+            let [columns, rows] = [size.width(), size.height()].map(|length| {
+                let first = rng.random_range(..length);
+                first..(first + rng.random_range(1..9)).min(length)
             });
             let mut position = Position::new(size);
             for color in Color::BOTH.into_iter().cycle().take(12) {
@@ -210,6 +219,6 @@ mod tests {
             assert!(!(board.whole() - frame.arena - black - white).any());
             framed += usize::from(frame.arena != board.whole());
         }
-        assert!(framed > 75, "{framed}");
+        assert!(framed > 100, "{framed}");
     }
 }

@@ -4,42 +4,19 @@
 //! lost. So this one has an aim and a graph of its own. Where the group has little room, a proof
 //! without the network then checks its answer.
 
-mod enclosure;
-mod fight;
-mod graph;
-mod proof;
-mod scout;
-
-pub use fight::{Fight, groups};
-pub use scout::{Impression, Scout};
-
 use std::time::Duration;
 
-use super::Watcher;
-use super::params::Params;
+use super::enclosure::Enclosure;
+use super::fate::{Fate, Reading};
+use super::fight::Fight;
+use super::graph::Graph;
+use super::proof::{self, Proven};
+use super::scout::Scout;
 use crate::board::{Color, Move, with_geometry};
-use enclosure::Enclosure;
-use graph::Graph;
-use proof::Proven;
+use crate::search::{Params, Watcher};
 
 /// A proof looks at about this many positions in the time of one evaluation.
 const POSITIONS_PER_EVALUATION: u64 = 1000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
-    Lives,
-    Seki,
-    Ko,
-    Dies,
-}
-
-/// What happens to a group with best play.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
-    pub fate: Fate,
-    /// It starts with the first player's move, or pass, and the players take turns.
-    pub line: Vec<Move>,
-}
 
 /// It reads until either is spent.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +27,7 @@ pub struct Effort {
 
 impl Effort {
     /// That of one of several readings.
-    pub fn shared_by(self, readings: u32) -> Self {
+    pub(super) fn shared_by(self, readings: u32) -> Self {
         Self {
             evaluations: self.evaluations.map(|count| count / u64::from(readings)),
             time: self.time.map(|time| time / readings),
@@ -59,7 +36,7 @@ impl Effort {
 }
 
 impl Scout<'_> {
-    pub fn read(
+    pub(super) fn read(
         &self,
         fight: &Fight,
         first: Color,

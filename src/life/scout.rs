@@ -1,6 +1,7 @@
 //! A network's first impression of a position: who gets each point, whoever moves first.
 
-use crate::board::{Bitboard, ByColor, Color, Point, Size, Symmetry};
+use super::ownership::Ownership;
+use crate::board::{Bitboard, ByColor, Color, Size, Symmetry};
 use crate::network::Network;
 use crate::network::service::{GameState, Knowledge, Service, Worker};
 use crate::rules::{Game, Position, Rules};
@@ -12,17 +13,13 @@ pub struct Scout<'a> {
     pub tuning: &'a Tuning,
 }
 
-pub struct Impression {
-    size: Size,
-    /// By who moves first: each point's owner, from -1 for White to 1 for Black.
-    ownership: ByColor<Vec<f32>>,
-}
+/// The ownership by who moves first.
+pub struct Impression(ByColor<Ownership>);
 
 impl Impression {
     /// How surely `color` gets these points if `first` moves, on average, from -1 to 1.
     pub fn share(&self, color: Color, points: Bitboard, first: Color) -> f32 {
-        let at = |point: Point| self.ownership[first][self.size.index(point)];
-        color.sign() * points.points().map(at).sum::<f32>() / points.count().max(1) as f32
+        self.0[first].of(color, points)
     }
 
     /// The same when `color` moves second, and when it moves first.
@@ -55,7 +52,7 @@ impl<'a> Scout<'a> {
     }
 
     /// The mean of this many views.
-    pub fn look(&self, position: &Position, views: usize) -> Impression {
+    pub(super) fn look(&self, position: &Position, views: usize) -> Impression {
         let (size, worker) = (position.size(), &mut self.worker(position.size()));
         let ownership = ByColor::from_fn(|first| {
             let (state, mut means) = (self.state(position, first, worker), vec![0.0; size.area()]);
@@ -64,8 +61,8 @@ impl<'a> Scout<'a> {
                     *mean += first.sign() * share / views as f32;
                 }
             }
-            means
+            Ownership::from_fn(size, |point| means[size.index(point)])
         });
-        Impression { size, ownership }
+        Impression(ownership)
     }
 }

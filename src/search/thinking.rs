@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
+use super::limits::Limits;
+use super::report::{Report, Watcher};
+use super::searcher::Search;
+use super::task::Task;
 use crate::host::Stopwatch;
-use crate::search::{Limits, Report, Search, Task, Watcher};
+use crate::network::service::Service;
 
 /// A short search leaves time for this many like it.
 const SHORT_SEARCHES: u32 = 3;
@@ -35,7 +39,7 @@ impl<'a> Thinking<'a> {
         self.stopwatch.elapsed()
     }
 
-    pub fn service(&self) -> &crate::network::service::Service {
+    pub fn service(&self) -> &Service {
         self.search.service()
     }
 

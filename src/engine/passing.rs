@@ -6,10 +6,9 @@
 
 use super::outlook::Outlook;
 use crate::board::{Bitboard, Color, Move};
-use crate::engine::thinking::Thinking;
 use crate::playout::Start;
 use crate::rules::{Counting, Game, Status};
-use crate::search::{Candidate, Report, Restriction};
+use crate::search::{Candidate, Report, Restriction, Task, Thinking};
 
 type Rule = fn(&mut Ending) -> Option<Candidate>;
 
@@ -233,7 +232,7 @@ impl Ending<'_, '_> {
         let only =
             moves.map(|moves| Restriction { color: self.color, moves, allow: true, depth: 1 });
         let restrictions = &[self.thinking.task.restrictions, only.as_slice()].concat();
-        let task = crate::search::Task { restrictions, ..self.thinking.task };
+        let task = Task { restrictions, ..self.thinking.task };
         let is_permitted = |mv| restrictions.iter().all(|rule| rule.permits(self.color, mv, 0));
         let report = (self.playouts >= self.trust.fewest)
             .then(|| self.thinking.briefly(task, self.playouts));

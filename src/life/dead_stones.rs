@@ -6,14 +6,17 @@
 use std::time::Duration;
 
 use super::abandoned::abandoned;
-use super::outlook::Ownership;
+use super::fate::Fate;
+use super::fight::{Fight, groups};
+use super::ownership::Ownership;
+use super::reader::Effort;
+use super::scout::{Impression, Scout};
+use super::walled_in::WalledIn;
 use crate::board::{Bitboard, Color, Size};
-use crate::engine::thinking::Thinking;
 use crate::network::service::Knowledge;
 use crate::rules::{Game, Position, Rules, Status};
-use crate::search::Task;
-use crate::search::life::{Effort, Fate, Fight, Impression, Scout, groups};
-use crate::tactics::{WalledIn, out_of_reach, seki, unconditional_area};
+use crate::search::{Task, Thinking};
+use crate::tactics::{out_of_reach, seki, unconditional_area};
 
 /// From the dead stones so far to the dead stones.
 type Rule = fn(&Position, &Ownership, Bitboard) -> Bitboard;
@@ -150,7 +153,7 @@ fn by_playouts(
         game.set_up(*position, color);
         thinking.briefly(Task { game: &game, color, ..thinking.task }, playouts)
     });
-    let ownership = Ownership::new(&[&black?, &white?]);
+    let ownership = Ownership::new(position.size(), &[&black?, &white?]);
     let mut dead = ownership.lost_stones(position, DEAD_FROM);
     while let Some(stones) = abandoned(&position.without(dead), &ownership) {
         dead |= stones;

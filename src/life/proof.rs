@@ -1,10 +1,8 @@
 //! Proving what becomes of an enclosed group, by depth-first proof-number search (Nagai, 2002).
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
 use super::enclosure::{Enclosure, Prospect};
-use super::{Fate, Reading};
+use super::fate::{Fate, Reading};
+use super::table::PositionTable;
 use crate::board::{Color, Move, fingerprint};
 use crate::rules::Position;
 
@@ -75,7 +73,7 @@ pub fn read<const N: usize>(
     };
     let mut positions = 0;
     for (fate, challenger, ko_master) in results {
-        let (table, path) = (HashMap::default(), Vec::new());
+        let (table, path) = (PositionTable::default(), Vec::new());
         let mut proof =
             Proof { enclosure, challenger, table, path, positions, gives_up, has_given_up: false };
         let start = State { position: enclosure.start, mover: first, ko_master: Some(ko_master) };
@@ -144,26 +142,12 @@ struct Child<const N: usize> {
     costs: Costs,
 }
 
-/// The keys are hashes already.
-#[derive(Default)]
-struct Unhashed(u64);
-
-impl Hasher for Unhashed {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.first_chunk().map_or(0, |&word| u64::from_ne_bytes(word));
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
 struct Proof<'a, const N: usize> {
     enclosure: &'a Enclosure<N>,
     /// The attacker who must kill, or the owner who must make two eyes. The other may pass, and
     /// wins if the play goes round in a circle.
     challenger: Color,
-    table: HashMap<u64, Costs, BuildHasherDefault<Unhashed>>,
+    table: PositionTable<Costs>,
     path: Vec<u64>,
     positions: u64,
     gives_up: GivesUp<'a>,

@@ -3,7 +3,7 @@
 //! Players do not stop with a wide gap between living groups. So if such a gap lies around a weak
 //! group, they took that group for dead.
 
-use super::outlook::Ownership;
+use super::ownership::Ownership;
 use crate::board::{Bitboard, Color};
 use crate::rules::Position;
 

@@ -1,9 +1,9 @@
 //! What a reading is about: the group, and the part of the board that bears on it.
 
+use super::frame::{Frame, outer_side, surroundings};
 use super::scout::{Impression, Scout};
 use crate::board::{Bitboard, Color};
 use crate::rules::Position;
-use crate::tactics::{Frame, outer_side, surroundings};
 
 /// The lines between a problem's stones and its wall.
 const MARGIN: usize = 2;

@@ -4,8 +4,7 @@
 //! worked back from the captures. Nobody has a ko threat, as at the end of a game. So this knows
 //! every killing shape, and that a bent four in the corner is dead.
 
-use std::collections::HashMap;
-
+use super::table::PositionTable;
 use crate::board::{Bitboard, Color, Move, Point, fingerprint};
 use crate::rules::Position;
 
@@ -71,7 +70,7 @@ impl WalledIn {
     /// For each position, its mover and where each move leads. There is no list if it is too long.
     fn explore(&self, start: Position, target: Point) -> Option<Vec<(Color, Vec<Next>)>> {
         let (mut positions, mut replies) = (vec![(start, self.color)], Vec::new());
-        let mut numbers = HashMap::new();
+        let mut numbers = PositionTable::default();
         while let Some(&(position, mover)) = positions.get(replies.len()) {
             let mut points = (self.stones | self.space) & position.empty();
             if mover == self.color {
