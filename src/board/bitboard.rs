@@ -40,11 +40,15 @@ macro_rules! with_geometry {
 }
 pub use with_geometry;
 
-/// Evaluates `$body` in place, but as a function of its own on a large board of bulky words:
-/// inlined, those make a playout loop that takes minutes to compile.
+/// Evaluates `$body` in place, but as a function of its own where words are bulky: inlined, those
+/// make playout loops that take minutes to compile. With `if_large`, for a single operation on
+/// sets, that is so only above the smallest geometry.
 macro_rules! outlined {
-    ($word:ty, $body:expr) => {
-        if const { <$word>::IS_BULKY && N > $crate::board::SMALL } {
+    (if_large $word:ty, $body:expr) => {
+        outlined!(when <$word>::IS_BULKY && N > $crate::board::SMALL, $body)
+    };
+    (when $condition:expr, $body:expr) => {
+        if const { $condition } {
             #[inline(never)]
             fn call<R>(body: impl FnOnce() -> R) -> R {
                 body()
@@ -53,6 +57,9 @@ macro_rules! outlined {
         } else {
             $body
         }
+    };
+    ($word:ty, $body:expr) => {
+        outlined!(when <$word>::IS_BULKY, $body)
     };
 }
 pub(crate) use outlined;
@@ -148,67 +155,91 @@ impl<const N: usize, W: Word> Bitboard<N, W> {
 
     #[inline(always)]
     pub fn east(mut self) -> Self {
-        for_words!(i in 0.. => self.0[i] = self.0[i].shl(1));
-        self
+        outlined!(if_large W, {
+            for_words!(i in 0.. => self.0[i] = self.0[i].shl(1));
+            self
+        })
     }
 
     #[inline(always)]
     pub fn west(mut self) -> Self {
-        for_words!(i in 0.. => self.0[i] = self.0[i].shr(1));
-        self
+        outlined!(if_large W, {
+            for_words!(i in 0.. => self.0[i] = self.0[i].shr(1));
+            self
+        })
     }
 
     #[inline(always)]
     pub fn north(self) -> Self {
-        let mut moved = self;
-        moved.0[0] = self.0[0].shl(Self::STRIDE);
-        for_words!(i in 1.. => {
-            moved.0[i] = self.0[i].shl(Self::STRIDE) | self.0[i - 1].shr(WORD_BITS - Self::STRIDE);
-        });
-        moved
+        outlined!(if_large W, {
+            let mut moved = self;
+            moved.0[0] = self.0[0].shl(Self::STRIDE);
+            for_words!(i in 1.. => {
+                moved.0[i] = self.0[i].shl(Self::STRIDE) | self.0[i - 1].shr(WORD_BITS - Self::STRIDE);
+            });
+            moved
+        })
     }
 
     #[inline(always)]
     pub fn south(self) -> Self {
-        let mut moved = self;
-        moved.0[N - 1] = self.0[N - 1].shr(Self::STRIDE);
-        for_words!(i in 1.. => {
-            moved.0[i - 1] =
-                self.0[i - 1].shr(Self::STRIDE) | self.0[i].shl(WORD_BITS - Self::STRIDE);
-        });
-        moved
+        outlined!(if_large W, {
+            let mut moved = self;
+            moved.0[N - 1] = self.0[N - 1].shr(Self::STRIDE);
+            for_words!(i in 1.. => {
+                moved.0[i - 1] =
+                    self.0[i - 1].shr(Self::STRIDE) | self.0[i].shl(WORD_BITS - Self::STRIDE);
+            });
+            moved
+        })
     }
 
     /// Every point beside one of these.
     #[inline(always)]
     pub fn neighbours(self) -> Self {
-        outlined!(W, self.east() | self.west() | self.north() | self.south())
+        outlined!(W, {
+            let (mut beside, carry) = (self, WORD_BITS - Self::STRIDE);
+            for_words!(i in 0.. => {
+                let word = self.0[i];
+                beside.0[i] =
+                    word.shl(1) | word.shr(1) | word.shl(Self::STRIDE) | word.shr(Self::STRIDE);
+            });
+            for_words!(i in 1.. => {
+                beside.0[i] = beside.0[i] | self.0[i - 1].shr(carry);
+                beside.0[i - 1] = beside.0[i - 1] | self.0[i].shl(carry);
+            });
+            beside
+        })
     }
 
     /// The points beside at least one, two, three and four of these.
     #[inline(always)]
     pub fn neighbours_by_count(self) -> [Self; 4] {
-        let (east, west, north, south) = (self.east(), self.west(), self.north(), self.south());
-        let (either_side, both_sides) = (east | west, east & west);
-        let (either_end, both_ends) = (north | south, north & south);
-        [
-            either_side | either_end,
-            both_sides | both_ends | (either_side & either_end),
-            (both_sides & either_end) | (both_ends & either_side),
-            both_sides & both_ends,
-        ]
+        outlined!(W, {
+            let (east, west, north, south) = (self.east(), self.west(), self.north(), self.south());
+            let (either_side, both_sides) = (east | west, east & west);
+            let (either_end, both_ends) = (north | south, north & south);
+            [
+                either_side | either_end,
+                both_sides | both_ends | (either_side & either_end),
+                (both_sides & either_end) | (both_ends & either_side),
+                both_sides & both_ends,
+            ]
+        })
     }
 
     /// These points and all of `within` that is joined to them along the lines.
     #[inline(always)]
     pub fn flood(mut self, within: Self) -> Self {
-        loop {
-            let added = (self.neighbours() & within) - self;
-            if !added.any() {
-                return self;
+        outlined!(W, {
+            loop {
+                let added = (self.neighbours() & within) - self;
+                if !added.any() {
+                    return self;
+                }
+                self |= added;
             }
-            self |= added;
-        }
+        })
     }
 }
 
@@ -348,11 +379,13 @@ macro_rules! set_operator {
 
             #[inline(always)]
             fn $method(mut self, other: Self) -> Self {
-                for_words!(i in 0.. => {
-                    let ($a, $b) = (self.0[i], other.0[i]);
-                    self.0[i] = $word;
-                });
-                self
+                outlined!(if_large W, {
+                    for_words!(i in 0.. => {
+                        let ($a, $b) = (self.0[i], other.0[i]);
+                        self.0[i] = $word;
+                    });
+                    self
+                })
             }
         }
 

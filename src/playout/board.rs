@@ -69,26 +69,30 @@ impl<const N: usize, W: Word> Boards<N, W> {
     /// Where the player to move may play, suicide never being allowed.
     #[inline(always)]
     pub fn legal(&self) -> Bitboard<N, W> {
-        let gives_liberty = self.empty | (self.own - self.atari) | (self.enemy & self.atari);
-        (gives_liberty.neighbours() & self.empty) - self.ko
+        outlined!(W, {
+            let gives_liberty = self.empty | (self.own - self.atari) | (self.enemy & self.atari);
+            (gives_liberty.neighbours() & self.empty) - self.ko
+        })
     }
 
     /// The mover's eyes: points with only own neighbours and at most one enemy diagonal, none
     /// on the `edge`.
     #[inline(always)]
     pub fn eyes(&self, edge: Bitboard<N, W>) -> Bitboard<N, W> {
-        let enclosed = self.empty - (self.empty | self.enemy).neighbours();
-        let (east, west) = (self.enemy.east(), self.enemy.west());
-        let (either, both) = (east | west, east & west);
-        let (above, below) = (either.south(), either.north());
-        let two_diagonals = both.north() | both.south() | (above & below);
-        enclosed - two_diagonals - ((above | below) & edge)
+        outlined!(W, {
+            let enclosed = self.empty - (self.empty | self.enemy).neighbours();
+            let (east, west) = (self.enemy.east(), self.enemy.west());
+            let (either, both) = (east | west, east & west);
+            let (above, below) = (either.south(), either.north());
+            let two_diagonals = both.north() | both.south() | (above & below);
+            enclosed - two_diagonals - ((above | below) & edge)
+        })
     }
 
     /// The legal moves that fill no eye, unless that is the way out of atari.
     #[inline(always)]
     pub fn sensible(&self, edge: Bitboard<N, W>) -> Bitboard<N, W> {
-        let eyes = outlined!(W, self.eyes(edge));
+        let eyes = self.eyes(edge);
         self.legal() - (eyes - (self.own & self.atari).neighbours())
     }
 }
@@ -112,51 +116,58 @@ impl<const N: usize, V: Vector> Boards<N, V> {
     /// Sets up `start` in the lanes of `mask`.
     #[inline(always)]
     pub fn restart(&mut self, mask: V, start: &Boards<N, u64>) {
-        self.own.replace(mask, Bitboard::in_every_lane(start.own));
-        self.enemy.replace(mask, Bitboard::in_every_lane(start.enemy));
-        self.empty.replace(mask, Bitboard::in_every_lane(start.empty));
-        self.atari.replace(mask, Bitboard::in_every_lane(start.atari));
-        self.weak.replace(mask, Bitboard::in_every_lane(start.weak));
-        self.ko.replace(mask, Bitboard::in_every_lane(start.ko));
-        self.black_to_move = mask.select(V::splat(start.black_to_move), self.black_to_move);
+        outlined!(V, {
+            self.own.replace(mask, Bitboard::in_every_lane(start.own));
+            self.enemy.replace(mask, Bitboard::in_every_lane(start.enemy));
+            self.empty.replace(mask, Bitboard::in_every_lane(start.empty));
+            self.atari.replace(mask, Bitboard::in_every_lane(start.atari));
+            self.weak.replace(mask, Bitboard::in_every_lane(start.weak));
+            self.ko.replace(mask, Bitboard::in_every_lane(start.ko));
+            self.black_to_move = mask.select(V::splat(start.black_to_move), self.black_to_move);
+        })
     }
 
     /// Looks at a legal move in each lane. A location that is no empty point is a pass.
     #[inline(always)]
     pub fn preview(&self, location: V) -> Preview<N, V> {
-        let stone = Bitboard::at_location(location) & self.empty;
-        let weak_enemy = self.enemy & self.weak;
-        let hit = (stone.neighbours() & weak_enemy).flood(weak_enemy);
-        let captured = hit & self.atari;
-        let chain = outlined!(V, follow(stone, self.own, (self.empty - stone) | captured));
-        Preview { stone, captured, put_in_atari: hit - captured, chain }
+        outlined!(V, {
+            let stone = Bitboard::at_location(location) & self.empty;
+            let weak_enemy = self.enemy & self.weak;
+            let hit = (stone.neighbours() & weak_enemy).flood(weak_enemy);
+            let captured = hit & self.atari;
+            let chain = follow(stone, self.own, (self.empty - stone) | captured);
+            Preview { stone, captured, put_in_atari: hit - captured, chain }
+        })
     }
 
     /// Plays the previewed moves in the lanes of `mask`, and returns the stones that they left
     /// with exactly two liberties, the new stone's own chain aside.
     #[inline(always)]
     pub fn play(&mut self, mask: V, preview: &Preview<N, V>) -> Bitboard<N, V> {
-        let (stone, captured) = (preview.stone.only(mask), preview.captured.only(mask));
-        let (beside, chain) = (stone.neighbours(), &preview.chain);
-        let weak_own = self.own & self.weak;
-        let freed = captured.neighbours() & weak_own;
-        let stale = captured | ((beside & weak_own) | freed).flood(weak_own);
-        let alone = !(beside & self.own).occupied();
+        outlined!(V, {
+            let (stone, captured) = (preview.stone.only(mask), preview.captured.only(mask));
+            let (beside, chain) = (stone.neighbours(), &preview.chain);
+            let weak_own = self.own & self.weak;
+            let freed = captured.neighbours() & weak_own;
+            let stale = captured | ((beside & weak_own) | freed).flood(weak_own);
+            let alone = !(beside & self.own).occupied();
 
-        self.own |= stone;
-        self.enemy -= captured;
-        self.empty = (self.empty - stone) | captured;
-        let in_atari = chain.liberty_count.is(1);
-        self.atari =
-            (self.atari - stale) | (preview.put_in_atari | chain.stones.only(in_atari)).only(mask);
-        self.weak = (self.weak - stale) | chain.stones.only(mask & chain.liberty_count.is_below(3));
-        self.ko.replace(mask, captured.only(alone & in_atari & captured.counts().is(1)));
+            self.own |= stone;
+            self.enemy -= captured;
+            self.empty = (self.empty - stone) | captured;
+            let in_atari = chain.liberty_count.is(1);
+            self.atari = (self.atari - stale)
+                | (preview.put_in_atari | chain.stones.only(in_atari)).only(mask);
+            self.weak =
+                (self.weak - stale) | chain.stones.only(mask & chain.liberty_count.is_below(3));
+            self.ko.replace(mask, captured.only(alone & in_atari & captured.counts().is(1)));
 
-        let weak_before = self.weak;
-        outlined!(V, self.recount(((beside & self.enemy) - self.weak) | (freed - chain.stones)));
-        self.own.swap(mask, &mut self.enemy);
-        self.black_to_move = self.black_to_move ^ mask;
-        self.weak - weak_before
+            let weak_before = self.weak;
+            self.recount(((beside & self.enemy) - self.weak) | (freed - chain.stones));
+            self.own.swap(mask, &mut self.enemy);
+            self.black_to_move = self.black_to_move ^ mask;
+            self.weak - weak_before
+        })
     }
 
     /// Marks those chains of `seeds` that are short of liberties. None of them is marked yet.
@@ -166,7 +177,7 @@ impl<const N: usize, V: Vector> Boards<N, V> {
             let seed = seeds.lowest();
             let mut stones = self.enemy;
             stones.replace((seed & self.own).occupied(), self.own);
-            let chain = outlined!(V, follow(seed, stones, self.empty));
+            let chain = follow(seed, stones, self.empty);
             self.atari |= chain.stones.only(chain.liberty_count.is(1));
             self.weak |= chain.stones.only(chain.liberty_count.is_below(3));
             seeds -= chain.stones;
@@ -181,16 +192,18 @@ fn follow<const N: usize, V: Vector>(
     within: Bitboard<N, V>,
     empty: Bitboard<N, V>,
 ) -> Chain<N, V> {
-    let mut stones = seed;
-    loop {
-        // Two steps between checks: leaving the loop costs a mispredicted branch either way.
-        stones |= stones.neighbours() & within;
-        let beside = stones.neighbours();
-        let (liberties, added) = (beside & empty, (beside & within) - stones);
-        let liberty_count = liberties.counts();
-        if !(added.folded() & liberty_count.is_below(3)).any() {
-            return Chain { stones, liberties, liberty_count };
+    outlined!(V, {
+        let mut stones = seed;
+        loop {
+            // Two steps between checks: leaving the loop costs a mispredicted branch either way.
+            stones |= stones.neighbours() & within;
+            let beside = stones.neighbours();
+            let (liberties, added) = (beside & empty, (beside & within) - stones);
+            let liberty_count = liberties.counts();
+            if !(added.folded() & liberty_count.is_below(3)).any() {
+                return Chain { stones, liberties, liberty_count };
+            }
+            stones |= added;
         }
-        stones |= added;
-    }
+    })
 }

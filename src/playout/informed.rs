@@ -5,21 +5,18 @@
 //! a move drawn from the whole board, the other sees what any move does to liberties. A lane
 //! whose move is turned down draws again in the next step.
 
-use super::board::{Boards, Preview};
+use super::board::Boards;
+use super::lane_loop::{FREE, Playout, Policy, Step};
 use super::lanes::NOWHERE;
 use super::pattern::{AROUND, Planes};
 use super::replies::Replies;
-use super::runner::{FREE, Playout, Policy, Step};
 use super::simd::{LANES, TABLE_LEN, Vector};
+use super::situation::{SETS, situation};
 use super::weights::{GATE_BITS, Tables};
 use crate::board::{Bitboard, outlined};
 
-/// The number of sets that [`Memory::proposals`] returns. The last is the whole board.
-pub const SETS: usize = 12;
 /// The options of a proposal: the sets, then the points around the last move.
 pub const OPTIONS: usize = SETS + AROUND.len();
-/// The number of values that [`situation`] can take.
-pub const SITUATIONS: usize = 3 * 8 * 3 * 3 * 2 * 2;
 
 /// One step's choices in every lane, for learning from them.
 pub struct Choices {
@@ -77,7 +74,7 @@ impl<const N: usize, V: Vector> Memory<N, V> {
     #[inline(always)]
     fn proposals(&self, boards: &Boards<N, V>, allowed: Bitboard<N, V>) -> [Bitboard<N, V>; SETS] {
         let Boards { own, enemy, empty, atari, weak, .. } = *boards;
-        let [_, two_empty, three_empty, _] = outlined!(V, empty.neighbours_by_count());
+        let [_, two_empty, three_empty, _] = empty.neighbours_by_count();
         let roomy = two_empty | (own - weak).neighbours();
         let escapes = (self.threatened & atari).neighbours();
         let extensions = (self.threatened - atari).neighbours();
@@ -152,7 +149,7 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         random: V,
     ) -> Step<N, V> {
         let stride = Bitboard::<N>::STRIDE as isize;
-        let allowed = outlined!(V, boards.sensible(edge)) - memory.refused;
+        let allowed = boards.sensible(edge) - memory.refused;
         let untried = allowed - memory.tried;
         let planes = Planes([boards.own | boards.empty, boards.enemy | boards.empty]);
 
@@ -207,14 +204,13 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
         let free = forced.is(FREE);
         let proposed = free & !total.is(0);
         let from_set = option.is_below(SETS as u64) | !proposed;
-        let drawn = from_set
-            .select(outlined!(V, set.random_location(random)), memory.last_location + offset);
+        let drawn = from_set.select(set.random_location(random), memory.last_location + offset);
         let location = free.select(drawn, forced);
 
         // Pass it through the gates.
-        let preview = outlined!(V, boards.preview(location));
+        let preview = boards.preview(location);
         let gate_bits = V::splat((1 << GATE_BITS) - 1);
-        let shape = outlined!(V, planes.at(location));
+        let shape = planes.at(location);
         let shape_passed = !option.is(SETS as u64 - 1)
             | shape.lookup(&self.tables.shape_gate).exceeds(random.shr(16) & gate_bits);
         let situation = outlined!(V, situation(boards, &preview, option));
@@ -243,7 +239,7 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
 
         // Play it, and remember what the opponent has to answer.
         let (atari_before, weak_before, black) = (boards.atari, boards.weak, boards.black_to_move);
-        let left_with_two = outlined!(V, boards.play(moved, &preview));
+        let left_with_two = boards.play(moved, &preview);
         let (chain, stone) = (&preview.chain, preview.stone.only(moved));
         let self_atari = chain.liberty_count.is(1);
         let changed = stone | (boards.atari ^ atari_before) | (boards.weak ^ weak_before);
@@ -274,62 +270,4 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
             observer.finish(lane, playout);
         }
     }
-}
-
-/// The digits of a situation, most significant first.
-pub struct Situation {
-    /// 1, 2, or 3 for more.
-    pub liberties: usize,
-    /// 0 to 2 for one to three stones; then 3 and 4 for four to six that do and do not fill an
-    /// eye space in a killing shape; 5 for more. Always 0 with three liberties.
-    pub size: usize,
-    /// None, one, or more.
-    pub captures: usize,
-}
-
-impl Situation {
-    pub fn decode(index: usize) -> Self {
-        Self { liberties: index / 288 + 1, size: index / 36 % 8, captures: index / 4 % 3 }
-    }
-}
-
-/// Numbers what a move does: its chain's liberties and size, where the proposal came from, what
-/// it captures, whether it gives atari, and whether it joins stones in atari.
-#[inline(always)]
-fn situation<const N: usize, V: Vector>(
-    boards: &Boards<N, V>,
-    preview: &Preview<N, V>,
-    option: V,
-) -> V {
-    let (chain, one) = (&preview.chain, V::splat(1));
-    let (stones, short) = (chain.stones.counts(), chain.liberty_count.is_below(3));
-    let middling = !stones.is_below(4) & stones.is_below(7);
-    let mut size = stones.is_below(4).select(stones - one, V::splat(5) + middling) & short;
-    let may_kill = middling & chain.liberty_count.is(1);
-    if may_kill.any() {
-        size = size + (may_kill & outlined!(V, is_killing_shape(chain.stones, stones)));
-    }
-    let liberties = short.select(chain.liberty_count - one, V::splat(2));
-    let source = V::splat(2) + option.is_below(SETS as u64) + option.is_below(SETS as u64 - 1);
-    let captured = preview.captured.counts();
-    let captures = captured.is_below(2).select(captured, V::splat(2));
-    let gives_atari = preview.put_in_atari.occupied() & one;
-    let rescues = (chain.stones & boards.atari).occupied() & one;
-    liberties.mul32(V::splat(288))
-        + size.mul32(V::splat(36))
-        + source.mul32(V::splat(12))
-        + captures.shl(2)
-        + gives_atari.shl(1)
-        + rescues
-}
-
-/// Whether taking these four to six stones leaves a space that cannot make two eyes: the square,
-/// the pyramid, the bulky and the crossed five, or the rabbity six.
-#[inline(always)]
-fn is_killing_shape<const N: usize, V: Vector>(chain: Bitboard<N, V>, stones: V) -> V {
-    let [_, _, three, four] = chain.neighbours_by_count();
-    let (fork, cross) = ((chain & three).occupied(), (chain & four).occupied());
-    let pairs = chain & chain.east();
-    let square = (pairs & pairs.north()).occupied();
-    (stones.is(4) & (fork | square)) | (stones.is(5) & (cross | square)) | (cross & square)
 }

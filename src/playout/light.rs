@@ -1,9 +1,9 @@
 //! The benchmark's policy: uniformly random over the legal moves that fill no own eye.
 
 use super::board::Boards;
-use super::runner::{FREE, Policy, Step};
+use super::lane_loop::{FREE, Policy, Step};
 use super::simd::Vector;
-use crate::board::{Bitboard, outlined};
+use crate::board::Bitboard;
 
 pub struct Light;
 
@@ -23,10 +23,10 @@ impl<const N: usize> Policy<N> for Light {
         forced: V,
         random: V,
     ) -> Step<N, V> {
-        let drawn = outlined!(V, (boards.legal() - boards.eyes(edge)).random_location(random));
-        let preview = outlined!(V, boards.preview(forced.is(FREE).select(drawn, forced)));
+        let drawn = (boards.legal() - boards.eyes(edge)).random_location(random);
+        let preview = boards.preview(forced.is(FREE).select(drawn, forced));
         let moved = V::splat(!0);
-        outlined!(V, boards.play(moved, &preview));
+        boards.play(moved, &preview);
         Step { moved, stone: preview.stone }
     }
 }

@@ -2,30 +2,31 @@
 
 mod board;
 mod informed;
+mod lane_loop;
 mod lanes;
 mod light;
 mod pattern;
+mod random;
 mod replies;
-mod runner;
 mod simd;
+mod situation;
 #[cfg(test)]
 mod tests;
 mod weights;
 
-pub use informed::{Choices, Observer, SETS};
+pub use informed::{Choices, Observer};
+pub use lane_loop::{Client, MAX_LINE, Playout, Start};
 pub use pattern::{AROUND, CATALOGUE, Rows};
+pub use random::Rng;
 pub use replies::Replies;
-pub use runner::{Client, MAX_LINE, Playout, Playout as Outcome, Start};
 pub use simd::{Backend, Kernel, LANES, Vector};
+pub use situation::SETS;
 pub use weights::{GATE_BITS, Layout, PolicyWeights, Tables};
 
 use crate::board::{LARGE, MEDIUM, SMALL};
 use informed::Informed;
+use lane_loop::LaneLoop;
 use light::Light;
-use runner::LaneLoop;
-
-/// The one kind of random generator. Each thread has its own.
-pub type Rng = rand_xoshiro::Xoshiro256PlusPlus;
 
 impl<const N: usize> Start<N> {
     /// Plays informed games for as long as `client` asks.

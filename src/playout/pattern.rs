@@ -111,7 +111,7 @@ impl Rows {
     pub fn new<const N: usize>(position: &Position<N>, color: Color) -> Self {
         let sets = [color, !color].map(|side| position.stones(side) | position.empty());
         let mut rows = [[0; 2]; 23];
-        for row in 0..position.size().side() {
+        for row in 0..position.size().height() {
             rows[row + 2] = sets.map(|set| set.row(row) << 2);
         }
         Self(rows)

@@ -26,7 +26,7 @@ pub struct Replies {
 
 impl Replies {
     pub fn new<const N: usize>(size: Size, komi: f32, weight: f32) -> Self {
-        let span = (size.side() * Bitboard::<N>::STRIDE) as u64 + 1;
+        let span = (size.height() * Bitboard::<N>::STRIDE) as u64 + 1;
         let games = vec![[0; LONGEST_GAME]; LANES].try_into().expect("there is one for each lane");
         Self { table: blank_table(), span, komi, weight: weight as u64, games, lengths: [0; LANES] }
     }

@@ -1,14 +1,19 @@
 use rand::SeedableRng;
 
 use super::board::Boards;
+use super::lane_loop::{FREE, Policy, Step};
 use super::pattern::Planes;
-use super::runner::{FREE, Policy, Step};
 use super::*;
 use crate::board::{Bitboard, ByColor, Color, Move, Size, with_geometry};
 use crate::rules::diagram::diagram;
 use crate::rules::reference::Reference;
 use crate::rules::{Position, Rules};
 use crate::search::RaveWeights;
+
+fn rectangles() -> impl Iterator<Item = Size> {
+    let sides = [(9, 13), (13, 9), (5, 19), (19, 5), (2, 7), (9, 2)];
+    sides.into_iter().filter_map(|(width, height)| Size::rectangle(width, height))
+}
 
 /// Wraps a policy, and replays each lane's moves on the rules core.
 struct Audited<const N: usize, P> {
@@ -91,7 +96,7 @@ fn audit<const N: usize>(size: Size, policy: impl Policy<N>) {
 #[test]
 fn the_lanes_follow_the_rules_core_move_for_move_on_every_size() {
     let weights = RaveWeights::built_in();
-    for size in (2..=19).filter_map(Size::new) {
+    for size in (2..=19).filter_map(Size::new).chain(rectangles()) {
         with_geometry!(size, N => {
             audit::<N>(size, Light);
             audit::<N>(size, Informed::new(&weights.tables, size.area(), None));
@@ -157,7 +162,7 @@ impl<const N: usize> Kernel for Inspect<'_, N> {
 #[test]
 fn legal_moves_eyes_and_patterns_match_their_plain_definitions() {
     let mut rng = Rng::seed_from_u64(5);
-    for size in [2, 3, 5, 9, 9, 9, 14, 19].into_iter().filter_map(Size::new) {
+    for size in [2, 3, 5, 9, 9, 9, 14, 19].into_iter().filter_map(Size::new).chain(rectangles()) {
         with_geometry!(size, N => {
             let (mut position, mut reference) = (Position::<N>::new(size), Reference::new(size, Rules::SIMPLE));
             for color in Color::BOTH.into_iter().cycle().take(size.area() * 3 / 2) {

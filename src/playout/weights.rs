@@ -1,8 +1,8 @@
 //! The learned numbers of the informed policy, and the tables that it reads them from.
 
-use super::informed::{SETS, SITUATIONS, Situation};
 use super::pattern::{AROUND, CATALOGUE};
 use super::simd::{Table, blank_table};
+use super::situation::{Digits, SETS, SITUATIONS};
 
 /// A gate compares its entry with this many random bits.
 pub const GATE_BITS: usize = 12;
@@ -50,7 +50,7 @@ impl PolicyWeights {
         weights[layout.shapes..layout.replies].fill(2.0);
         weights[layout.shape_gate..layout.situation_gate].fill(2.0);
         for (index, weight) in weights[layout.situation_gate..].iter_mut().enumerate() {
-            let Situation { liberties, size, captures } = Situation::decode(index);
+            let Digits { liberties, size, captures } = Digits::decode(index);
             let gives_atari = index & 2 != 0;
             *weight = match size {
                 _ if liberties > 1 || captures > 0 => 3.0,
@@ -102,10 +102,10 @@ impl Tables {
             }
         }
         for (index, &log_odds) in weights[layout.situation_gate..].iter().enumerate() {
-            self.situation_gate[index] = match Situation::decode(index) {
+            self.situation_gate[index] = match Digits::decode(index) {
                 // Giving up seven stones kills nothing. Learning sees too few sekis to find that.
-                Situation { liberties: 1, size: 5, captures: 0 } => 0,
-                Situation { liberties: 1, .. } => gate(log_odds, 0.0),
+                Digits { liberties: 1, size: 5, captures: 0 } => 0,
+                Digits { liberties: 1, .. } => gate(log_odds, 0.0),
                 _ => gate(log_odds, LOWEST_CHANCE),
             };
         }

@@ -29,7 +29,6 @@ mod tree;
 mod tuning;
 mod utility;
 
-pub use crate::board::to_location as to_cell;
 pub use learned::{FEATURES, PriorWeights, RaveWeights, Situation};
 pub use limits::Limits;
 pub use params::Params;

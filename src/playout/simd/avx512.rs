@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Kernel, LANES, TABLE_LEN, Table, Vector, operators};
+use super::vector::{Kernel, LANES, TABLE_LEN, Table, Vector, operators};
 use crate::board::Word;
 
 /// Proof that the processor has the instructions.

@@ -3,7 +3,7 @@
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
-use super::{Kernel, LANES, TABLE_LEN, Table, Vector, operators};
+use super::vector::{Kernel, LANES, TABLE_LEN, Table, Vector, operators};
 use crate::board::Word;
 
 #[inline(never)]

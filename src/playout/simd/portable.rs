@@ -1,6 +1,6 @@
 //! Plain arrays, for any processor. This is also the reference for the other backends.
 
-use super::{Kernel, LANES, TABLE_LEN, Table, Vector, operators};
+use super::vector::{Kernel, LANES, TABLE_LEN, Table, Vector, operators};
 use crate::board::Word;
 
 #[inline(never)]

@@ -17,7 +17,7 @@ use super::tally::{Estimate, Tally};
 use super::tree::Tree;
 use super::utility::{Utility, for_player};
 use crate::board::{Bitboard, Color, Move, Symmetry, to_location, to_move};
-use crate::playout::{Client, MAX_LINE, Replies, Rng, Start};
+use crate::playout::{Client, Kernel, MAX_LINE, Replies, Rng, Start, Vector};
 use crate::rules::Position;
 use lanes::{Lanes, Probe, Scored};
 
@@ -48,13 +48,35 @@ impl<'a, const N: usize> Rave<'a, N> {
     }
 
     /// The sensible moves that are not `barred`, and a pass.
-    #[inline(always)]
+    #[inline(never)]
     fn propose(&mut self, situation: &Situation<N>, barred: Bitboard<N>) {
-        let Self { params, weights, proposals, .. } = self;
+        self.root.task.tuning.playout_backend.run(Proposing { rave: self, situation, barred });
+    }
+
+    fn playouts(&self) -> impl FnOnce(Option<Replies>, &mut dyn Client<N>, &mut Rng) + use<'a, N> {
+        let start = Start::new(&self.situation.position, self.situation.to_move);
+        let (backend, tables) = (self.root.task.tuning.playout_backend, &self.weights.tables);
+        move |replies, client, rng| start.play_informed(backend, tables, replies, client, None, rng)
+    }
+}
+
+/// A kernel of its own, so that the root and the other nodes share one copy.
+struct Proposing<'a, 'root, const N: usize> {
+    rave: &'a mut Rave<'root, N>,
+    situation: &'a Situation<N>,
+    barred: Bitboard<N>,
+}
+
+impl<const N: usize> Kernel for Proposing<'_, '_, N> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Rave { params, weights, proposals, .. } = self.rave;
         proposals.clear();
         let mut top = f32::MIN;
-        situation.describe_moves(|point, features| {
-            if !barred.contains(point) {
+        self.situation.describe_moves(|point, features| {
+            if !self.barred.contains(point) {
                 let logit = weights.prior.logit(&features) * params.prior_sharpness;
                 top = top.max(logit);
                 proposals.push(Proposal::new::<N>(point.into(), logit));
@@ -62,12 +84,6 @@ impl<'a, const N: usize> Rave<'a, N> {
         });
         let logit = if proposals.is_empty() { 0.0 } else { top - PASS_HANDICAP };
         proposals.push(Proposal::new::<N>(Move::Pass, logit));
-    }
-
-    fn playouts(&self) -> impl FnOnce(Option<Replies>, &mut dyn Client<N>, &mut Rng) + use<'a, N> {
-        let start = Start::new(&self.situation.position, self.situation.to_move);
-        let (backend, tables) = (self.root.task.tuning.playout_backend, &self.weights.tables);
-        move |replies, client, rng| start.play_informed(backend, tables, replies, client, None, rng)
     }
 }
 

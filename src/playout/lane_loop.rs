@@ -2,8 +2,8 @@
 
 use rand::RngCore;
 
-use super::Rng;
 use super::board::Boards;
+use super::random::Rng;
 use super::simd::{Kernel, LANES, Vector};
 use crate::board::{Bitboard, ByColor, Color, outlined};
 use crate::rules::Position;
@@ -132,8 +132,13 @@ impl<const N: usize, P: Policy<N>> Kernel for LaneLoop<'_, N, P> {
                     mask = mask | V::from_array([0, 1, 2, 3, 4, 5, 6, 7]).is(lane as u64);
                     if busy >> lane & 1 != 0 {
                         let first = [black_first.lane(lane), (played - black_first).lane(lane)];
+                        let sets = [
+                            boards.own.lane(lane),
+                            boards.enemy.lane(lane),
+                            boards.empty.lane(lane),
+                        ];
                         let playout = Playout {
-                            area: areas(&boards, lane),
+                            area: areas(sets, boards.black_to_move.to_array()[lane] != 0),
                             played_first: ByColor(first),
                             moves: moves.to_array()[lane] as u32,
                         };
@@ -152,8 +157,8 @@ impl<const N: usize, P: Policy<N>> Kernel for LaneLoop<'_, N, P> {
                 if busy == 0 {
                     return;
                 }
-                outlined!(V, boards.restart(mask, &self.start.boards));
-                outlined!(V, P::restart(&mut memory, mask));
+                boards.restart(mask, &self.start.boards);
+                P::restart(&mut memory, mask);
                 (played, black_first) = (played.only(!mask), black_first.only(!mask));
                 (passes, moves) = (passes & !mask, moves & !mask);
             }
@@ -186,12 +191,14 @@ fn fill(random: &mut [u64; LANES], rng: &mut Rng) {
     }
 }
 
-#[inline(always)]
-fn areas<const N: usize, V: Vector>(boards: &Boards<N, V>, lane: usize) -> ByColor<Bitboard<N>> {
-    let (own, enemy, empty) =
-        (boards.own.lane(lane), boards.enemy.lane(lane), boards.empty.lane(lane));
+/// It needs no vector instructions, so one copy serves all backends.
+#[inline(never)]
+fn areas<const N: usize>(
+    [own, enemy, empty]: [Bitboard<N>; 3],
+    is_black: bool,
+) -> ByColor<Bitboard<N>> {
     let own_reach = (own.neighbours() & empty).flood(empty);
     let enemy_reach = (enemy.neighbours() & empty).flood(empty);
     let (own, enemy) = (own | (own_reach - enemy_reach), enemy | (enemy_reach - own_reach));
-    ByColor(if boards.black_to_move.to_array()[lane] != 0 { [own, enemy] } else { [enemy, own] })
+    ByColor(if is_black { [own, enemy] } else { [enemy, own] })
 }
