@@ -89,7 +89,7 @@ impl EngineFlags {
         let base = self.search.over(self.level, base);
         Settings {
             rank: self.rank.and_then(RankChoice::fixed).or(base.rank),
-            ladder: tuning::ladder_from_environment(),
+            calibration: tuning::calibration_from_environment(),
             resign: self.resign.or(base.resign),
             ponder: self.ponder || base.ponder,
             ..base

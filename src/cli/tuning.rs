@@ -8,7 +8,7 @@ use kosumi::search::{RaveWeights, Tuning};
 use kosumi::{network, playout};
 
 /// The ranks in the file that `KOSUMI_LADDER` names.
-pub fn ladder_from_environment() -> Option<Calibration> {
+pub fn calibration_from_environment() -> Option<Calibration> {
     let text = std::fs::read_to_string(std::env::var_os("KOSUMI_LADDER")?);
     let calibration =
         text.map_err(|error| error.to_string()).and_then(|text| Calibration::parse(&text));

@@ -13,11 +13,9 @@ mod tests;
 
 use std::time::Duration;
 
-pub use rank::{Calibration, Calibration as Ladder, Rank};
+pub use rank::{Calibration, Rank};
 pub use request::{Kind, Request};
 pub use settings::{Evaluator, Level, Settings};
-
-pub use crate::host::cores;
 
 use crate::board::{Bitboard, ByColor, Color, Move, Point, Size, Symmetry};
 use crate::clock::Clock;
@@ -193,7 +191,7 @@ impl Engine {
         let task = Task { restrictions, keep_tree: !profile.is_held_back, ..task };
         let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
         let imitated = profile.rank.and_then(|rank| {
-            let calibration = self.settings.ladder.as_ref().unwrap_or(Calibration::built_in());
+            let calibration = self.settings.calibration.as_ref().unwrap_or(Calibration::built_in());
             let task = Task { network: Some(Network::built_in(Size::MAX)), ..task };
             rank::imitate(
                 (&mut self.search, &task),

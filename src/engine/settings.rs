@@ -87,8 +87,8 @@ pub struct Settings {
     pub memory_mb: usize,
     /// With one, it plays its own turns as a person of that rank would, whatever the level.
     pub rank: Option<Rank>,
-    /// `None` is the built-in one.
-    pub ladder: Option<Calibration>,
+    /// How each rank plays. `None` is the built-in one.
+    pub calibration: Option<Calibration>,
     pub evaluator: Option<Evaluator>,
     /// `None` is the built-in one.
     pub network: Option<Network>,
@@ -133,7 +133,7 @@ impl Default for Settings {
             ponder: false,
             memory_mb: Task::USUAL_MEMORY_MB,
             rank: None,
-            ladder: None,
+            calibration: None,
             evaluator: None,
             network: None,
             root_temperature: 1.0,

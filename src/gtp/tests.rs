@@ -12,7 +12,7 @@ thread_local!(static NOW: Cell<Duration> = const { Cell::new(Duration::ZERO) });
 /// The seconds that Max takes over a move after `commands`, if each look at the time takes a tick.
 fn seconds_for_a_move<const TICK_MICROSECONDS: u64>(commands: &str) -> f64 {
     let time = || NOW.replace(NOW.get() + Duration::from_micros(TICK_MICROSECONDS));
-    let tuning = Tuning { host: Host { now: time, ..Host::default() }, time, ..Tuning::default() };
+    let tuning = Tuning { host: Host { now: time, ..Host::default() }, ..Tuning::default() };
     let settings = Settings {
         level: Level::Max,
         threads: Some(1),

@@ -30,7 +30,7 @@ impl<'a, const N: usize> Root<'a, N> {
         let earlier = task.game.situations().rev().skip(1).take(CYCLE_MEMORY);
         Self {
             task,
-            stopwatch: crate::host::Host { now: task.tuning.time, ..task.tuning.host }.stopwatch(),
+            stopwatch: task.tuning.host.stopwatch(),
             komi: task.game.komi_on_area(task.color),
             earlier: earlier.map(|(position, _)| position.convert()).collect(),
             evaluation: OnceLock::new(),

@@ -136,7 +136,7 @@ fn a_deadline_is_read_from_the_time_that_is_passed_in() {
     let time = || NOW.replace(NOW.get() + Duration::from_secs(1));
     let (game, tuning) = (
         Game::default(),
-        &Tuning { host: Host { now: time, ..Host::default() }, time, ..Tuning::default() },
+        &Tuning { host: Host { now: time, ..Host::default() }, ..Tuning::default() },
     );
     let limits = Limits { most_time: Some(Duration::from_secs(100)), ..Limits::playouts(u64::MAX) };
     for network in both_evaluators() {

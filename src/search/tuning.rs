@@ -17,7 +17,6 @@ pub struct Tuning {
     pub playout_backend: playout::Backend,
     pub network_backend: network::Backend,
     pub host: Host,
-    pub time: fn() -> std::time::Duration,
 }
 
 impl Default for Tuning {
@@ -28,7 +27,6 @@ impl Default for Tuning {
             playout_backend: playout::Backend::fastest(),
             network_backend: network::Backend::fastest(),
             host: Host::default(),
-            time: Host::default().now,
         }
     }
 }
