@@ -37,24 +37,26 @@ impl Fight {
             Self::HangingGroup => {
                 let group = blob(whole, whole, stones(rng), rng);
                 sketch.group(color, group, rng);
-                sketch.enclose(color, group, rng);
+                sketch.enclose(&[(color, group)], rng);
             }
             Self::CapturingRace => {
                 let first = blob(whole, whole, stones(rng) / 2, rng);
                 let second = blob(first.neighbours(), whole - first, stones(rng) / 2, rng);
                 let sides = [(color, first), (!color, second)];
                 sides.iter().for_each(|&(color, group)| sketch.group(color, group, rng));
-                sides.iter().for_each(|&(color, group)| sketch.enclose(color, group, rng));
+                // A stone of either colour there would join one group to the other's wall.
+                sketch.draw(None, first.neighbours() & second.neighbours() & whole);
+                sketch.enclose(&sides, rng);
             }
             Self::Ring => {
                 let inland = size.points().filter(|&point| size.line(point) > 3).collect();
                 let core = blob(inland, inland, stones(rng) / 2, rng);
-                let shared = some_of(core.neighbours() - core, rng.random_range(0..=3), rng);
+                let shared = some_of(core.neighbours() - core, rng.random_range(1..=3), rng);
                 let ring = outline(core | shared) & whole;
                 sketch.group(!color, core, rng);
                 sketch.draw(None, shared);
                 sketch.draw(Some(color), ring);
-                sketch.enclose(color, ring, rng);
+                sketch.enclose(&[(color, ring)], rng);
             }
         }
         sketch.finish()
@@ -87,12 +89,17 @@ impl Sketch {
         self.draw(Some(color), points);
     }
 
-    /// Leaves a group a few liberties, inside a wall of the opponent's.
-    fn enclose(&mut self, color: Color, group: Bitboard, rng: &mut Rng) {
-        let free = (group.neighbours() & self.position.whole()) - self.settled;
-        let liberties = some_of(free, rng.random_range(1..=MOST_OUTSIDE_LIBERTIES), rng);
-        self.draw(None, liberties);
-        self.draw(Some(!color), outline(group | liberties) & self.position.whole());
+    /// Leaves each group a few liberties, inside a wall of its opponent's.
+    fn enclose(&mut self, groups: &[(Color, Bitboard)], rng: &mut Rng) {
+        let whole = self.position.whole();
+        for &(color, group) in groups {
+            let free = (group.neighbours() & whole) - self.settled;
+            self.draw(None, some_of(free, rng.random_range(1..=MOST_OUTSIDE_LIBERTIES), rng));
+            self.draw(Some(!color), free);
+        }
+        for &(color, group) in groups {
+            self.draw(Some(!color), outline(group | self.position.liberties(group)) & whole);
+        }
     }
 
     /// Takes off the stones that the drawing has left with no liberty.
