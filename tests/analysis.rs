@@ -242,3 +242,12 @@ fn it_starts_as_katago_does_and_logs_the_keys_that_it_has_no_use_for() {
     assert_eq!(refused.status.code(), Some(2));
     assert!(String::from_utf8(refused.stderr).unwrap().contains("maxTime must be"));
 }
+
+#[test]
+fn the_raw_figures_come_with_any_search_even_of_a_finished_game() {
+    let finished = json!({"moves": [["B", "E5"], ["W", "pass"], ["B", "pass"]], "maxVisits": 1});
+    for flags in ["--evaluator network", "--evaluator playouts"] {
+        let root = &replies(flags, query("a", finished.clone()).to_string())[0]["rootInfo"];
+        assert!(root["rawWinrate"].is_f64() && root["utility"].is_f64(), "{flags}: {root}");
+    }
+}

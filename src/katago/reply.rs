@@ -4,23 +4,37 @@ use serde_json::{Value, json};
 
 use super::queue::Job;
 use kosumi::board::{Bitboard, Color, Move, Symmetry, fingerprint};
-use kosumi::engine::{Candidate, Engine, Report};
+use kosumi::engine::{Candidate, Report};
 use kosumi::network::service::{Evaluation, GameState};
+use kosumi::rules::Game;
 use kosumi::tactics::symmetries;
-
-/// KataGo's utility is the win from -1 to 1, and up to this much for the score.
-const SCORE_UTILITY: f32 = 0.3;
 
 pub fn without_results(job: &Job) -> Value {
     json!({"id": job.query.id, "turnNumber": job.turn, "isDuringSearch": false, "noResults": true})
 }
 
-/// What all replies about one position share.
-pub struct Reply<'a> {
+/// There is none until the search has evaluated the position.
+pub fn with_results(
+    job: &Job,
+    game: &Game,
+    report: &Report,
+    is_during_search: bool,
+) -> Option<Value> {
+    let (raw, mover) = (report.root_evaluation.as_deref()?, game.to_move());
+    let is_for_mover = job.query.choices.perspective.is_none_or(|side| side == mover);
+    let mut mirrors = symmetries(game, mover).split_off(1);
+    mirrors.retain(|_| job.query.restrictions.is_empty());
+    let (position, sign) = (GameState::of(game, mover), if is_for_mover { 1.0 } else { -1.0 });
+    let reply = Reply { job, position, raw, policy: raw.policy(), mirrors, sign };
+    Some(reply.with(report, is_during_search))
+}
+
+/// What all parts of a reply share.
+struct Reply<'a> {
     job: &'a Job,
     position: GameState,
     /// The network's answer with no search.
-    raw: Evaluation,
+    raw: &'a Evaluation,
     policy: Vec<(Move, f32)>,
     /// The ways to mirror the position that leave it and the query's limits on moves as they are.
     mirrors: Vec<Symmetry>,
@@ -28,19 +42,8 @@ pub struct Reply<'a> {
     sign: f32,
 }
 
-impl<'a> Reply<'a> {
-    pub fn new(job: &'a Job, engine: &Engine) -> Self {
-        let mover = engine.game.to_move();
-        let (position, mut views) = engine.ask_network(mover, &[Symmetry::IDENTITY]);
-        let raw = views.swap_remove(0);
-        let sign =
-            if job.query.choices.perspective.is_none_or(|side| side == mover) { 1.0 } else { -1.0 };
-        let mut mirrors = symmetries(&engine.game, mover).split_off(1);
-        mirrors.retain(|_| job.query.restrictions.is_empty());
-        Self { job, position, policy: raw.policy(), raw, mirrors, sign }
-    }
-
-    pub fn with(&self, report: &Report, is_during_search: bool) -> Value {
+impl Reply<'_> {
+    fn with(&self, report: &Report, is_during_search: bool) -> Value {
         let (includes, size) = (self.job.query.includes, self.position.position.size());
         let mut reply = json!({
             "id": self.job.query.id,
@@ -72,13 +75,16 @@ impl<'a> Reply<'a> {
         number(0.5 + self.sign * (for_mover - 0.5))
     }
 
-    fn utility(&self, win_rate: f32, lead: f32) -> Value {
-        let spread = self.position.position.size().side() as f32;
-        number(self.sign * (2.0 * win_rate - 1.0 + SCORE_UTILITY * lead / (lead.abs() + spread)))
+    /// KataGo's runs from -1 to 1.
+    fn utility(&self, for_mover: f32) -> Value {
+        number(self.sign * (2.0 * for_mover - 1.0))
     }
 
     fn root_info(&self, report: &Report) -> Value {
-        let (Evaluation { outcome, extras, .. }, size) = (&self.raw, self.position.position.size());
+        let (Evaluation { outcome, extras, .. }, size) = (self.raw, self.position.position.size());
+        let weight = |it: &Candidate| it.visits.max(1) as f32;
+        let utility = report.candidates.iter().map(|it| weight(it) * it.utility).sum::<f32>()
+            / report.candidates.iter().map(weight).sum::<f32>();
         let raw_lead = outcome.lead(&self.position);
         json!({
             "currentPlayer": report.color.letter(),
@@ -88,7 +94,7 @@ impl<'a> Reply<'a> {
             "scoreLead": number(self.sign * report.score_lead),
             "scoreSelfplay": number(self.sign * (report.score_lead + extras.self_play_surplus)),
             "scoreStdev": number(report.score_deviation),
-            "utility": self.utility(report.win_rate, report.score_lead),
+            "utility": self.utility(utility),
             "thisHash": self.hash(Symmetry::IDENTITY),
             "symHash": size.symmetries().map(|view| self.hash(view)).min(),
             "rawWinrate": self.chance(outcome.win_rate(self.position.smooth_komi())),
@@ -152,8 +158,8 @@ impl<'a> Reply<'a> {
             "scoreMean": number(self.sign * score_lead),
             "scoreSelfplay": number(self.sign * (score_lead + self.raw.extras.self_play_surplus)),
             "scoreStdev": number(candidate.score_deviation),
-            "utility": self.utility(win_rate, score_lead),
-            "utilityLcb": self.utility(lower_bound, score_lead),
+            "utility": self.utility(candidate.utility),
+            "utilityLcb": self.utility(candidate.utility_lower_bound),
             "pv": line.clone().map(|&(mv, _)| name(mv)).collect::<Vec<_>>(),
         });
         if view != Symmetry::IDENTITY {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::queue::{Assignment, Job};
-use super::reply::{Reply, without_results};
+use super::reply::{with_results, without_results};
 use super::server::{QUEUE_SHARE, Server};
 use kosumi::engine::{Engine, Kind, Report, Request, Settings, Watcher};
 use kosumi::host::cores;
@@ -24,21 +24,21 @@ impl Server<'_> {
                 if is_alone && all.seed.is_none() { self.options.workers.min(cores()) } else { 1 };
             engine.settings =
                 Settings { memory_mb, threads: Some(threads), ..query.choices.settings.clone() };
-            engine.game = query.game_at(job.turn);
-            let reply = Reply::new(&job, &engine);
+            let game = query.game_at(job.turn);
+            engine.game = game.clone();
             let request = Request {
                 restrictions: query.restrictions.clone(),
                 with_ownership_by_move: query.includes.moves_ownership
                     || query.includes.moves_ownership_deviation,
+                with_root_evaluation: true,
                 ..Request::of_kind(engine.game.to_move(), Kind::Survey)
             };
-            let report = engine.analyse_watched(
-                &request,
-                &mut Progress { server: self, job: &job, reply: &reply },
-            );
+            let report = engine
+                .analyse_watched(&request, &mut Progress { server: self, job: &job, game: &game });
             self.queue.finish(&job);
             let is_empty = report.visits == 0 && job.is_terminated();
-            self.send(&if is_empty { without_results(&job) } else { reply.with(&report, false) });
+            let reply = with_results(&job, &game, &report, false).filter(|_| !is_empty);
+            self.send(&reply.unwrap_or_else(|| without_results(&job)));
         }
     }
 }
@@ -46,7 +46,7 @@ impl Server<'_> {
 struct Progress<'a, 'out> {
     server: &'a Server<'out>,
     job: &'a Job,
-    reply: &'a Reply<'a>,
+    game: &'a Game,
 }
 
 impl Watcher for Progress<'_, '_> {
@@ -59,6 +59,8 @@ impl Watcher for Progress<'_, '_> {
     }
 
     fn report(&mut self, report: &Report) {
-        self.server.send(&self.reply.with(report, true));
+        if let Some(reply) = with_results(self.job, self.game, report, true) {
+            self.server.send(&reply);
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::gtp::failure::Failure;
 use crate::gtp::output::Reply;
 use crate::gtp::session::{Session, Until};
 use kosumi::board::Point;
-use kosumi::engine::GroupStatus;
+use kosumi::life::GroupStatus;
 
 pub fn status(session: &mut Session, args: Args) -> Reply {
     let point: Point = args.exactly()?;
