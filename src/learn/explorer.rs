@@ -13,11 +13,11 @@ use super::fights::with_fight;
 use super::ranked_games::RankedGame;
 use kosumi::board::{Move, Point, Size};
 use kosumi::engine::Rank;
+use kosumi::life::{Frame, outer_side};
 use kosumi::network::service::GameState;
 use kosumi::playout::Rng;
 use kosumi::rules::{Game, Rules, fixed_handicap};
 use kosumi::sgf::MainLine;
-use kosumi::tactics::{Frame, outer_side};
 
 const FAIR_KOMI: f32 = 7.0;
 const WITH_HANDICAP: f64 = 0.2;

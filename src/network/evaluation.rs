@@ -1,6 +1,6 @@
 //! A network's answer, in the same form for every family.
 
-use super::query::GameState;
+use super::game_state::GameState;
 use crate::board::Move;
 
 /// The deviation of a logistic distribution, in units of its scale.

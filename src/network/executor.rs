@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::evaluation::Evaluation;
 use super::features::{self, Input};
+use super::game_state::GameState;
 use super::kernel::{Backend, Precision};
 use super::model::{Block, Family, Head, Model, Pooling, Residual, Statistic, Trunk};
 use super::ops::{Dense, Pack, Team, Tensor, Workspace};
 use super::outputs::RawOutput;
-use super::query::GameState;
 use crate::board::{Move, Size, Symmetry};
 
 /// Asked between the blocks of a forward pass, which is given up once it answers true.

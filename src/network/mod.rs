@@ -10,12 +10,12 @@ mod evaluation;
 mod executor;
 pub mod features;
 mod formats;
+mod game_state;
 mod handle;
 mod kernel;
 mod model;
 mod ops;
 mod outputs;
-mod query;
 pub mod service;
 #[cfg(test)]
 mod tests;

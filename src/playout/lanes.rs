@@ -82,7 +82,8 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
         })
     }
 
-    /// The location of a uniformly chosen point, given 16 random bits; [`NOWHERE`] for an empty set.
+    /// The location of a uniformly chosen point, given 16 random bits; [`NOWHERE`] for an empty
+    /// set.
     #[inline(always)]
     pub(super) fn random_location(self, random: V) -> V {
         outlined!(V, {

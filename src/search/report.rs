@@ -22,8 +22,8 @@ pub struct Candidate {
     pub visits: u64,
     /// From 0 to 1.
     pub win_rate: f32,
-    /// The win rate less what is in doubt about it, from 0 to 1. Of the well-visited moves, a search
-    /// with a network puts the one with the highest first.
+    /// The win rate less what is in doubt about it, from 0 to 1. Of the well-visited moves, a
+    /// search with a network puts the one with the highest first.
     pub lower_bound: f32,
     /// What the search maximises: the win with a share for the score, from about 0 to 1.
     pub utility: f32,

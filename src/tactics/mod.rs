@@ -7,11 +7,7 @@ mod symmetry;
 mod unconditional;
 
 pub use effect::{Effect, effect};
-pub use ladder::{
-    LadderStyle, LadderStyle as Reading, Ladders, is_caught, is_doomed_in_atari, lost_ladder_moves,
-};
+pub use ladder::{LadderStyle, Ladders, is_caught, is_doomed_in_atari, lost_ladder_moves};
 pub use seki::{out_of_reach, seki};
 pub use symmetry::{forbidden_moves, mirror_images, symmetries};
 pub use unconditional::{is_pass_alive, proven_areas, unconditional_area};
-
-pub use crate::life::{Frame, outer_side};

@@ -76,3 +76,15 @@ fn genmove_leaves_a_dead_stone_and_the_cleanup_of_a_dispute_captures_it() {
         assert_eq!(gtp.ok("captures b"), "1", "{rules}");
     }
 }
+
+#[test]
+fn a_handicap_that_is_asked_for_stone_by_stone_gets_no_pass() {
+    for between in ["name", "play w pass"] {
+        let mut gtp = Gtp::start("--seed 1 --threads 1 --evaluator network --playouts 20");
+        gtp.script("boardsize 13;komi 0.5");
+        for _ in 0..12 {
+            gtp.script(between).ok("genmove b");
+        }
+        assert_eq!(gtp.ok("list_stones black").split_whitespace().count(), 12, "{between}");
+    }
+}

@@ -4,7 +4,7 @@
 
 use super::input::Input;
 use crate::board::{Bitboard, Color, Move, Point, Symmetry};
-use crate::network::query::{GameState, parity_shift};
+use crate::network::game_state::{GameState, parity_shift};
 use crate::rules::{Counting, KoRule, Position};
 use crate::tactics::{LadderStyle, Ladders, proven_areas};
 

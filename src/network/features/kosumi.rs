@@ -2,7 +2,7 @@
 
 use super::input::Input;
 use crate::board::{Bitboard, Color, Symmetry};
-use crate::network::query::GameState;
+use crate::network::game_state::GameState;
 use crate::rules::Position;
 use crate::tactics::{LadderStyle, Ladders};
 

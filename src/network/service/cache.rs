@@ -10,7 +10,7 @@ use super::prediction::Prediction;
 use crate::board::{Color, Move, Size, Symmetry, fingerprint, location_count, with_geometry};
 use crate::host::lock;
 use crate::network::Network;
-use crate::network::query::GameState;
+use crate::network::game_state::GameState;
 use crate::rules::Counting;
 
 /// More would take longer to set up than a short search gains from them.

@@ -14,7 +14,7 @@ mod worker;
 use std::sync::{Arc, Mutex};
 
 pub use super::evaluation::{Evaluation, Outcome};
-pub use super::query::GameState;
+pub use super::game_state::GameState;
 pub use knowledge::Knowledge;
 pub use prediction::{OWNED, Prediction};
 pub use predictor::{Opinion, Predictor, RootLook};

@@ -2,7 +2,7 @@
 
 use crate::board::{Bitboard, Move, location_count, to_location};
 use crate::network::evaluation::{Evaluation, Outcome};
-use crate::network::query::GameState;
+use crate::network::game_state::GameState;
 use crate::playout::Start;
 
 /// A predicted ownership goes from minus this to this.

@@ -14,7 +14,7 @@ use crate::host::Host;
 use crate::network::Network;
 use crate::network::evaluation::Evaluation;
 use crate::network::executor::Interrupt;
-use crate::network::query::GameState;
+use crate::network::game_state::GameState;
 
 /// Which network to ask. Where there is only one, it gives both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

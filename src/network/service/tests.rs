@@ -1,5 +1,5 @@
 use super::*;
-use crate::board::{Color, SMALL};
+use crate::board::{Color, SMALL, Symmetry};
 use crate::host::Host;
 use crate::rules::diagram::mv;
 use crate::rules::{Game, Rules};
@@ -63,4 +63,13 @@ fn a_root_that_the_cache_has_is_evaluated_again_only_on_request() {
         predictor.predict_root(&state, &look).1.map(|evaluation| evaluation.outcome)
     });
     assert_eq!(outcomes, [None, Some(known.outcome)]);
+}
+
+#[test]
+fn an_executor_is_kept_for_the_next_worker_of_its_network_and_size() {
+    let (service, backend) = (Service::default(), Backend::fastest());
+    let worker = |size| service.worker(Network::built_in(Size::NINE), size, backend);
+    worker(Size::NINE).evaluate(&opening(Size::NINE), Symmetry::IDENTITY);
+    assert!(worker(Size::NINE).products().0 > 0);
+    assert_eq!(worker(Size::new(7).unwrap()).products().0, 0);
 }

@@ -6,8 +6,8 @@ use crate::board::{Move, Size, Symmetry};
 use crate::host::{Host, lock};
 use crate::network::evaluation::Evaluation;
 use crate::network::executor::{Executor, Interrupt};
+use crate::network::game_state::GameState;
 use crate::network::ops::Team;
-use crate::network::query::GameState;
 use crate::network::{Backend, Network, Precision};
 
 #[derive(Clone, Default)]
@@ -31,10 +31,15 @@ impl<'a> Worker<'a> {
         backend: Backend,
     ) -> Self {
         let mut idle = lock(&home.0);
-        idle.retain(|executor| executor.size() == size);
-        let kept = idle.iter().position(|executor| executor.runs(&network.0, backend));
-        let executor = kept
-            .map_or_else(|| Executor::new(&network.0, size, backend), |at| idle.swap_remove(at));
+        let fits = |it: &Executor| it.size() == size && it.runs(&network.0, backend);
+        let executor = match idle.iter().position(fits) {
+            Some(place) => idle.swap_remove(place),
+            None => {
+                // The others may be all that still holds a network that was replaced.
+                idle.clear();
+                Executor::new(&network.0, size, backend)
+            }
+        };
         Self { home: home.clone(), network, size, backend, executor: Some(executor) }
     }
 

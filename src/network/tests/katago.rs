@@ -9,7 +9,7 @@ use super::tiny_network::{self, KINDS, Kind};
 use crate::board::{Bitboard, Color, Size, Symmetry};
 use crate::network::Network;
 use crate::network::features::{self, Input};
-use crate::network::query::GameState;
+use crate::network::game_state::GameState;
 use crate::playout::Rng;
 use crate::rules::diagram::{diagram, mv, points};
 use crate::rules::{Game, Rules};

@@ -145,7 +145,8 @@ impl RaveEdges {
         }
     }
 
-    /// Allows exactly these moves, which must be normalised. Those that were allowed already keep their statistics.
+    /// Allows exactly these moves, which must be normalised. Those that were allowed already keep
+    /// their statistics.
     #[inline(always)]
     pub fn allow(&mut self, moves: &[Proposal], params: &Params) {
         let uniform = -(moves.len() as f32).ln();

@@ -8,7 +8,7 @@ pub const HISTORY: usize = 5;
 
 /// What stays the same throughout one search.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Terms {
+pub struct Scoring {
     pub rules: Rules,
     /// All that White adds to the count.
     pub compensation: f32,
@@ -28,7 +28,7 @@ pub struct GameState<const N: usize = LARGE> {
     pub repeats: Bitboard<N>,
     /// The stones that Black has put on the board in the whole game, less White's.
     pub stone_balance: i32,
-    pub terms: Terms,
+    pub terms: Scoring,
 }
 
 impl<const N: usize> GameState<N> {
@@ -48,7 +48,7 @@ impl<const N: usize> GameState<N> {
             earlier: [earlier(1).convert(), earlier(2).convert()],
             repeats: position.empty().points().filter(|at| has_superko && is_repeat(at)).collect(),
             stone_balance: game.stone_balance(),
-            terms: Terms {
+            terms: Scoring {
                 rules,
                 compensation: game.compensation().clamp(-1e9, 1e9) as f32,
                 komi_on_area: game.komi_on_area(to_move),
@@ -77,7 +77,7 @@ impl<const N: usize> GameState<N> {
 
     /// What the mover's margin in area is to be raised by, to tell how safe a win is.
     pub fn smooth_komi(&self) -> f32 {
-        let Terms { rules, komi_on_area: komi, .. } = self.terms;
+        let Scoring { rules, komi_on_area: komi, .. } = self.terms;
         let shift = match rules.counting {
             Counting::Area => parity_shift(komi, self.position.size().area()),
             Counting::Territory => 0.0,
