@@ -44,7 +44,9 @@ pub fn print(text: &str) -> io::Result<ControlFlow<()>> {
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Ok(()) => Ok(ControlFlow::Continue(())),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
-        Err(error) => Err(io::Error::new(error.kind(), format!("cannot print: {error}"))),
+        Err(error) => {
+            Err(io::Error::new(error.kind(), format!("cannot print the report: {error}")))
+        }
     }
 }
 

@@ -162,7 +162,7 @@ fn an_edit_that_is_made_during_the_review_is_kept() {
     let mut errors = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     assert!(errors.next().unwrap().contains("RU[club]"));
     fs::write(folder.path().join("game.sgf"), "(;C[mine])").unwrap();
-    assert!(errors.next().unwrap().contains("the review is in game.reviewed.sgf"));
+    assert!(errors.next().unwrap().contains("the output is in game.reviewed.sgf"));
     assert_eq!(child.wait().unwrap().code(), Some(2));
     assert_eq!(read(&folder, "game.sgf"), "(;C[mine])");
     assert!(read(&folder, "game.reviewed.sgf").contains("kosumi review: "));

@@ -130,7 +130,9 @@ impl Paths {
         let Inputs { records, skipped, unreadable, .. } = Inputs::find(&self.inputs, output_folder);
         if records.is_empty() && unreadable.is_empty() {
             let endings = files::RECORD_ENDINGS.join(", .");
-            return Err(format!("there is no game record (.{endings}) to {}", work.verb));
+            let has_outputs = skipped.iter().any(|(_, why)| *why == Skip::EarlierOutput);
+            let place = if has_outputs { " outside the output folder" } else { "" };
+            return Err(format!("there is no game record (.{endings}) to {}{place}", work.verb));
         }
         skipped.iter().for_each(|(path, why)| ledger.skip(path, *why));
         for (path, why) in unreadable {
