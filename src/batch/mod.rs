@@ -1,8 +1,11 @@
 //! Running review and solve over the files that a user names.
 
+mod destinations;
 mod ledger;
+mod paths;
 mod plan;
 pub mod review;
 pub mod solve;
+mod source;
 
-pub use plan::{Format, Paths};
+pub use paths::{Format, Paths};

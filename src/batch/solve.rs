@@ -8,8 +8,10 @@ use kosumi::engine::Settings;
 use kosumi::sgf::Collection;
 use kosumi::solve::{self, Problem};
 
+use super::destinations::Destinations;
 use super::ledger::Ledger;
-use super::plan::{Destinations, Paths, Source, Work, key_of, stones_in};
+use super::paths::Paths;
+use super::source::{Source, Work, key_of, stones_in};
 use crate::process::{self, Exit};
 use crate::report::solution;
 

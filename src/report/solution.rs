@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kosumi::board::{Color, Move};
-use kosumi::engine::{Fate, Solution};
+use kosumi::life::{Fate, Solution};
 use kosumi::sgf::{self, Details};
 use kosumi::solve::Problem;
 use serde_json::json;

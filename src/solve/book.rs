@@ -27,7 +27,7 @@ pub fn problems_in(file: &Collection) -> Vec<NodeId> {
         let mut pending = vec![(root, top)];
         while let Some((id, mut trail)) = pending.pop() {
             let node = &file[id];
-            let points = |name| node.points(name, Size::MAX).unwrap_or(Bitboard::none());
+            let points = |name| node.points(name, Size::MAX).unwrap_or_default();
             let (cleared, added) = (points("AE"), points("AB") | points("AW"));
             // Some books wipe the board and go on with the next problem in the same line.
             let left = trail.stones - cleared - added;

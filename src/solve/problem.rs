@@ -2,7 +2,8 @@
 
 use super::side;
 use crate::board::{Bitboard, Color, Point, Size};
-use crate::engine::{Engine, Settings, Solution};
+use crate::engine::{Engine, Settings};
+use crate::life::Solution;
 use crate::rules::{Game, Rules};
 use crate::sgf::{self, Collection, Loaded, MainLine, Node, NodeId, Terms};
 

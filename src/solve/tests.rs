@@ -1,6 +1,7 @@
 use super::*;
 use crate::board::{Bitboard, Color, Move, Size, Symmetry};
-use crate::engine::{Fate, Settings, Solution};
+use crate::engine::Settings;
+use crate::life::{Fate, Solution};
 use crate::rules::diagram::{diagram, mv, points};
 use crate::rules::{Game, Position, Rules};
 use crate::sgf::Collection;

@@ -23,6 +23,11 @@ function label(parent, x, y, text, fill, size) {
   draw(parent, "text", { x, y, fill, "font-size": size, ...centred }, text);
 }
 
+function starLines(side) {
+  const near = side < 13 ? 2 : 3;
+  return side < 7 ? [] : [near, side - 1 - near, ...(side % 2 && side > 13 ? [(side - 1) / 2] : [])];
+}
+
 function drawGrid(board) {
   board.setAttribute("viewBox", `-1.4 -1.4 ${width + 1.2} ${height + 1.2}`);
   draw(board, "rect", { x: -1.4, y: -1.4, width: width + 1.2, height: height + 1.2, fill: "#e3bd74", rx: 0.2 });
@@ -35,11 +40,7 @@ function drawGrid(board) {
     line(`M0 ${y}H${width - 1}`);
     label(board, -0.92, y, height - y, "#5b4420", 0.45);
   }
-  const stars = (side) => {
-    const near = side < 13 ? 2 : 3;
-    return side < 7 ? [] : [near, side - 1 - near, ...(side % 2 && side > 13 ? [(side - 1) / 2] : [])];
-  };
-  stars(width).forEach((cx) => stars(height).forEach((cy) => draw(board, "circle", { cx, cy, r: 0.1, fill: "#5b4420" })));
+  starLines(width).forEach((cx) => starLines(height).forEach((cy) => draw(board, "circle", { cx, cy, r: 0.1, fill: "#5b4420" })));
 }
 
 function drawBoard() {
