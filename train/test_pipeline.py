@@ -88,8 +88,13 @@ class PipelineTest(unittest.TestCase):
             with self.assertRaisesRegex(ValueError, r"game\.sgf"):
                 read(self.folder / "game.sgf")
 
-    def test_the_teacher_computes_what_kosumi_does(self) -> None:
-        path = self.folder / "convolutions.bin"
+    def test_a_convolutional_teacher_computes_what_kosumi_does(self) -> None:
+        self.assert_agrees_with_kosumi(self.folder / "convolutions.bin")
+
+    def test_a_transformer_teacher_computes_what_kosumi_does(self) -> None:
+        self.assert_agrees_with_kosumi(self.folder / "transformer.bin")
+
+    def assert_agrees_with_kosumi(self, path: Path) -> None:
         columns, answers = label(self.first_question(), Teacher.read(path))
         komi, _, margin, _ = columns[-1][0].tolist()
         policy = raw_output(path, -komi, "policy", SIDE * SIDE)
