@@ -1,5 +1,6 @@
 //! A game and a search: levels, analysis, and when to pass or resign.
 
+mod boldness;
 mod handicap;
 mod outlook;
 mod passing;
@@ -26,6 +27,7 @@ use crate::network::service::{Evaluation, GameState};
 use crate::rules::{Game, HandicapError, Position, Score, Status};
 pub use crate::search::{Candidate, Report, Restriction, Watcher};
 use crate::search::{Limits, Search, Task, Thinking};
+use boldness::Boldness;
 use profile::{MAIN_SHARE, Profile};
 use resigning::Despair;
 
@@ -83,6 +85,7 @@ pub struct Engine {
     /// Moves on only with the engine's own turns, so that advice changes nothing.
     seed: u64,
     despair: Despair,
+    boldness: Boldness,
     /// The last position whose dead stones were judged, and under which settings.
     judged: Option<(Position, Settings, Status)>,
 }
@@ -103,6 +106,7 @@ impl Engine {
             clocks: ByColor::default(),
             search: Search::default(),
             despair: Despair::default(),
+            boldness: Boldness::default(),
             judged: None,
         }
     }
@@ -188,7 +192,8 @@ impl Engine {
         });
         let restrictions = &[restrictions, no_pass.as_slice()].concat();
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
-        let task = Task { restrictions, keep_tree: !profile.is_held_back, ..task };
+        let doublings = self.settings.doublings.unwrap_or_else(|| self.boldness.doublings(&task));
+        let task = Task { restrictions, doublings, keep_tree: !profile.is_held_back, ..task };
         let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
         let imitated = profile.rank.and_then(|rank| {
             let calibration = self.settings.calibration.as_ref().unwrap_or(Calibration::built_in());
@@ -203,6 +208,7 @@ impl Engine {
         let report = imitated
             .unwrap_or_else(|| recommend(&mut self.search, task, &profile, must_capture, watcher));
         self.seed = self.seed.wrapping_add(1 << 32);
+        self.boldness.learn(&report, doublings);
         let resigns = purpose == Purpose::Turn
             && !is_placing
             && self.despair.should_resign(&self.game, &report, &profile);
@@ -253,8 +259,18 @@ impl Engine {
         if self.settings.ponder && !profile.is_held_back && !self.game.is_over() {
             let limits = Limits { most_time: Some(LONGEST_PONDER), ..Limits::default() };
             let task = task(&self.game, &self.settings, &profile, self.game.to_move(), self.seed);
-            let task =
-                Task { limits, noise: 0.0, avoids_lost_ladders: false, keep_tree: true, ..task };
+            // The tree is for the next turn, which is the other player's.
+            let own_turn = Task { color: !task.color, ..task };
+            let doublings =
+                -self.settings.doublings.unwrap_or_else(|| self.boldness.doublings(&own_turn));
+            let task = Task {
+                limits,
+                doublings,
+                noise: 0.0,
+                avoids_lost_ladders: false,
+                keep_tree: true,
+                ..task
+            };
             self.search.run(&task, watcher);
         }
     }
@@ -354,6 +370,7 @@ fn task<'a>(
         color,
         network: by_network.then(|| settings.network_for(game.size())),
         noise: profile.noise,
+        doublings: settings.doublings.unwrap_or(0.0),
         threads: profile.thread_count(&settings.tuning.host),
         memory_mb: settings.memory_mb,
         avoids_lost_ladders: profile.avoids_lost_ladders,
@@ -373,6 +390,7 @@ fn recommend(
     let longer = |time: Duration| Duration::try_from_secs_f32(time.as_secs_f32() / MAIN_SHARE).ok();
     let bounds = (task.limits.most_time.and_then(longer), profile.most_for_checks);
     let thinking = &mut Thinking::new(search, task, bounds, watcher);
+    passing::share_the_budget(thinking, profile, must_capture);
     let mut report = thinking.fully();
     let chosen = passing::choose(thinking, &report, must_capture);
     log::info!(

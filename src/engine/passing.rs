@@ -5,7 +5,9 @@
 //! which replace such an idle move wherever a short search shows that this costs nothing.
 
 use super::outlook::Outlook;
+use super::profile::Profile;
 use crate::board::{Bitboard, Color, Move};
+use crate::network::service::Knowledge;
 use crate::playout::Start;
 use crate::rules::{Counting, Game, Status};
 use crate::search::{Candidate, Report, Restriction, Task, Thinking};
@@ -47,10 +49,39 @@ const IN_PLAYOUTS: Trust =
 const IN_A_NETWORK: Trust =
     Trust { enough: 200, fewest: 8, win_rate: 0.03, points: 0.7, sure: 0.98 };
 
+/// One that knows the rules, and so when to pass.
+const IN_A_LARGE_NETWORK: Trust = Trust { fewest: 1, ..IN_A_NETWORK };
+
+fn trust(task: &Task) -> &'static Trust {
+    match task.network {
+        Some(network) if Knowledge::of(network).rules => &IN_A_LARGE_NETWORK,
+        Some(_) => &IN_A_NETWORK,
+        None => &IN_PLAYOUTS,
+    }
+}
+
+/// A large network cannot afford checks on top of the count that it was given. So where a first
+/// glance says that some will be needed, they get half of it. The cache makes the glance free.
+pub fn share_the_budget(thinking: &mut Thinking, profile: &Profile, must_capture: bool) {
+    let task = thinking.task;
+    let is_large = task.network.is_some_and(|it| Knowledge::of(it).rules);
+    let Some(playouts) = task.limits.playouts.filter(|_| is_large && !profile.is_held_back) else {
+        return;
+    };
+    let needs_checks = |glance: Report| {
+        let outlook = Outlook::new(task.game.position(), &glance);
+        let useful = outlook.useful_points(task.game, task.color, must_capture);
+        outlook.is_ending() || glance.candidates[0].mv.point().is_none_or(|at| !useful.contains(at))
+    };
+    let is_late = task.game.last_move() == Some(Move::Pass)
+        || thinking.briefly(task, 1).is_some_and(needs_checks);
+    thinking.set_aside(if is_late { playouts / 2 } else { 0 });
+}
+
 /// The move to play, given the search behind `report`. With `must_capture`, dead enemy stones are
 /// taken off the board before a pass.
 pub fn choose(thinking: &mut Thinking, report: &Report, must_capture: bool) -> Candidate {
-    let trust = if thinking.task.network.is_some() { &IN_A_NETWORK } else { &IN_PLAYOUTS };
+    let trust = trust(&thinking.task);
     let playouts = thinking.affordable(trust.enough.max(report.playouts / 10), report);
     let (game, color) = (thinking.task.game, report.color);
     let outlook = Outlook::new(game.position(), report);

@@ -94,6 +94,9 @@ pub struct Settings {
     pub network: Option<Network>,
     /// For analysis: above 1, it spreads the visits over more moves.
     pub root_temperature: f32,
+    /// KataGo's `playoutDoublingAdvantage`, for the player to move. With `None`, the engine takes
+    /// itself for the stronger player when it gives a handicap.
+    pub doublings: Option<f32>,
     pub tuning: Tuning,
 }
 
@@ -137,6 +140,7 @@ impl Default for Settings {
             evaluator: None,
             network: None,
             root_temperature: 1.0,
+            doublings: None,
             tuning: Tuning::default(),
         }
     }

@@ -11,6 +11,9 @@ pub(super) const LOGISTIC_DEVIATION: f32 = 1.81;
 pub struct Evaluation {
     /// Every legal move with its policy logit. A pass is last.
     pub moves: Vec<(Move, f32)>,
+    /// For each of those, its logit in the policy of games that went better than expected. It is
+    /// empty if the network has none.
+    pub optimistic: Vec<f32>,
     /// For each point in reading order, from -1 to 1.
     pub ownership: Vec<f32>,
     pub outcome: Outcome,
@@ -28,7 +31,7 @@ pub struct Outcome {
     pub(super) lean: f32,
 }
 
-/// What only `kata-raw-nn` shows. A network that has no such output leaves it zero.
+/// What a search can do without. A network that has no such output leaves it zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Extras {
     pub no_result: f32,
@@ -65,6 +68,7 @@ impl Evaluation {
         let (first, moves) = (&views[0], views[0].moves.iter().enumerate());
         Self {
             moves: moves.map(|(i, &(mv, _))| (mv, mean(&|it| it.moves[i].1))).collect(),
+            optimistic: (0..first.optimistic.len()).map(|i| mean(&|it| it.optimistic[i])).collect(),
             ownership: (0..first.ownership.len()).map(|i| mean(&|it| it.ownership[i])).collect(),
             outcome: Outcome {
                 margin: mean(&|it| it.outcome.margin),
@@ -88,9 +92,13 @@ impl Evaluation {
         let Outcome { margin, sharpness, lean } = self.outcome;
         let logits = self.moves.iter().map(|(_, logit)| logit);
         let is_sane = |all: bool, number: &f32| all & (number.abs() < 1e15);
-        let numbers = logits.chain(&self.ownership).chain([&margin, &sharpness, &lean]);
+        let numbers = logits
+            .chain(&self.optimistic)
+            .chain(&self.ownership)
+            .chain([&margin, &sharpness, &lean]);
         if !numbers.fold(true, is_sane) {
             self.moves.iter_mut().for_each(|(_, logit)| *logit = 0.0);
+            self.optimistic.fill(0.0);
             self.ownership.fill(0.0);
             self.outcome = Outcome { margin: 0.0, sharpness: 0.1, lean: 0.0 };
             self.extras = Extras::default();

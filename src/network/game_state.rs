@@ -14,6 +14,8 @@ pub struct Scoring {
     pub compensation: f32,
     /// How much more area than White Black needs for a draw.
     pub komi_on_area: f32,
+    /// How many doublings of search Black is taken to have over White.
+    pub doublings: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -52,8 +54,15 @@ impl<const N: usize> GameState<N> {
                 rules,
                 compensation: game.compensation().clamp(-1e9, 1e9) as f32,
                 komi_on_area: game.komi_on_area(to_move),
+                doublings: 0.0,
             },
         }
+    }
+
+    /// With the player to move taken to have this many doublings of search over the other.
+    pub fn with_doublings(mut self, doublings: f32) -> Self {
+        self.terms.doublings = self.to_move.sign() * doublings + 0.0;
+        self
     }
 
     /// Plays a move that is known to be legal.

@@ -18,7 +18,7 @@ mod ops;
 mod outputs;
 pub mod service;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use formats::BadNetwork;
 pub use handle::Network;

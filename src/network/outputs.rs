@@ -8,9 +8,9 @@ use super::ops::tanh;
 /// What the heads give, in their order, for the board as the network saw it.
 #[derive(Clone, Default)]
 pub struct RawOutput {
-    /// The policy's logits come first, and the ownership last.
+    /// The policy's logits come first, then the optimistic policy's if any, and the ownership last.
     pub per_point: Vec<Vec<f32>>,
-    /// The logit of a pass comes first.
+    /// The logits of a pass come first.
     pub overall: Vec<Vec<f32>>,
 }
 
@@ -25,7 +25,11 @@ impl RawOutput {
             }
         };
         let moves = input.moves(&self.per_point[0], self.overall[0][0]);
-        Evaluation { moves, ownership: input.unturn(&ownership), outcome, extras }.made_finite()
+        let optimistic =
+            self.per_point.get(1).map(|logits| input.moves(logits, self.overall[0][1]));
+        let optimistic = optimistic.into_iter().flatten().map(|(_, logit)| logit).collect();
+        Evaluation { moves, optimistic, ownership: input.unturn(&ownership), outcome, extras }
+            .made_finite()
     }
 }
 

@@ -101,6 +101,8 @@ struct Kept {
     position: Position,
     color: Color,
     network: Option<Network>,
+    /// Black's.
+    doublings: f32,
     utility: Utility,
     view: Symmetry,
 }
@@ -109,7 +111,17 @@ impl Kept {
     fn new(root: NodeId, task: &Task, utility: Utility, view: Symmetry) -> Self {
         let Task { game, color, .. } = *task;
         let (rules, turns, position) = (game.rules(), game.turns().len(), *game.position());
-        Self { root, rules, turns, position, color, network: task.network.cloned(), utility, view }
+        Self {
+            root,
+            rules,
+            turns,
+            position,
+            color,
+            network: task.network.cloned(),
+            doublings: color.sign() * task.doublings,
+            utility,
+            view,
+        }
     }
 
     /// The part of this tree that is about `root`. The rest is discarded.
@@ -117,7 +129,9 @@ impl Kept {
         let Task { game, color, network, .. } = *root.task;
         let same_start =
             game.situations().nth(self.turns).is_some_and(|(at, _)| *at == self.position);
-        let same_terms = self.rules == game.rules() && self.utility.komi == root.komi;
+        let same_terms = self.rules == game.rules()
+            && self.utility.komi == root.komi
+            && self.doublings == color.sign() * root.task.doublings;
         if !same_start || !same_terms || self.network.as_ref() != network {
             tree.discard(self.root);
             return None;

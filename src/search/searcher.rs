@@ -70,8 +70,13 @@ impl Search {
             let room = puct.make_way(task, for_nodes);
             return rave.search(root, Rave::new(root), (room, for_nodes), watcher);
         };
-        let predictor =
-            self.service.predictor(network, size, task.tuning.network_backend, bytes / CACHE_SHARE);
+        let predictor = self.service.predictor(
+            network,
+            size,
+            task.tuning.network_backend,
+            bytes / CACHE_SHARE,
+            task.tuning.params.optimism,
+        );
         let room = rave.make_way(task, for_nodes);
         puct.search(root, Puct::new(root, predictor), (room, for_nodes), watcher)
     }

@@ -23,6 +23,9 @@ pub struct Task<'a> {
     /// The report is to have this network's evaluation of the position itself. If it is the
     /// search's own, that is the first look, which costs nothing more.
     pub root_evaluation_by: Option<&'a Network>,
+    /// How many doublings of search `color` is taken to have over the opponent, which is KataGo's
+    /// `playoutDoublingAdvantage`. Only a network that knows of unequal players heeds it.
+    pub doublings: f32,
     pub threads: usize,
     pub memory_mb: usize,
     pub restrictions: &'a [Restriction],
@@ -49,6 +52,7 @@ impl<'a> Task<'a> {
             root_temperature: 1.0,
             with_ownership_by_move: false,
             root_evaluation_by: None,
+            doublings: 0.0,
             threads: 1,
             memory_mb: Self::USUAL_MEMORY_MB,
             restrictions: &[],

@@ -271,3 +271,14 @@ fn the_vital_point_is_found_on_a_tall_and_on_a_wide_board() {
         }
     }
 }
+
+#[test]
+fn short_searches_spend_no_more_than_the_main_one_has_set_aside() {
+    let (game, mut search, mut watcher) = (Game::default(), Search::default(), ());
+    let task = task(&game, 32);
+    let mut thinking = Thinking::new(&mut search, task, (None, u64::MAX), &mut watcher);
+    thinking.set_aside(16);
+    assert_eq!(thinking.fully().playouts, 16);
+    let short = std::iter::from_fn(|| thinking.briefly(task, 200)).map(|report| report.playouts);
+    assert_eq!(short.collect::<Vec<_>>(), [6, 6, 4]);
+}

@@ -21,6 +21,8 @@ pub struct Thinking<'a> {
     deadline: Option<Duration>,
     /// The cap on the simulations of a short search.
     most_playouts: u64,
+    /// What all the short searches still to come may have together.
+    playouts_left: u64,
 }
 
 impl<'a> Thinking<'a> {
@@ -32,7 +34,7 @@ impl<'a> Thinking<'a> {
     ) -> Self {
         let (signal, stopwatch) =
             (Signal { watcher, was_raised: false }, task.tuning.host.stopwatch());
-        Self { task, search, signal, stopwatch, deadline, most_playouts }
+        Self { task, search, signal, stopwatch, deadline, most_playouts, playouts_left: u64::MAX }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -50,6 +52,13 @@ impl<'a> Thinking<'a> {
     /// For a search of another kind.
     pub fn watcher(&mut self) -> &mut dyn Watcher {
         &mut self.signal
+    }
+
+    /// Leaves the short searches only these simulations, which the main one gives up.
+    pub fn set_aside(&mut self, playouts: u64) {
+        self.task.limits.playouts = self.task.limits.playouts.map(|all| all - playouts);
+        self.playouts_left = playouts;
+        self.most_playouts = playouts.div_ceil(SHORT_SEARCHES.into());
     }
 
     /// The main search, which alone is reported while it runs.
@@ -70,12 +79,14 @@ impl<'a> Thinking<'a> {
         wanted.min(self.most_playouts).min(time.map_or(u64::MAX, |time| in_time(time) as u64))
     }
 
-    /// A short search on one thread, beside the kept tree. There is none once the signal has come.
+    /// A short search on one thread, beside the kept tree. There is none once the signal has come,
+    /// or the simulations are spent.
     pub fn briefly(&mut self, task: Task, playouts: u64) -> Option<Report> {
-        if self.signal.should_stop() {
+        let playouts = playouts.min(self.most_playouts).min(self.playouts_left);
+        if self.signal.should_stop() || playouts == 0 {
             return None;
         }
-        let playouts = playouts.min(self.most_playouts);
+        self.playouts_left -= playouts;
         let limits = Limits { most_time: self.time_for_one(), ..Limits::playouts(playouts) };
         let task = Task {
             limits,

@@ -28,6 +28,12 @@ impl Utility {
         let score = 0.5 + 0.5 * surplus / (surplus.abs() + self.spread);
         (1.0 - self.score_share) * estimate.win_rate + self.score_share * score
     }
+
+    /// What one more point would add to that.
+    pub fn per_point(&self, estimate: &Estimate) -> f32 {
+        let surplus = estimate.margin - self.centre;
+        self.score_share * 0.5 * self.spread / (surplus.abs() + self.spread).powi(2)
+    }
 }
 
 /// Turns Black's share of something into this player's, and back.

@@ -1,6 +1,6 @@
 //! What KataGo's networks are shown of a position: its input features of version 7.
 //!
-//! Those of the encore, of a button and of unequal playouts stay zero, as our games have none.
+//! Those of the encore and of a button stay zero, as our games have none.
 
 use super::input::Input;
 use crate::board::{Bitboard, Color, Move, Point, Symmetry};
@@ -32,6 +32,7 @@ mod global {
     pub const TERRITORY: usize = 9;
     pub const SEKI_TAX: usize = 10;
     pub const PASS_ENDS_PHASE: usize = 14;
+    pub const DOUBLINGS: usize = 15;
     pub const PARITY: usize = 18;
 }
 
@@ -129,6 +130,9 @@ fn globals<const N: usize>(state: &GameState<N>, history: &[Move]) -> [f32; GLOB
         KoRule::Positional => &[1.0, 0.5],
         KoRule::Situational => &[1.0, -0.5],
     });
+    let doublings = state.to_move.sign() * state.terms.doublings;
+    globals[global::DOUBLINGS..][..2]
+        .copy_from_slice(&[f32::from(doublings != 0.0), doublings / 2.0]);
     globals[global::SUICIDE] = f32::from(rules.suicide);
     globals[global::TERRITORY] = f32::from(by_territory);
     globals[global::SEKI_TAX] = f32::from(by_territory);

@@ -38,6 +38,8 @@ type Slot = Option<(Key, Arc<Prediction>)>;
 /// An answer depends on its key alone, so what the cache holds changes only the speed.
 pub struct Cache {
     made_for: (Network, Size, usize),
+    /// The share of the optimistic policy in its priors.
+    pub optimism: f32,
     /// Whether the network is told more than the stones and the last two moves.
     has_long_keys: bool,
     slots: Vec<Mutex<Slot>>,
@@ -45,12 +47,13 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn new(network: &Network, size: Size, bytes: usize) -> Self {
+    pub fn new(network: &Network, size: Size, bytes: usize, optimism: f32) -> Self {
         let entries =
             bytes / Prediction::bytes(with_geometry!(size, N => location_count::<N>(size)));
         let Knowledge { rules, komi, history, .. } = Knowledge::of(network);
         Self {
             made_for: (network.clone(), size, bytes),
+            optimism,
             has_long_keys: rules || komi || history,
             slots: (0..entries.clamp(64, MOST_SLOTS)).map(|_| Mutex::default()).collect(),
             nanoseconds_per_pass: 0.into(),
@@ -81,7 +84,8 @@ impl Cache {
             u64::from(terms.compensation.to_bits()) << 32 | u64::from(terms.komi_on_area.to_bits()),
             [rules.ko as u8, by_territory.into(), rules.suicide.into(), rules.removes_dead.into()]
                 .into_iter()
-                .fold(state.stone_balance as u64, |all, rule| all << 2 | u64::from(rule)),
+                .fold(state.stone_balance as u64, |all, rule| all << 2 | u64::from(rule))
+                ^ u64::from(terms.doublings.to_bits()) << 32,
         ];
         let [before, long_before] = state.earlier.map(|then| then.occupied());
         Key(fingerprint(&[sets[0], sets[1], sets[2], state.repeats, before, long_before], &facts))

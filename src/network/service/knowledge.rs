@@ -15,12 +15,27 @@ pub struct Knowledge {
     pub ladders: bool,
     /// Its ownership in one view is about as good as the mean of several.
     pub steady_ownership: bool,
+    /// It can be told that one side searches more than the other.
+    pub unequal_players: bool,
+    /// It has an optimistic policy.
+    pub optimism: bool,
+    /// It predicts the errors of its own value and score.
+    pub errors: bool,
 }
 
 impl Knowledge {
     pub fn of(network: &Network) -> Self {
-        // KataGo's networks have all of these, and our own have none.
+        // KataGo's later networks have all of these, and our own have none.
         let all = matches!(network.0.family, Family::KataGo { .. });
-        Self { rules: all, komi: all, history: all, ladders: all, steady_ownership: all }
+        Self {
+            rules: all,
+            komi: all,
+            history: all,
+            ladders: all,
+            steady_ownership: all,
+            unequal_players: all,
+            optimism: all && network.version() >= 12,
+            errors: all && network.version() >= 10,
+        }
     }
 }

@@ -40,17 +40,22 @@ impl Service {
         Worker::new(&self.idle, network, size, backend)
     }
 
-    /// For the first thread of a search, with a cache of at most about `cache_bytes`.
+    /// For the first thread of a search, with a cache of at most about `cache_bytes`. Below the
+    /// root, `optimism` is the share of the optimistic policy in the priors.
     pub fn predictor<'a>(
         &self,
         network: &'a Network,
         size: Size,
         backend: Backend,
         cache_bytes: usize,
+        optimism: f32,
     ) -> Predictor<'a> {
         let mut kept = lock(&self.cache);
-        kept.take_if(|cache| !cache.is_made_for(network, size, cache_bytes));
-        let cache = kept.get_or_insert_with(|| Arc::new(Cache::new(network, size, cache_bytes)));
+        kept.take_if(|cache| {
+            !cache.is_made_for(network, size, cache_bytes) || cache.optimism != optimism
+        });
+        let cache =
+            kept.get_or_insert_with(|| Arc::new(Cache::new(network, size, cache_bytes, optimism)));
         Predictor::new(self.worker(network, size, backend), Arc::clone(cache))
     }
 }

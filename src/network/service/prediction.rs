@@ -1,7 +1,9 @@
 //! An evaluation in the two bytes a point that the tree and the cache keep of it.
 
+use std::borrow::Cow;
+
 use crate::board::{Bitboard, Move, location_count, to_location};
-use crate::network::evaluation::{Evaluation, Outcome};
+use crate::network::evaluation::{Evaluation, Extras, Outcome};
 use crate::network::game_state::GameState;
 use crate::playout::Start;
 
@@ -17,15 +19,28 @@ pub struct Prediction {
     policy: Box<[u8]>,
     pub ownership: Box<[i8]>,
     pub outcome: Outcome,
+    /// How far the value, from -1 to 1, and the score are expected to move in the next few turns.
+    pub value_error: f32,
+    pub score_error: f32,
 }
 
 impl Prediction {
-    /// It offers a pass, and the legal stones that fill none of the mover's eyes without need.
-    pub fn new<const N: usize>(evaluation: &Evaluation, state: &GameState<N>) -> Self {
+    /// It offers a pass, and the legal stones that fill none of the mover's eyes without need. Its
+    /// policy is this share of the way to the optimistic one.
+    pub fn new<const N: usize>(
+        evaluation: &Evaluation,
+        state: &GameState<N>,
+        optimism: f32,
+    ) -> Self {
+        let mut moves = Cow::from(&evaluation.moves);
+        for (i, optimistic) in evaluation.optimistic.iter().enumerate() {
+            let logit = &mut moves.to_mut()[i].1;
+            *logit += optimism * (optimistic - *logit);
+        }
         let size = state.position.size();
         let sensible = Start::new(&state.position, state.to_move).sensible_moves();
         let is_offered = |(mv, _): &&(Move, f32)| mv.point().is_none_or(|at| sensible.contains(at));
-        let offered = || evaluation.moves.iter().filter(is_offered);
+        let offered = || moves.iter().filter(is_offered);
         let top =
             offered().fold(f32::MIN, |top, &(_, logit)| if logit > top { logit } else { top });
         let mut policy = vec![NOT_OFFERED; location_count::<N>(size)];
@@ -40,7 +55,15 @@ impl Prediction {
                 *location = (share * f32::from(OWNED)) as i8;
             }
         }
-        Self { policy: policy.into(), ownership: ownership.into(), outcome: evaluation.outcome }
+        let (outcome, Extras { value_error, score_error, .. }) =
+            (evaluation.outcome, evaluation.extras);
+        Self {
+            policy: policy.into(),
+            ownership: ownership.into(),
+            outcome,
+            value_error,
+            score_error,
+        }
     }
 
     /// What one takes on the heap, with the allocator's share.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::cache::{Cache, Key};
+use super::knowledge::Knowledge;
 use super::prediction::Prediction;
 use super::worker::Worker;
 use crate::board::Size;
@@ -40,6 +41,10 @@ pub struct RootLook<'a> {
     pub affords_all_views: &'a dyn Fn(Duration) -> bool,
     /// Whether the whole evaluation is wanted, which the cache does not keep.
     pub needs_evaluation: bool,
+    /// The share of the optimistic policy in its priors.
+    pub optimism: f32,
+    /// Those that have nothing else to do until the root is known.
+    pub threads: usize,
     pub host: &'a Host,
 }
 
@@ -103,7 +108,8 @@ impl<'a> Predictor<'a> {
             let evaluations = self.worker(opinion).evaluate_batch(&batch, interrupt);
             for ((&(place, key), (state, _)), it) in self.missing.iter().zip(batch).zip(evaluations)
             {
-                answers[place] = Some(self.cache.insert(key, Prediction::new(&it, state)));
+                answers[place] =
+                    Some(self.cache.insert(key, Prediction::new(&it, state, self.cache.optimism)));
             }
         }
     }
@@ -120,28 +126,34 @@ impl<'a> Predictor<'a> {
             opinion == Opinion::First
                 && (look.affords_all_views)(cache.pace() * size.symmetries().len() as u32)
         };
-        if !look.needs_evaluation
+        let is_like_a_leaf =
+            look.optimism == self.cache.optimism || !Knowledge::of(self.first.network()).optimism;
+        if is_like_a_leaf
+            && !look.needs_evaluation
             && !takes_all_views(&self.cache)
             && let Some(known) = self.cache.get(opinion.place(key))
         {
             return (known, None);
         }
+        self.first.split_across(look.threads, *look.host);
         let stopwatch = look.host.stopwatch();
-        let one = self.worker(opinion).evaluate(state, key.view(size));
+        let mut evaluation = self.worker(opinion).evaluate(state, key.view(size));
         if opinion == Opinion::First {
             self.cache.note_pace(stopwatch.elapsed());
         }
-        if !takes_all_views(&self.cache) {
-            return (
-                self.cache.insert(opinion.place(key), Prediction::new(&one, state)),
-                Some(one),
+        if takes_all_views(&self.cache) {
+            let others = size.symmetries().filter(|&view| view != key.view(size));
+            let mut views = vec![evaluation];
+            views.extend(others.map(|view| self.first.evaluate(state, view)));
+            evaluation = Evaluation::mean(&views);
+        } else {
+            self.cache.insert(
+                opinion.place(key),
+                Prediction::new(&evaluation, state, self.cache.optimism),
             );
         }
-        let others = size.symmetries().filter(|&view| view != key.view(size));
-        let mut views = vec![one];
-        views.extend(others.map(|view| self.first.evaluate(state, view)));
-        let mean = Evaluation::mean(&views);
-        (Arc::new(Prediction::new(&mean, state)), Some(mean))
+        self.first.split_across(1, *look.host);
+        (Arc::new(Prediction::new(&evaluation, state, look.optimism)), Some(evaluation))
     }
 
     fn given(&self, asked: Opinion) -> Opinion {

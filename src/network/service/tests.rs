@@ -11,7 +11,7 @@ fn opening(size: Size) -> GameState<SMALL> {
 }
 
 fn predictor(service: &Service, size: Size) -> Predictor<'static> {
-    service.predictor(Network::built_in(size), size, Backend::fastest(), 1 << 20)
+    service.predictor(Network::built_in(size), size, Backend::fastest(), 1 << 20, 0.0)
 }
 
 fn predict(predictor: &mut Predictor, state: &GameState<SMALL>, by: Opinion) -> Arc<Prediction> {
@@ -59,7 +59,14 @@ fn a_root_that_the_cache_has_is_evaluated_again_only_on_request() {
     let known = predict(&mut predictor, &state, Opinion::First);
     let outcomes = [false, true].map(|needs_evaluation| {
         let (opinion, host) = (Opinion::First, &Host::BARE);
-        let look = RootLook { opinion, affords_all_views: &|_| false, needs_evaluation, host };
+        let look = RootLook {
+            opinion,
+            affords_all_views: &|_| false,
+            needs_evaluation,
+            optimism: 0.0,
+            threads: 1,
+            host,
+        };
         predictor.predict_root(&state, &look).1.map(|evaluation| evaluation.outcome)
     });
     assert_eq!(outcomes, [None, Some(known.outcome)]);

@@ -10,6 +10,7 @@ use crate::board::{Bitboard, Color, Size, Symmetry};
 use crate::network::Network;
 use crate::network::features::{self, Input};
 use crate::network::game_state::GameState;
+use crate::network::service::Prediction;
 use crate::playout::Rng;
 use crate::rules::diagram::{diagram, mv, points};
 use crate::rules::{Game, Rules};
@@ -158,5 +159,36 @@ fn damage(whole: Vec<u8>) {
             let outcome = executor.evaluate(&state, Symmetry::IDENTITY).outcome;
             assert!((0.0..=1.0).contains(&outcome.win_rate(0.0)));
         }
+    }
+}
+
+#[test]
+fn doublings_of_search_are_told_from_the_movers_side() {
+    let mut state: GameState = GameState::of(&Game::default(), Color::Black).with_doublings(1.5);
+    let told = |state: &GameState| {
+        features::katago::input(state, Symmetry::IDENTITY, false).globals[15..17].to_vec()
+    };
+    assert_eq!(told(&state), [1.0, 0.75]);
+    state.advance(mv("E5"));
+    assert_eq!(told(&state), [1.0, -0.75]);
+}
+
+#[test]
+fn optimism_moves_the_priors_only_of_a_network_that_has_such_a_policy() {
+    let state: GameState = GameState::of(&Game::default(), Color::Black);
+    for (kind, has_one) in [(1, false), (4, true)] {
+        let mut evaluation =
+            executor(&super::tiny(kind), Size::NINE).evaluate(&state, Symmetry::IDENTITY);
+        let priors = |evaluation: &_, optimism| {
+            Prediction::new(evaluation, &state, optimism).moves().collect::<Vec<_>>()
+        };
+        let optimistic = priors(&evaluation, 1.0);
+        assert_eq!(optimistic != priors(&evaluation, 0.0), has_one);
+        evaluation
+            .moves
+            .iter_mut()
+            .zip(&evaluation.optimistic)
+            .for_each(|(it, &logit)| it.1 = logit);
+        assert_eq!(optimistic, priors(&evaluation, 0.0));
     }
 }

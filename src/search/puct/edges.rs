@@ -3,6 +3,8 @@
 //! Most nodes try a few of their hundreds of moves. So only those are listed, with the likeliest of
 //! the rest as the last.
 
+use std::cmp::Reverse;
+
 use super::bias::Shape;
 use super::unlisted::Unlisted;
 use super::value::Value;
@@ -27,6 +29,8 @@ struct Listed {
     /// Visits that have begun and have no result yet.
     in_flight: u16,
     visits: u32,
+    /// The mean of their weights. A sum would stop growing after some millions.
+    weight: f32,
     prior: f32,
     child: Option<NodeId>,
     value: Value,
@@ -34,11 +38,24 @@ struct Listed {
 
 impl Listed {
     fn new(location: u16, prior: f32) -> Self {
-        Self { location, in_flight: 0, visits: 0, prior, child: None, value: Value::default() }
+        Self {
+            location,
+            in_flight: 0,
+            visits: 0,
+            weight: 1.0,
+            prior,
+            child: None,
+            value: Value::default(),
+        }
     }
 
+    fn total_weight(&self) -> f32 {
+        self.weight * self.visits as f32
+    }
+
+    /// The same with the visits in flight.
     fn begun(&self) -> f32 {
-        self.visits as f32 + f32::from(self.in_flight)
+        self.weight * (self.visits as f32 + f32::from(self.in_flight))
     }
 
     fn edge(&self) -> Edge {
@@ -74,13 +91,14 @@ pub struct PuctEdges {
     pub shape: Option<Shape>,
     /// The network's value for the node's own position.
     pub predicted: Value,
+    predicted_weight: f32,
     pub second_opinion: SecondOpinion,
     /// The latest result of [`Self::revalue`].
     value: Value,
     /// The utilities that came back through the node, and their squared distances from its value.
     pub results: f32,
     squares: f32,
-    /// If an earlier node for this position was recycled: its visits and its value.
+    /// If an earlier node for this position was recycled: its weight and its value.
     inherited: (f32, Value),
 }
 
@@ -88,7 +106,7 @@ impl PuctEdges {
     /// Takes over what the move to this node knows from an earlier one.
     pub fn inherit(&mut self, parent: &Self, via: u16) {
         if let Some(it) = parent.listed.iter().find(|it| it.location == via) {
-            self.inherited = (it.visits as f32, it.value.for_opponent());
+            self.inherited = (it.total_weight(), it.value.for_opponent());
         }
     }
 
@@ -97,7 +115,13 @@ impl PuctEdges {
         (self.value, self.results + f32::from(self.state == State::Open))
     }
 
-    pub fn open(&mut self, predicted: Value, shape: Option<Shape>, moves: Option<Unlisted>) {
+    pub fn open(
+        &mut self,
+        (predicted, weight): (Value, f32),
+        shape: Option<Shape>,
+        moves: Option<Unlisted>,
+    ) {
+        self.predicted_weight = weight;
         (self.state, self.predicted, self.shape, self.unlisted) =
             (State::Open, predicted, shape, moves);
         if self.results == 0.0 {
@@ -159,7 +183,7 @@ impl PuctEdges {
                 first_play_urgency + exploration * it.prior
             } else {
                 // A virtual loss: here, and only here, each visit in flight counts as lost.
-                let value = it.value.utility * (it.visits as f32 / it.begun());
+                let value = it.value.utility * (it.total_weight() / it.begun());
                 value + exploration * it.prior / (1.0 + it.begun())
             };
             if urgency > most {
@@ -173,15 +197,22 @@ impl PuctEdges {
         self.listed.iter_mut().find(|it| it.location == location)
     }
 
-    /// Ends a visit to `location` that has `found` this. `below` is what the move's node now makes
+    /// Ends a visit to `location` that has `found` this, with its weight. `below` is what the move's node now makes
     /// the move worth, if the visit went through one.
-    pub fn end_visit(&mut self, location: u16, found: Value, below: Option<Value>) {
+    pub fn end_visit(
+        &mut self,
+        location: u16,
+        (found, weight): (Value, f32),
+        below: Option<Value>,
+    ) {
         self.results += 1.0;
         self.squares += (found.utility - self.value.utility).powi(2);
         let Some(it) = self.find(location) else { return };
         it.in_flight -= 1;
         it.visits = it.visits.saturating_add(1);
-        it.value = below.unwrap_or_else(|| it.value + (found - it.value) / it.visits as f32);
+        it.weight += (weight - it.weight) / it.visits as f32;
+        it.value =
+            below.unwrap_or_else(|| it.value + (found - it.value) * weight / it.total_weight());
     }
 
     /// The node's value: a mean over its moves and its own prediction, which is raised by
@@ -189,15 +220,16 @@ impl PuctEdges {
     pub fn revalue(&mut self, correction: f32, params: &Params) -> Value {
         let (mut visits, mut weighted, mut weights) = (0.0, Value::default(), f32::MIN_POSITIVE);
         for it in self.open_moves().filter(|it| it.visits > 0) {
-            let (count, gain) = (it.visits as f32, it.value.utility - self.value.utility);
+            let (count, gain) = (it.total_weight(), it.value.utility - self.value.utility);
             let lead = params.value_weighting * gain * count.sqrt().sqrt();
             let weight = count * (1.0 + lead / (1.0 + lead.abs()));
             (visits, weighted, weights) =
                 (visits + count, weighted + it.value * weight, weights + weight);
         }
         let (earlier_visits, earlier_value) = self.inherited;
-        let mut own = self.predicted.raised_by(correction) + earlier_value * earlier_visits;
-        let mut own_weight = 1.0 + earlier_visits;
+        let mut own = self.predicted.raised_by(correction) * self.predicted_weight
+            + earlier_value * earlier_visits;
+        let mut own_weight = self.predicted_weight + earlier_visits;
         if let SecondOpinion::Given(value) = self.second_opinion {
             own = own + value * params.second_opinion_weight;
             own_weight += params.second_opinion_weight;
@@ -274,8 +306,18 @@ impl Edges for PuctEdges {
     /// bound comes first.
     fn ranking(&self, params: &Params) -> Vec<Edge> {
         let mut edges = by_merit(self);
+        let weight = |edge: &Edge| {
+            self.listed
+                .iter()
+                .find(|it| it.location == edge.location)
+                .map_or(0.0, Listed::total_weight)
+        };
+        let visited = edges.partition_point(|it| it.visits > 0);
+        if self.open_moves().any(|it| it.weight != 1.0) {
+            edges[..visited].sort_by_cached_key(|edge| Reverse(weight(edge).to_bits()));
+        }
         let bound = |i: usize| self.bound(&edges[i], params);
-        let tried = edges.iter().take_while(|it| it.visits > edges[0].visits / 5).count();
+        let tried = edges.iter().take_while(|it| weight(it) > weight(&edges[0]) / 5.0).count();
         let surest = (0..tried).rev().max_by(|&a, &b| bound(a).total_cmp(&bound(b)));
         edges[..=surest.unwrap_or(0)].rotate_right(1);
         edges

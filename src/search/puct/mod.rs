@@ -24,7 +24,7 @@ use super::totals::{Finding, OwnershipSums};
 use super::tree::Tree;
 use super::utility::{Utility, for_player};
 use crate::board::{Bitboard, Color, Move, Symmetry, to_location, to_move};
-use crate::network::service::{GameState, Opinion, Prediction, Predictor, RootLook};
+use crate::network::service::{GameState, Knowledge, Opinion, Prediction, Predictor, RootLook};
 use crate::playout::Rng;
 use crate::rules::Position;
 use bias::{Biases, Shape};
@@ -51,6 +51,7 @@ pub struct Puct<'a, const N: usize> {
     /// The latest positions of the game, then those on the way to a leaf.
     earlier: Vec<Position<N>>,
     first_look: Option<Arc<Prediction>>,
+    weighs_by_error: bool,
 }
 
 /// The position at the end of a path.
@@ -67,6 +68,8 @@ pub struct Visit {
     prediction: Option<(Color, Arc<Prediction>)>,
     /// What the leaf's own node needs.
     predicted: Value,
+    /// What it counts for beside other evaluations.
+    weight: f32,
     shape: Option<Shape>,
     moves: Option<Unlisted>,
     /// These two are for the player to move in the node that it has last passed.
@@ -88,25 +91,29 @@ impl<'a, const N: usize> Puct<'a, N> {
         let weight = |steps| (Prediction::logit(steps as u8) * params.policy_sharpness).exp();
         Self {
             root,
-            state: GameState::of(task.game, task.color),
+            state: GameState::of(task.game, task.color).with_doublings(task.doublings),
             params,
             predictor,
             biases: Biases::new(),
             weights: std::array::from_fn(weight),
             earlier: root.earlier.clone(),
             first_look: None,
+            weighs_by_error: params.usual_error > 0.0
+                && task.network.is_some_and(|it| Knowledge::of(it).errors),
         }
     }
 
     /// With as much care as takes a small part of the search.
     fn look_at_root(&mut self) -> Arc<Prediction> {
-        let Task { limits, tuning, network, root_evaluation_by, .. } = self.root.task;
+        let Task { limits, tuning, network, root_evaluation_by, threads, .. } = self.root.task;
         let is_long =
             limits.has_room_for(self.params.second_opinion_after as u64, Opinion::SECOND_TAKES);
         let look = RootLook {
             opinion: if is_long { Opinion::Second } else { Opinion::First },
             affords_all_views: &|time| limits.has_room_for(WORTH_OF_ALL_VIEWS, time),
             needs_evaluation: root_evaluation_by == network,
+            optimism: self.params.root_optimism,
+            threads: *threads,
             host: &tuning.host,
         };
         let (prediction, evaluation) = self.predictor.predict_root(&self.state, &look);
@@ -139,11 +146,36 @@ impl<'a, const N: usize> Puct<'a, N> {
         ending::win_by_passing(state).map(|_| to_location::<N>(Move::Pass))
     }
 
-    fn visit(&self, state: &GameState<N>, estimate: Estimate, utility: &Utility) -> Visit {
+    /// A position that the network is sure of counts for more, and so is searched less.
+    fn weight(
+        &self,
+        prediction: Option<&Prediction>,
+        estimate: &Estimate,
+        utility: &Utility,
+    ) -> f32 {
+        let Params { usual_error, most_weight, .. } = *self.params;
+        if !self.weighs_by_error {
+            return 1.0;
+        }
+        let error = prediction
+            .map_or(0.0, |it| it.value_error / 2.0 + it.score_error * utility.per_point(estimate));
+        usual_error / (error.max(0.0).min(1.0) + usual_error / most_weight)
+    }
+
+    /// With no prediction, the game is over and has been counted.
+    fn visit(
+        &self,
+        state: &GameState<N>,
+        prediction: Option<Arc<Prediction>>,
+        estimate: Estimate,
+        utility: &Utility,
+    ) -> Visit {
+        let weight = self.weight(prediction.as_deref(), &estimate, utility);
+        let prediction = prediction.map(|it| (state.to_move, it));
         let predicted = Value::new(for_player(state.to_move, utility.of(&estimate)), &estimate);
         let shape = Shape::of(state);
         let found = predicted.raised_by(self.correction(shape));
-        Visit { prediction: None, predicted, shape, moves: None, found, node_value: None }
+        Visit { prediction, predicted, weight, shape, moves: None, found, node_value: None }
     }
 
     fn finish(
@@ -162,8 +194,8 @@ impl<'a, const N: usize> Puct<'a, N> {
         let special = (Self::promoted(&state), to_location::<N>(Move::Pass));
         let moves =
             Some(Unlisted::new(Arc::clone(&prediction), &self.weights, special, is_allowed));
-        let visit = self.visit(&state, ending::estimate(&prediction.outcome, &state), utility);
-        (path, Visit { prediction: Some((state.to_move, prediction)), moves, ..visit })
+        let estimate = ending::estimate(&prediction.outcome, &state);
+        (path, Visit { moves, ..self.visit(&state, Some(prediction), estimate, utility) })
     }
 }
 
@@ -204,11 +236,12 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         };
         let mut moves = prediction.moves().filter_map(propose).collect();
         self.root.settle(&mut moves, rng);
-        let visit = self.visit(state, ending::estimate(&prediction.outcome, state), utility);
-        edges.open(visit.predicted, visit.shape, None);
+        let estimate = ending::estimate(&prediction.outcome, state);
+        let visit = self.visit(state, Some(prediction), estimate, utility);
+        edges.open((visit.predicted, visit.weight), visit.shape, None);
         edges.list_all(&moves);
         edges.second_opinion = SecondOpinion::Unwanted;
-        Some(Visit { prediction: Some((state.to_move, prediction)), ..visit })
+        Some(visit)
     }
 
     fn evaluate(&mut self, leaves: &mut Leaves<N, Self>, _rng: &mut Rng) {
@@ -226,7 +259,7 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
                 let leaf = self.leaf(path);
                 match ending::final_count(&leaf.state) {
                     Some(count) => {
-                        finished.push((leaf.path, self.visit(&leaf.state, count, utility)))
+                        finished.push((leaf.path, self.visit(&leaf.state, None, count, utility)))
                     }
                     None => unknown.push(leaf),
                 }
@@ -280,7 +313,7 @@ impl<const N: usize> Simulator<N> for Puct<'_, N> {
                 Some(moves) if edges.second_opinion == SecondOpinion::Asked => {
                     edges.reconsider(visit.predicted, moves, self.params);
                 }
-                moves => edges.open(visit.predicted, visit.shape, moves),
+                moves => edges.open((visit.predicted, visit.weight), visit.shape, moves),
             },
             Some(location) => {
                 visit.found = visit.found.for_opponent();
@@ -288,7 +321,11 @@ impl<const N: usize> Simulator<N> for Puct<'_, N> {
                     let error = visit.found.utility - edges.predicted.utility;
                     self.biases.learn(shape, error, edges.results + 1.0);
                 }
-                edges.end_visit(location, visit.found, visit.node_value.map(Value::for_opponent));
+                edges.end_visit(
+                    location,
+                    (visit.found, visit.weight),
+                    visit.node_value.map(Value::for_opponent),
+                );
             }
         }
         visit.node_value = Some(edges.revalue(self.correction(edges.shape), self.params));

@@ -26,7 +26,7 @@ fn worth(utility: f32) -> Value {
 /// A node worth a half, whose moves have the locations 0, 1 and so on.
 fn node(priors: &[f32]) -> PuctEdges {
     let mut edges = PuctEdges::default();
-    edges.open(worth(0.5), None, None);
+    edges.open((worth(0.5), 1.0), None, None);
     let moves =
         (0..).zip(priors).map(|(location, &prior)| Proposal { location, logit: 0.0, prior });
     edges.list_all(&moves.collect::<Vec<_>>());
@@ -40,7 +40,7 @@ fn select(edges: &mut PuctEdges) -> Edge {
 
 fn visit(edges: &mut PuctEdges, values: &[f32]) -> f32 {
     let location = select(edges).location;
-    edges.end_visit(location, worth(values[usize::from(location)]), None);
+    edges.end_visit(location, (worth(values[usize::from(location)]), 1.0), None);
     edges.revalue(0.0, &Params::default()).utility
 }
 
@@ -55,7 +55,7 @@ fn moves_by(network: &Network) -> (Unlisted, impl Fn(u16) -> f32) {
         .worker(network, Size::NINE, Backend::fastest())
         .evaluate(&state, Symmetry::IDENTITY);
     let weights = std::array::from_fn(|steps| Prediction::logit(steps as u8).exp());
-    let prediction = Arc::new(Prediction::new(&evaluation, &state));
+    let prediction = Arc::new(Prediction::new(&evaluation, &state, 0.0));
     let policy = evaluation.policy();
     let share =
         move |location| policy.iter().find(|(mv, _)| *mv == to_move::<SMALL>(location)).unwrap().1;
@@ -106,14 +106,14 @@ fn a_node_made_again_keeps_what_its_move_had_learned() {
     let mut parent = node(&[1.0]);
     (0..99).for_each(|_| _ = visit(&mut parent, &[0.2]));
     edges.inherit(&parent, 0);
-    edges.open(worth(0.3), None, None);
+    edges.open((worth(0.3), 1.0), None, None);
     assert!((edges.revalue(0.0, &Params::default()).utility - 0.795).abs() < 1e-4);
 }
 
 #[test]
 fn moves_are_listed_as_they_are_needed_with_the_networks_priors() {
     let (mut edges, (moves, share)) = (PuctEdges::default(), moves_by(network()));
-    edges.open(worth(0.5), None, Some(moves));
+    edges.open((worth(0.5), 1.0), None, Some(moves));
     (0..30).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
 
     let listed: Vec<_> = edges.allowed().collect();
@@ -137,7 +137,7 @@ fn what_the_cache_holds_changes_no_result() {
 fn a_second_opinion_is_asked_once_and_replaces_the_priors() {
     let (mut edges, params) = (PuctEdges::default(), &Params::default());
     edges.second_opinion = SecondOpinion::Wanted;
-    edges.open(worth(0.5), None, Some(moves_by(network()).0));
+    edges.open((worth(0.5), 1.0), None, Some(moves_by(network()).0));
     let after = params.second_opinion_after;
     (0..after as u32).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
     assert!(matches!(edges.select(params), Selection::Leaf { is_revisit: true }));
@@ -150,7 +150,7 @@ fn a_second_opinion_is_asked_once_and_replaces_the_priors() {
     edges.reconsider(worth(1.0), moves, params);
     let gain = 0.5 * params.second_opinion_weight / (1.0 + after + params.second_opinion_weight);
     assert!((edges.revalue(0.0, params).utility - 0.5 - gain).abs() < 1e-4);
-    edges.end_visit(in_flight, worth(0.5), None);
+    edges.end_visit(in_flight, (worth(0.5), 1.0), None);
     assert_eq!(visits(&edges).iter().sum::<u32>(), after as u32 + 1);
 
     (0..500).for_each(|_| _ = visit(&mut edges, &[0.5; 90]));
@@ -211,4 +211,18 @@ fn the_reported_win_rate_is_the_utility_where_the_score_has_no_share() {
         assert!((it.win_rate - it.utility).abs() < 1e-4, "{it:?}");
         assert!((it.lower_bound - it.utility_lower_bound.max(0.0)).abs() < 1e-4, "{it:?}");
     }
+}
+
+#[test]
+fn a_move_whose_evaluations_are_sure_needs_fewer_visits_and_counts_for_more() {
+    let (mut edges, params) = (node(&[0.5, 0.5]), Params::default());
+    for _ in 0..100 {
+        let location = select(&mut edges).location;
+        let (value, weight) = [(0.5, 1.0), (0.52, 4.0)][usize::from(location)];
+        edges.end_visit(location, (worth(value), weight), None);
+        edges.revalue(0.0, &params);
+    }
+    assert!(visits(&edges)[1] < 40, "{:?}", visits(&edges));
+    assert_eq!(edges.ranking(&params)[0].location, 1);
+    assert!(edges.value().0.utility > 0.51);
 }

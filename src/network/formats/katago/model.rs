@@ -111,7 +111,8 @@ impl Reader<'_> {
         let head = Head {
             pooling: Some(pooling),
             activation,
-            per_point_bias: vec![0.0],
+            // Any outputs after the policy and the optimistic one are only for training.
+            per_point_bias: vec![0.0; logits.outputs.min(2)],
             per_point: convolution(logits),
             statistics: &[],
             hidden,
