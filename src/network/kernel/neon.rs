@@ -46,8 +46,8 @@ struct Quarters<const DOT: bool>([int32x4_t; 4]);
 /// Applies `$body` to each quarter of the vectors, taken as `$lanes`.
 macro_rules! quarterwise {
     ($lanes:ty, $($name:ident = $vector:expr),* => $body:expr) => {
-        // SAFETY: see the top of the file. Each type is 16 plain bytes.
         #[allow(clippy::useless_transmute)]
+        // SAFETY: see the top of the file. Each type is 16 plain bytes.
         unsafe {
             let mut result = [vdupq_n_s32(0); 4];
             for (i, quarter) in result.iter_mut().enumerate() {

@@ -12,8 +12,8 @@ pub struct Halves<const VNNI: bool>([__m256i; 2]);
 /// Applies `$body` to each half of the vectors, taken as `$lanes`.
 macro_rules! halfwise {
     ($lanes:ty, $($name:ident = $vector:expr),* => $body:expr) => {
-        // SAFETY: the processor has AVX2 and FMA, and VNNI if that is set. Each type is 32 plain bytes.
         #[allow(clippy::useless_transmute)]
+        // SAFETY: the processor has AVX2 and FMA, and VNNI if that is set. Each type is 32 plain bytes.
         unsafe {
             let mut result = [_mm256_setzero_si256(); 2];
             for (i, half) in result.iter_mut().enumerate() {

@@ -12,8 +12,8 @@ pub struct Whole<const VNNI: bool>(__m512i);
 /// Applies `$body` to the vectors, taken as `$lanes`.
 macro_rules! whole {
     ($lanes:ty, $($name:ident = $vector:expr),* => $body:expr) => {
-        // SAFETY: the processor has AVX-512, and VNNI if that is set. Each type is 64 plain bytes.
         #[allow(clippy::useless_transmute)]
+        // SAFETY: the processor has AVX-512, and VNNI if that is set. Each type is 64 plain bytes.
         unsafe {
             $(let $name = transmute::<__m512i, $lanes>($vector.0);)*
             Whole(transmute::<$lanes, __m512i>($body))
