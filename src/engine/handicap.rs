@@ -2,6 +2,7 @@
 
 use crate::board::{Color, Move, Point, Size};
 use crate::rules::{Game, HandicapError, fixed_handicap};
+use crate::search::Restriction;
 
 /// On a smaller board, White's pass after Black's first stones is a sound move of a real game.
 const SMALLEST_AREA_WITH_PASSES: usize = 49;
@@ -22,6 +23,19 @@ pub fn is_placing(game: &Game, color: Color) -> bool {
         && (1..most).contains(&stones)
         && !game.start().stones(Color::White).any()
         && game.turns().iter().all(|turn| (turn.color == Color::White) == (turn.mv == Move::Pass))
+}
+
+/// What such a turn may not be: a pass, or while there is room and the client has named no moves,
+/// a stone on the two lowest lines. To a search that is so far ahead, all moves look alike.
+pub fn restriction(game: &Game, named: &[Restriction]) -> Restriction {
+    let (size, stones) = (game.size(), game.position().occupied().count());
+    let mut moves: Vec<Move> =
+        size.points().filter(|&at| size.line(at) < 3).map(Move::Place).collect();
+    if !named.is_empty() || 2 * stones >= size.area() - moves.len() {
+        moves.clear();
+    }
+    moves.push(Move::Pass);
+    Restriction { color: Color::Black, moves, allow: false, depth: 1 }
 }
 
 /// As many standard points as there are, then always the roomiest point that is not too low.

@@ -20,8 +20,7 @@ pub use settings::{Evaluator, Level, Settings};
 
 use crate::board::{Bitboard, ByColor, Color, Move, Point, Size, Symmetry};
 use crate::clock::Clock;
-use crate::life::{self, Scout};
-pub use crate::life::{Fate, GroupStatus, Solution};
+use crate::life::{self, GroupStatus, Scout, Solution};
 use crate::network::Network;
 use crate::network::service::{Evaluation, GameState};
 use crate::rules::{Game, HandicapError, Position, Score, Status};
@@ -184,13 +183,8 @@ impl Engine {
     ) -> Decision {
         let profile = self.turn_profile(color);
         let is_placing = purpose == Purpose::Turn && handicap::is_placing(&self.game, color);
-        let no_pass = is_placing.then(|| Restriction {
-            color,
-            moves: vec![Move::Pass],
-            allow: false,
-            depth: 1,
-        });
-        let restrictions = &[restrictions, no_pass.as_slice()].concat();
+        let of_handicap = is_placing.then(|| handicap::restriction(&self.game, restrictions));
+        let restrictions = &[restrictions, of_handicap.as_slice()].concat();
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let doublings = self.settings.doublings.unwrap_or_else(|| self.boldness.doublings(&task));
         let task = Task { restrictions, doublings, keep_tree: !profile.is_held_back, ..task };

@@ -2,6 +2,7 @@ use super::*;
 use crate::board::Color::{Black, White};
 use crate::board::{Bitboard, Size};
 use crate::clock::TimeControl;
+use crate::life::Fate;
 use crate::rules::diagram::{diagram, points};
 use crate::rules::{Rules, fixed_handicap};
 
@@ -555,7 +556,13 @@ fn no_player_passes_or_resigns_while_it_places_a_handicap() {
             for mut engine in every_player(&Game::new(Size::new(side).unwrap(), 0.5, rules)) {
                 for placed in 0..stones {
                     let mv = take_turn(&mut engine, Black, Purpose::Turn);
-                    assert_ne!(mv, Move::Pass, "after {placed} with {:?}", engine.settings);
+                    let line = mv.point().map(|point| engine.game.size().line(point));
+                    assert!(
+                        line > Some(2) || placed == 0,
+                        "{mv} after {placed}: {:?}",
+                        engine.settings
+                    );
+                    assert_ne!(mv, Move::Pass);
                     if white_passes {
                         engine.game.play(White, Move::Pass).unwrap();
                     }

@@ -63,7 +63,7 @@ fn the_opening_is_on_the_third_and_fourth_lines_and_on_the_first_only_in_a_fight
 #[test]
 fn a_game_ends_and_captures_only_where_the_rules_ask() {
     for (rank, size) in [("25k", 9), ("10k", 13), ("1d", 9), ("15k", 5), ("5k", 2)] {
-        let mut gtp = Gtp::start(&format!("--rank {rank} --seed 3 --resign 0"));
+        let mut gtp = Gtp::start(&format!("--rank {rank} --seed 3 --resign 0 --rules simple"));
         game(gtp.script(&format!("boardsize {size}")));
         if size >= 9 {
             let dead = gtp.script("kata-set-rules chinese").ok("final_status_list dead");

@@ -32,7 +32,7 @@ pub trait Vector: Word + Add<Output = Self> + Sub<Output = Self> {
     fn lane_bits(self) -> u8;
     /// The set bits of all `words` together.
     fn count_ones<const N: usize>(words: [Self; N]) -> Self;
-    /// The entries at these indices, modulo [`TABLE_LEN`].
+    /// The entries at these indices, modulo `TABLE_LEN`.
     fn lookup(self, table: &Table) -> Self;
 
     #[inline(always)]
