@@ -46,7 +46,7 @@ fn a_file_that_holds_no_games_is_refused_and_left_whole() {
 fn agreement_counts_the_moves_that_are_the_networks_first_choice() {
     let folder = common::scratch("learn-agreement");
     fs::create_dir(folder.join("games")).unwrap();
-    // Only the first move, which captures three stones to save three, is any network's choice.
+    // Only the first move, which captures three stones to save three, is the network's choice.
     let game =
         "(;SZ[9]AB[de][ee][fe][cd][dc][ec][fc]AW[dd][ed][fd][ce][df][ef][ff];B[gd];W[aa];B[ia])";
     fs::write(folder.join("games/a.sgf"), game).unwrap();
