@@ -159,7 +159,7 @@ impl<'a, const N: usize> Puct<'a, N> {
         }
         let error = prediction
             .map_or(0.0, |it| it.value_error / 2.0 + it.score_error * utility.per_point(estimate));
-        usual_error / (error.max(0.0).min(1.0) + usual_error / most_weight)
+        usual_error / (error.min(1.0) + usual_error / most_weight)
     }
 
     /// With no prediction, the game is over and has been counted.

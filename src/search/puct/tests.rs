@@ -222,7 +222,7 @@ fn a_move_whose_evaluations_are_sure_needs_fewer_visits_and_counts_for_more() {
         edges.end_visit(location, (worth(value), weight), None);
         edges.revalue(0.0, &params);
     }
-    assert!(visits(&edges)[1] < 40, "{:?}", visits(&edges));
+    assert!(visits(&edges)[1] < visits(&edges)[0], "{:?}", visits(&edges));
     assert_eq!(edges.ranking(&params)[0].location, 1);
     assert!(edges.value().0.utility > 0.51);
 }
