@@ -250,7 +250,7 @@ fn resigning_and_starting_again_ask_first() {
     player.click("13×13");
     assert_eq!(
         *player.screen.session.game(),
-        Game::new(Size::new(13).unwrap(), 6.5, Rules::SIMPLE)
+        Game::new(Size::new(13).unwrap(), 6.5, Rules::CHINESE)
     );
 }
 
