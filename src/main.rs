@@ -8,6 +8,7 @@ mod files;
 mod gtp;
 mod katago;
 mod learn;
+mod networks;
 mod play;
 mod process;
 mod report;

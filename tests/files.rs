@@ -1,5 +1,7 @@
 //! What `review` and `solve` read and replace, and what a newcomer is told.
 
+pub mod common;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
@@ -40,7 +42,7 @@ impl Folder {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kosumi"));
+        let mut command = common::program();
         command.args(arguments.split(' ')).current_dir(&self.0).env_remove("RUST_LOG");
         command
     }

@@ -1,5 +1,7 @@
 //! `kosumi match` and `regress` with kosumi as the engine. Unlike `arena`, it runs on Windows too.
 
+pub mod common;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -12,14 +14,14 @@ fn engine() -> String {
 }
 
 fn play(folder: &Path, games: &str) -> Command {
-    let mut command = Command::new(KOSUMI);
+    let mut command = common::program();
     command.args(["match", &engine(), &engine(), "--size", "5", "--games", games, "--output"]);
     command.arg(folder);
     command
 }
 
 fn games_reported(folder: &Path) -> u64 {
-    let output = Command::new(KOSUMI).args(["match", "--json", "--report"]).arg(folder).output();
+    let output = common::program().args(["match", "--json", "--report"]).arg(folder).output();
     let report: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
     report["games"].as_u64().unwrap()
 }
@@ -54,7 +56,7 @@ fn a_script_runs_against_an_engine_named_by_its_path() {
     let folder = tempfile::tempdir().unwrap();
     let script = folder.path().join("a.tst");
     fs::write(&script, "1 name\r\n#? [kosumi]\r\n").unwrap();
-    let output = Command::new(KOSUMI).args(["regress", "--engine", &engine()]).arg(script).output();
+    let output = common::program().args(["regress", "--engine", &engine()]).arg(script).output();
     assert!(String::from_utf8_lossy(&output.unwrap().stdout).contains("1 passed, 0 failed"));
 }
 
@@ -62,7 +64,7 @@ fn a_script_runs_against_an_engine_named_by_its_path() {
 fn with_a_handicap_a_has_white_in_every_game() {
     let folder = tempfile::tempdir().unwrap();
     let run = |flags: &[&str]| {
-        let mut command = Command::new(KOSUMI);
+        let mut command = common::program();
         command.args(["match", &engine(), &engine(), "--games", "2", "--json", "--output"]);
         command.arg(folder.path()).args(flags).output().unwrap()
     };

@@ -1,5 +1,7 @@
 //! `kosumi review`, through the real binary.
 
+pub mod common;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -17,7 +19,7 @@ fn folder_with(game: &str) -> TempDir {
 }
 
 fn command(folder: &TempDir, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_kosumi"));
+    let mut command = common::program();
     command.args(["review", "--seed", "1", "--playouts", "1000"]);
     command.args(arguments.split(' ')).current_dir(folder);
     command

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::builder::RangedU64ValueParser;
 
-use super::flags::up_to;
+use super::flags::{network_path, up_to};
 use crate::bench::{self, NetworkTrial};
 use crate::gtp::controller::EngineCommand;
 use crate::process::{self, Exit};
@@ -27,8 +27,8 @@ pub struct Arguments {
     /// The evaluator to compare the threads with
     #[arg(long, value_parser = super::choices::evaluator(), default_value = "playouts", requires = "threads")]
     evaluator: Evaluator,
-    /// Measure instead this network file, on 19x19 unless --size says otherwise
-    #[arg(long, value_name = "FILE", conflicts_with = "threads")]
+    /// Measure instead this network, on 19x19 unless --size says otherwise
+    #[arg(long, value_name = "NAME|FILE", value_parser = network_path(), conflicts_with = "threads")]
     network: Option<PathBuf>,
     /// KataGo's GTP command with the same file and one thread, in quotes, to compare with
     #[arg(long, value_name = "COMMAND", requires = "network")]

@@ -1,5 +1,6 @@
 //! The flags that several commands share, in groups, so that each offers only those that it obeys.
 
+use std::error::Error;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,14 +8,20 @@ use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 
 use super::{choices, tuning};
 use crate::files;
+use crate::networks;
 use crate::play::RankChoice;
+use kosumi::board::Size;
 use kosumi::engine::{Evaluator, Level, Settings};
 use kosumi::network::Network;
 use kosumi::rules::Rules;
 
+const NETWORK_HELP: &str =
+    "The only network to use: a name from `kosumi networks`, or a file of kosumi's or KataGo's";
+
 /// For a command that plays.
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Engine")]
+#[command(mut_arg("network", |it| it.help(format!("{NETWORK_HELP}. With no --level, it also plays with it"))))]
 pub struct EngineFlags {
     /// A preset of the flags below, which override it [default: hard]
     #[arg(long, value_parser = choices::level(), ignore_case = true)]
@@ -42,7 +49,6 @@ pub struct EngineFlags {
     mut_arg("playouts", |it| it.help("Exactly this many visits for each position, unless time runs out first")),
     mut_arg("move_time", |it| it.help("Think this long about each position")),
     mut_arg("evaluator", |it| it.help("What judges a position [default: network]")),
-    mut_arg("network", |it| it.help("A network to use in place of the built-in ones: kosumi's or KataGo's")),
     mut_arg("threads", |it| it.help("Search threads [default: all cores]"))
 )]
 pub struct AdviceFlags {
@@ -65,9 +71,8 @@ struct SearchFlags {
     /// What judges a position [default: network for advice, for max, and for hard above 9x9 with no --playouts]
     #[arg(long, value_parser = choices::evaluator(), ignore_case = true)]
     evaluator: Option<Evaluator>,
-    /// A network to use in place of the built-in ones: kosumi's or KataGo's. With no --level, it also plays with them
-    #[arg(long, value_name = "FILE", value_parser = network_file())]
-    network: Option<Network>,
+    #[command(flatten)]
+    network: NetworkFlag,
     /// Search threads [default: 1; all cores for max]
     #[arg(long, value_name = "N", value_parser = up_to(Settings::MAX_THREADS))]
     threads: Option<usize>,
@@ -77,6 +82,35 @@ struct SearchFlags {
     /// Cap on the search tree and caches
     #[arg(long, value_name = "MB", default_value_t = Settings::default().memory_mb, value_parser = up_to(Settings::MAX_MEMORY_MB))]
     memory: usize,
+}
+
+/// Without it, the installed network is used where it is better than the built-in ones.
+#[derive(Clone, Debug, clap::Args)]
+pub struct NetworkFlag {
+    #[arg(long, value_name = "NAME|FILE", value_parser = named_network(), help = NETWORK_HELP)]
+    network: Option<NamedNetwork>,
+}
+
+#[derive(Clone, Debug)]
+enum NamedNetwork {
+    BuiltIn,
+    Read(Network),
+}
+
+impl NetworkFlag {
+    /// `base`, with its networks changed.
+    pub fn over(&self, base: Settings) -> Settings {
+        let (network, installed) = match &self.network {
+            None => (None, networks::in_use()),
+            Some(NamedNetwork::BuiltIn) => (None, None),
+            Some(NamedNetwork::Read(network)) => (Some(network.clone()), None),
+        };
+        Settings { network, installed, ..base }
+    }
+
+    fn is_given(&self) -> bool {
+        self.network.is_some()
+    }
 }
 
 impl EngineFlags {
@@ -103,6 +137,10 @@ impl AdviceFlags {
         self.search.over(self.level, base)
     }
 
+    pub fn chooses_the_judge(&self) -> bool {
+        self.search.network.is_given() || self.search.evaluator == Some(Evaluator::Playouts)
+    }
+
     pub fn sets_the_effort(&self) -> bool {
         self.level.is_some()
             || self.search.playouts.is_some()
@@ -113,7 +151,7 @@ impl AdviceFlags {
 
 impl SearchFlags {
     fn over(&self, level: Option<Level>, base: Settings) -> Settings {
-        let implied = (self.network.is_some() && level.is_none()).then_some(Evaluator::Network);
+        let implied = (self.network.is_given() && level.is_none()).then_some(Evaluator::Network);
         Settings {
             level: level.unwrap_or(base.level),
             playouts: self.playouts.or(base.playouts),
@@ -122,9 +160,8 @@ impl SearchFlags {
             seed: self.seed.or(base.seed),
             memory_mb: self.memory,
             evaluator: self.evaluator.or(implied).or(base.evaluator),
-            network: self.network.clone(),
             tuning: tuning::from_environment(),
-            ..base
+            ..self.network.over(base)
         }
     }
 }
@@ -136,8 +173,26 @@ pub fn fixed_rank(text: &str) -> Result<RankChoice, String> {
     text.parse()
 }
 
+fn named_network() -> impl TypedValueParser<Value = NamedNetwork> {
+    PathBufValueParser::new().try_map(|word| -> Result<_, Box<dyn Error + Send + Sync>> {
+        let Some(file) = networks::file_named(word)? else { return Ok(NamedNetwork::BuiltIn) };
+        Ok(NamedNetwork::Read(files::read_network(&file)?))
+    })
+}
+
+/// Reads one network for every board. Of the built-in ones, that is the large one.
 pub fn network_file() -> impl TypedValueParser<Value = Network> {
-    PathBufValueParser::new().try_map(|path: PathBuf| files::read_network(&path))
+    named_network().map(|named| match named {
+        NamedNetwork::BuiltIn => Network::built_in(Size::MAX).clone(),
+        NamedNetwork::Read(network) => network,
+    })
+}
+
+/// Finds a network's file, and does not read it.
+pub fn network_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|word| {
+        networks::file_named(word)?.ok_or("the built-in ones need no --network".to_owned())
+    })
 }
 
 pub fn playouts() -> RangedU64ValueParser {

@@ -7,6 +7,7 @@ mod flags;
 mod learn;
 mod logging;
 mod matches;
+mod networks;
 mod play;
 mod regress;
 mod review;
@@ -48,6 +49,8 @@ enum Command {
     Review(review::Arguments),
     /// Solve life-and-death problems
     Solve(solve::Arguments),
+    /// List, download and choose the networks that judge positions
+    Networks(networks::Arguments),
     /// Speak GTP, for a client that starts KataGo: with its flags, 19x19 and the network
     Gtp(as_katago::Gtp),
     /// Answer KataGo's JSON analysis queries, for KaTrain, Ogatak and scripts
@@ -102,6 +105,7 @@ fn dispatch(arguments: Arguments) -> Exit {
         Some(Command::Gtp(arguments)) => as_katago::gtp(arguments),
         Some(Command::Analysis(arguments)) => as_katago::analysis(arguments),
         Some(Command::Solve(arguments)) => solve::run(arguments),
+        Some(Command::Networks(arguments)) => networks::run(arguments),
         Some(Command::Review(arguments)) => review::run(arguments),
     }
 }

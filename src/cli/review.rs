@@ -1,14 +1,16 @@
 //! `kosumi review`: judge games, and show the result as text, JSON, SGF, SVG and HTML.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use kosumi::engine::Settings;
+use kosumi::engine::{Evaluator, Settings};
 use kosumi::rules::{Game, Rules};
 use kosumi::sgf::Terms;
 
 use super::flags::{self, AdviceFlags};
 use crate::batch::review::Reviewer;
 use crate::batch::{Format, Paths};
+use crate::networks;
 use crate::process::Exit;
 
 #[derive(clap::Args)]
@@ -48,8 +50,13 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Exit {
     let Arguments { games, output, chart, html, overwrite, json, mistakes, komi, rules, engine } =
         arguments;
+    let settings =
+        engine.over(Settings { evaluator: Some(Evaluator::Network), ..Settings::default() });
+    let needs_advice =
+        io::stderr().is_terminal() && !engine.chooses_the_judge() && networks::is_none_installed();
     let reviewer = Reviewer {
-        settings: engine.over(Settings::default()),
+        settings,
+        advice_on_networks: needs_advice.then_some(networks::advice),
         is_effort_chosen: engine.sets_the_effort(),
         terms: Terms { chosen_rules: rules, chosen_komi: komi, ..Terms::for_review() },
         listed: mistakes,

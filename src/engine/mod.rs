@@ -2,6 +2,7 @@
 
 mod boldness;
 mod handicap;
+mod installed;
 mod outlook;
 mod passing;
 mod profile;
@@ -14,6 +15,7 @@ mod tests;
 
 use std::time::Duration;
 
+pub use installed::{Installed, NetworkSource};
 pub use rank::{Calibration, Rank};
 pub use request::{Kind, Request};
 pub use settings::{Evaluator, Level, Settings};
@@ -216,7 +218,7 @@ impl Engine {
         } = *request;
         let mut profile = Profile::for_advice(&self.settings, self.game.size());
         if kind == Kind::Live {
-            profile.limits = Limits::default();
+            profile = profile.without_limits();
             if !restrictions.is_empty() {
                 // It cannot build on the kept tree, and needs the room.
                 self.search.forget();
@@ -225,8 +227,9 @@ impl Engine {
         let profile = profile.with_effort(playouts, time);
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let (root_temperature, keep_tree) = (self.settings.root_temperature, kind == Kind::Live);
-        let root_evaluation_by =
-            request.with_root_evaluation.then(|| self.settings.network_for(self.game.size()));
+        let root_evaluation_by = request
+            .with_root_evaluation
+            .then(|| task.network.unwrap_or_else(|| self.settings.network_for(self.game.size())));
         let task = Task {
             restrictions,
             root_temperature,
@@ -280,8 +283,8 @@ impl Engine {
         }
         let profile = Profile::for_advice(settings, position.size());
         let task = task(&self.game, settings, &profile, Color::Black, 0);
-        let task =
-            Task { seed: 0, network: task.network.and(Some(settings.reading_network())), ..task };
+        let network = settings.reading_network(position.size(), Some(life::JUDGING_TIME));
+        let task = Task { seed: 0, network: task.network.and(Some(network)), ..task };
         let playouts = life::judging_playouts(position.size()).min(profile.most_for_checks);
         let deadline = settings.seed.is_none().then_some(life::JUDGING_TIME);
         let thinking = &mut Thinking::new(&mut self.search, task, (deadline, playouts), watcher);
@@ -334,12 +337,26 @@ impl Engine {
 
     /// The simulations for each move, or `None` when only time limits them.
     pub fn playouts(&self) -> Option<u64> {
-        Profile::for_turns(&self.settings, self.game.size()).limits.playouts
+        let size = self.game.size();
+        let profile = Profile::for_turns(&self.settings, size);
+        profile
+            .limits_with(
+                self.settings.network.as_ref().filter(|_| profile.evaluator == Evaluator::Network),
+                size,
+            )
+            .playouts
+    }
+
+    /// The one that advice comes from, unless that is by playouts.
+    pub fn advising_network(&self) -> Option<&Network> {
+        let size = self.game.size();
+        Profile::for_advice(&self.settings, size).network(&self.settings, size)
     }
 
     fn scout(&self) -> Scout<'_> {
         let (service, settings) = (self.search.service(), &self.settings);
-        Scout { service, network: settings.reading_network(), tuning: &settings.tuning }
+        let network = settings.reading_network(self.game.size(), settings.reading_effort().time);
+        Scout { service, network, tuning: &settings.tuning }
     }
 
     fn turn_profile(&self, color: Color) -> Profile {
@@ -359,17 +376,17 @@ fn task<'a>(
     color: Color,
     seed: u64,
 ) -> Task<'a> {
-    let by_network = profile.evaluator == Evaluator::Network;
+    let network = profile.network(settings, game.size());
     Task {
         color,
-        network: by_network.then(|| settings.network_for(game.size())),
+        network,
         noise: profile.noise,
         doublings: settings.doublings.unwrap_or(0.0),
         threads: profile.thread_count(&settings.tuning.host),
         memory_mb: settings.memory_mb,
         avoids_lost_ladders: profile.avoids_lost_ladders,
         seed: seed.wrapping_add(game.turns().len() as u64),
-        ..Task::new(game, profile.limits, &settings.tuning)
+        ..Task::new(game, profile.limits_with(network, game.size()), &settings.tuning)
     }
 }
 

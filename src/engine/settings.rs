@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use super::installed::{Installed, Work};
 use super::rank::{Calibration, Rank};
 use crate::board::Size;
 use crate::host;
@@ -90,8 +91,10 @@ pub struct Settings {
     /// How each rank plays. `None` is the built-in one.
     pub calibration: Option<Calibration>,
     pub evaluator: Option<Evaluator>,
-    /// `None` is the built-in one.
+    /// With one, no other is used. `None` is the installed one or a built-in one.
     pub network: Option<Network>,
+    /// For advice, reading and Max's turns, where it is better than the built-in ones.
+    pub installed: Option<Installed>,
     /// For analysis: above 1, it spreads the visits over more moves.
     pub root_temperature: f32,
     /// KataGo's `playoutDoublingAdvantage`, for the player to move. With `None`, the engine takes
@@ -106,13 +109,35 @@ impl Settings {
     pub const MAX_MOVE_TIME: Duration = Duration::from_secs(86_400);
     pub const MAX_MEMORY_MB: usize = 1 << 20;
 
+    /// The best one where time does not matter.
     pub fn network_for(&self, size: Size) -> &Network {
+        let installed = self.better_installed(Work::Search, size, None);
+        installed.and_then(|it| it.0.network()).unwrap_or_else(|| self.given_or_built_in(size))
+    }
+
+    /// The best one for life and death in that time. Of the built-in ones, the large one reads
+    /// better on every board.
+    pub fn reading_network(&self, size: Size, time: Option<Duration>) -> &Network {
+        let installed = self.better_installed(Work::Reading, size, time);
+        installed.and_then(|it| it.0.network()).unwrap_or_else(|| self.given_or_built_in(Size::MAX))
+    }
+
+    pub(super) fn given_or_built_in(&self, size: Size) -> &Network {
         self.network.as_ref().unwrap_or_else(|| Network::built_in(size))
     }
 
-    /// For life and death, which the large network reads better than the small one on every board.
-    pub(super) fn reading_network(&self) -> &Network {
-        self.network_for(Size::MAX)
+    /// A seed promises the same answers whatever is installed.
+    pub(super) fn better_installed(
+        &self,
+        work: Work,
+        size: Size,
+        time: Option<Duration>,
+    ) -> Option<&Installed> {
+        let is_open = self.network.is_none()
+            && self.seed.is_none()
+            && self.evaluator != Some(Evaluator::Playouts);
+        let backend = self.tuning.network_backend;
+        self.installed.as_ref().filter(|it| is_open && it.is_better(work, size, time, backend))
     }
 
     pub(super) fn reading_effort(&self) -> Effort {
@@ -139,6 +164,7 @@ impl Default for Settings {
             calibration: None,
             evaluator: None,
             network: None,
+            installed: None,
             root_temperature: 1.0,
             doublings: None,
             tuning: Tuning::default(),

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
+use super::cost::Cost;
 use super::formats::{self, BadNetwork};
 use super::model::Model;
 use crate::board::Size;
@@ -11,11 +12,16 @@ use crate::board::Size;
 pub(super) const SMALL: &[u8] = include_bytes!("built_in/small.net");
 const LARGE: &[u8] = include_bytes!("built_in/large.net");
 
+const LABEL_CHARS: usize = 60;
+
 /// A handle on a network's weights. Two are equal if they came from one loading.
 #[derive(Clone)]
 pub struct Network(pub(super) Arc<Model>);
 
 impl Network {
+    /// Of both files.
+    pub const BUILT_IN_BYTES: usize = SMALL.len() + LARGE.len();
+
     /// The one that plays on this size. It is unpacked on first use, to keep start-up short.
     pub fn built_in(size: Size) -> &'static Self {
         static NETWORKS: [LazyLock<Network>; 2] = [
@@ -33,6 +39,16 @@ impl Network {
     /// That of its file's format.
     pub fn version(&self) -> usize {
         self.0.version
+    }
+
+    pub fn cost(&self) -> Cost {
+        Cost::of(&self.0)
+    }
+
+    /// Its name as one short word of letters, digits and hyphens, which is text in any output.
+    pub fn label(&self) -> String {
+        let plain = |c: char| if c.is_ascii_alphanumeric() { c } else { '-' };
+        self.0.name.chars().map(plain).take(LABEL_CHARS).collect()
     }
 }
 

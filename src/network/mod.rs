@@ -6,6 +6,7 @@
 // The test build does not inline `zip`, which makes a kernel several times as slow.
 #![allow(clippy::needless_range_loop)]
 
+mod cost;
 mod evaluation;
 mod executor;
 pub mod features;
@@ -20,6 +21,7 @@ pub mod service;
 #[cfg(test)]
 pub mod tests;
 
+pub use cost::Cost;
 pub use formats::BadNetwork;
 pub use handle::Network;
 pub use kernel::{Backend, Precision};

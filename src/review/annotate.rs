@@ -18,7 +18,9 @@ pub fn annotate(file: &mut Collection, root: NodeId, review: &Review, assumed: &
     }
     let komi = assumed.komi.map(|komi| format!("Assumed komi {komi}."));
     let rules = assumed.rules.map(|it| format!("Assumed {} rules.", it.name().unwrap_or("custom")));
-    if let Some(notice) = komi.into_iter().chain(rules).reduce(|komi, rules| komi + " " + &rules) {
+    let network = review.network.as_ref().map(|label| format!("Judged by {label}."));
+    let sentences = [komi, rules, network].into_iter().flatten();
+    if let Some(notice) = sentences.reduce(|before, next| before + " " + &next) {
         add_paragraph(&mut file[root], &format!("{SIGNATURE}{notice}"));
     }
     for verdict in &review.verdicts {

@@ -17,7 +17,7 @@ const STANDING: &str = "Black wins #%, @+#.";
 const MISTAKE: &str = "A mistake that loses # points and #%.";
 const VARIATION: &str = "Better than @.";
 /// Every sentence that a stored review can have. `#` is a number, and `@` a word.
-const SENTENCES: [&str; 10] = [
+const SENTENCES: [&str; 11] = [
     STANDING,
     MISTAKE,
     VARIATION,
@@ -28,6 +28,7 @@ const SENTENCES: [&str; 10] = [
     "The engine's choice: @.",
     "Assumed komi #.",
     "Assumed @ rules.",
+    "Judged by @.",
 ];
 
 pub fn erase(file: &mut Collection, root: NodeId) {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::analyst::Analyst;
+use super::analyst::{Analyst, worth_of_a_visit};
 use super::verdict::{LINE_LENGTH, Loss, Review, Standing, Verdict};
 use crate::board::{Color, Move, Size};
 use crate::engine::Report;
@@ -49,8 +49,8 @@ impl Loss {
     }
 
     /// The least losses that count as a mistake, given the noise of searches like `report`.
-    fn threshold(report: &Report, size: Size) -> Self {
-        let noise = STANDARD_ERRORS * (2.0 / report.visits.max(1) as f32).sqrt();
+    fn threshold(report: &Report, visit_worth: u64, size: Size) -> Self {
+        let noise = STANDARD_ERRORS * (2.0 / (report.visits.max(1) * visit_worth) as f32).sqrt();
         let points = MISTAKE_POINTS_PER_LINE * (size.area() as f32).sqrt();
         Self {
             win_rate: MISTAKE_WIN_RATE.max(0.5 * noise),
@@ -73,6 +73,8 @@ impl Review {
         mut progress: impl FnMut() -> ControlFlow<()>,
     ) -> Result<Option<Self>, sgf::Error> {
         let mut game = line.start.clone();
+        let network = analyst.network(&game);
+        let visit_worth = network.as_ref().map_or(1, |it| worth_of_a_visit(it, game.size()));
         let opening = analyst.search(&game, game.to_move());
         let start = Standing::expected(&opening);
         let mut latest = Some(opening);
@@ -89,7 +91,8 @@ impl Review {
             played.play(&mut game)?;
             let after;
             (after, latest) = assess(analyst, &game);
-            let (loss, is_mistake) = judge(analyst, before, &report, played.mv, after);
+            let threshold = Loss::threshold(&report, visit_worth, game.size());
+            let (loss, is_mistake) = judge(analyst, before, &report, played.mv, after, threshold);
             verdicts.push(Verdict {
                 played,
                 before: position,
@@ -99,7 +102,7 @@ impl Review {
                     .map(|owner| played.color.sign() * owner)
                     .collect(),
                 after,
-                best_line: best_line(&report),
+                best_line: best_line(&report, visit_worth),
                 loss,
                 is_mistake,
             });
@@ -107,7 +110,8 @@ impl Review {
                 return Ok(None);
             }
         }
-        Ok(Some(Self { size: game.size(), start, verdicts, end: *game.position() }))
+        let network = network.map(|it| it.label());
+        Ok(Some(Self { size: game.size(), start, verdicts, end: *game.position(), network }))
     }
 }
 
@@ -127,12 +131,12 @@ fn judge(
     report: &Report,
     played: Move,
     after: Standing,
+    threshold: Loss,
 ) -> (Loss, bool) {
     let (color, best) = (report.color, report.candidates[0].mv);
     if are_equivalent(&game, color, played, best) {
         return (Loss::default(), false);
     }
-    let threshold = Loss::threshold(report, game.size());
     let mut loss = Loss::between(Standing::expected(report), after, color);
     if loss.reaches(threshold) {
         // The drop may be noise, or bad news that any move would have brought. So both moves
@@ -155,8 +159,9 @@ fn are_equivalent(game: &Game, color: Color, a: Move, b: Move) -> bool {
         || tactics::symmetries(game, color).iter().any(|it| it.apply_to_move(a, game.size()) == b)
 }
 
-fn best_line(report: &Report) -> Vec<Move> {
+fn best_line(report: &Report, visit_worth: u64) -> Vec<Move> {
     let best = &report.candidates[0];
-    let rest = best.variation.iter().skip(1).take_while(|(_, visits)| *visits >= LINE_VISITS);
+    let rest =
+        best.variation.iter().skip(1).take_while(|(_, visits)| visits * visit_worth >= LINE_VISITS);
     std::iter::once(best.mv).chain(rest.map(|(mv, _)| *mv)).take(LINE_LENGTH).collect()
 }

@@ -33,6 +33,10 @@ impl Analyst for Script {
     fn result(&mut self, game: &Game) -> Score {
         game.count()
     }
+
+    fn network(&self, _: &Game) -> Option<crate::network::Network> {
+        None
+    }
 }
 
 fn review_with(text: &str, visits: u64, answers: &[(&'static str, f32, f32)]) -> Review {

@@ -42,6 +42,8 @@ pub struct Review {
     pub start: Standing,
     pub verdicts: Vec<Verdict>,
     pub end: Position,
+    /// The label of the network that judged it. There is none if playouts did.
+    pub network: Option<String>,
 }
 
 impl Review {

@@ -1,6 +1,8 @@
 //! `kosumi match` and `kosumi regress`, through the real binary and a scripted engine.
 #![cfg(unix)]
 
+#[path = "../common/mod.rs"]
+pub mod common;
 mod refereeing;
 mod regress;
 mod results;
@@ -41,7 +43,7 @@ impl Folder {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kosumi"));
+        let mut command = common::program();
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         command
     }

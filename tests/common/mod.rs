@@ -13,9 +13,17 @@ use std::{fs, thread};
 /// Turns a hang into a failure. No test depends on being faster than this.
 const PATIENCE: Duration = Duration::from_secs(180);
 
+/// The binary, with a data folder in which nothing is installed. The engines that it starts have
+/// the same.
+pub fn program() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kosumi"));
+    command.env("KOSUMI_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("empty-home"));
+    command
+}
+
 /// The binary with these space-separated arguments and all three streams piped.
 pub fn kosumi(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_kosumi"));
+    let mut command = program();
     command.args(arguments.split_whitespace()).env_remove("RUST_LOG");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command

@@ -7,6 +7,7 @@ import time
 import unittest
 
 os.environ |= {"KIVY_NO_ARGS": "1", "KIVY_LOG_MODE": "PYTHON", "KIVY_HOME": tempfile.mkdtemp()}
+os.environ["KOSUMI_HOME"] = tempfile.mkdtemp()
 
 from katrain.core import constants
 from katrain.core.ai import game_report, generate_ai_move
@@ -34,12 +35,9 @@ class Headless(KaTrainBase):
             self.errors.append(message)
 
 
-class KaTrain(unittest.TestCase):
-    def setUp(self):
+class AnalysedGame(unittest.TestCase):
+    def analyse_with(self, changes: dict[str, object]) -> None:
         self.katrain = Headless()
-        # KaTrain ends the shell that it starts, so the engine must take its place.
-        command = shlex.join(["exec", os.environ["KOSUMI"], "analysis"])
-        changes = {"backend": "custom", "altcommand": command, "max_visits": 40, "fast_visits": 10}
         self.engine = KataGoEngine(self.katrain, self.katrain.config("engine") | changes)
         self.addCleanup(self.engine.shutdown, finish=False)
         self.game = Game(self.katrain, self.engine, move_tree=KaTrainSGF.parse_sgf(RECORD))
@@ -56,6 +54,24 @@ class KaTrain(unittest.TestCase):
             self.assertLess(time.monotonic(), deadline)
             self.assertEqual(self.katrain.errors, [])
             time.sleep(0.02)
+
+
+class OnlyThePathIsChanged(AnalysedGame):
+    def test_the_packaged_model_and_config_are_used(self) -> None:
+        self.analyse_with({"katago": os.environ["KOSUMI"], "max_visits": 4, "fast_visits": 2})
+        self.assertIn("b10c384", self.engine.command[self.engine.command.index("-model") + 1])
+        for node in self.nodes:
+            self.assertGreater(node.score, 5)
+            self.assertEqual(len(node.ownership), 361)
+        self.assertGreater(min(self.nodes[9].points_lost, self.nodes[11].points_lost), 5)
+
+
+class CustomCommand(AnalysedGame):
+    def setUp(self):
+        # KaTrain ends the shell that it starts, so the engine must take its place.
+        command = shlex.join(["exec", os.environ["KOSUMI"], "analysis"])
+        changes = {"backend": "custom", "altcommand": command, "max_visits": 40, "fast_visits": 10}
+        self.analyse_with(changes)
 
     def test_a_game_gets_scores_ownership_policy_and_a_report(self):
         for node in self.nodes:

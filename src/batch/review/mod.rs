@@ -8,9 +8,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, mpsc};
 use std::thread;
-use std::time::Duration;
 
-use kosumi::board::Size;
 use kosumi::engine::Settings;
 use kosumi::host::{cores, lock};
 use kosumi::review::{FreshSearches, Review};
@@ -23,10 +21,6 @@ use super::paths::Paths;
 use crate::process::{self, Exit, Interrupt};
 use crate::report::review::{Players, ReviewedGame};
 
-/// The visits for each position times the board's area, above 9×9. A hint's would take minutes.
-const VISITS_TIMES_AREA: usize = 40_000;
-const LONGEST_SEARCH: Duration = Duration::from_millis(1500);
-
 pub struct Reviewer {
     pub settings: Settings,
     /// If not, the effort suits the board.
@@ -35,6 +29,8 @@ pub struct Reviewer {
     /// How many of each side's moves are listed.
     pub listed: usize,
     pub prints_json: bool,
+    /// Gives a last line for stderr, if any game was above 9×9.
+    pub advice_on_networks: Option<fn() -> String>,
 }
 
 impl Reviewer {
@@ -50,11 +46,11 @@ impl Reviewer {
         let mut jobs = sources.into_iter().enumerate().flat_map(jobs_in);
         if is_alone {
             jobs.try_for_each(|job| self.review_alone(job, &mut publisher))?;
-            return publisher.close(paths, false);
+            return publisher.close(paths, false, self.advice_on_networks);
         }
         let interrupt = process::watch_interrupts()?;
         self.review_together(jobs, games, &interrupt, &mut publisher)?;
-        publisher.close(paths, interrupt.load(Relaxed))
+        publisher.close(paths, interrupt.load(Relaxed), self.advice_on_networks)
     }
 
     fn review_alone(&self, job: Job, publisher: &mut Publisher) -> io::Result<()> {
@@ -110,7 +106,7 @@ impl Reviewer {
     fn judge(
         &self,
         job: &Job,
-        mut settings: Settings,
+        settings: Settings,
         mut after_each_move: impl FnMut(usize) -> ControlFlow<()>,
     ) -> Judged {
         let (file, name) = (job.file.as_ref()?, job.name());
@@ -119,19 +115,19 @@ impl Reviewer {
         let line = MainLine::new(&record, self.terms).map_err(cannot)?;
         // An illegal move is better found now than after minutes of search.
         line.replay(None).map_err(cannot)?;
-        let (size, moves) = (line.start.size(), line.moves().count());
+        let moves = line.moves().count();
         if moves == 0 {
             return Err(format!("{name} has no moves to review"));
         }
         if let Some(notice) = line.assumed.unknown_rules.as_ref().and(line.assumed.notice()) {
             log::warn!("{name}: {notice} --rules chooses others.");
         }
-        if size > Size::NINE && !self.is_effort_chosen {
-            settings.playouts = Some((VISITS_TIMES_AREA / size.area()) as u64);
-            // A large network would take a minute over each.
-            settings.move_time = settings.seed.is_none().then_some(LONGEST_SEARCH);
-        }
-        let review = Review::new(&line, &mut FreshSearches(settings), || after_each_move(moves));
+        let mut analyst = if self.is_effort_chosen {
+            FreshSearches(settings)
+        } else {
+            FreshSearches::with_usual_effort(settings, &line.start)
+        };
+        let review = Review::new(&line, &mut analyst, || after_each_move(moves));
         Ok(review.map_err(cannot)?.map(|it| ReviewedGame::new(&record, line, it, self.listed)))
     }
 }

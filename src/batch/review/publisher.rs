@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::sync::mpsc;
 
 use indicatif::ProgressBar;
+use kosumi::board::Size;
 use kosumi::review::annotate;
 use kosumi::sgf::Collection;
 use serde_json::json;
@@ -28,6 +29,7 @@ pub struct Publisher {
     players: Players,
     /// The reader of stdout has left.
     is_unread: bool,
+    has_large_board: bool,
 }
 
 /// The file whose games are coming in.
@@ -46,7 +48,16 @@ impl Publisher {
         prints_json: bool,
         is_alone: bool,
     ) -> Self {
-        Self { prints_json, is_alone, destinations, ledger, open: None, players, is_unread: false }
+        Self {
+            prints_json,
+            is_alone,
+            destinations,
+            ledger,
+            open: None,
+            players,
+            is_unread: false,
+            has_large_board: false,
+        }
     }
 
     pub fn receive_in_order(
@@ -104,6 +115,7 @@ impl Publisher {
     fn print(&mut self, job: &Job, game: &ReviewedGame) -> io::Result<()> {
         let number = (job.games_in_file() > 1).then_some(job.game + 1);
         self.players.add(&job.path, number, game);
+        self.has_large_board |= game.review.size > Size::NINE;
         let report = match (self.prints_json, self.is_alone) {
             (true, true) => format!("{:#}\n", json::report(game)),
             (true, false) => {
@@ -119,7 +131,21 @@ impl Publisher {
         Ok(())
     }
 
-    pub fn close(self, paths: &Paths, is_interrupted: bool) -> Exit {
+    /// The `advice` comes last, if any game was above 9×9.
+    pub fn close(
+        &self,
+        paths: &Paths,
+        is_interrupted: bool,
+        advice: Option<fn() -> String>,
+    ) -> Exit {
+        let status = self.print_totals(paths, is_interrupted)?;
+        if let Some(advice) = advice.filter(|_| self.has_large_board && !is_interrupted) {
+            process::note(advice());
+        }
+        Ok(status)
+    }
+
+    fn print_totals(&self, paths: &Paths, is_interrupted: bool) -> Exit {
         if self.is_alone {
             return Ok(self.ledger.status());
         }

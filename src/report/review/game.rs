@@ -81,6 +81,10 @@ impl ReviewedGame {
         terms.extend(self.result.as_deref().map(|result| format!("result {}", printable(result))));
         terms.join(", ")
     }
+
+    pub fn judged_by(&self) -> String {
+        format!("Judged by {}", self.review.network.as_deref().unwrap_or("playouts"))
+    }
 }
 
 /// Text from a file, without what would command a terminal or break XML.

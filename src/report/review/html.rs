@@ -16,6 +16,7 @@ pub fn page(game: &ReviewedGame) -> String {
         include_str!("page/page.html"),
         title = escape(&game.title()),
         terms = escape(&game.terms()),
+        judged_by = escape(&game.judged_by()),
         style = include_str!("page/style.css"),
         data = data,
         script = include_str!("page/script.js"),

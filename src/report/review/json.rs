@@ -32,6 +32,7 @@ pub fn report(game: &ReviewedGame) -> Value {
         "handicap": game.start.handicap(),
         "rules": game.start.rules().name(),
         "assumed": assumed.into_iter().flatten().collect::<Value>(),
+        "network": game.review.network,
         "result": game.result,
         "black": player(Color::Black),
         "white": player(Color::White),

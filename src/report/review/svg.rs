@@ -20,7 +20,7 @@ const PAPER: &str = "#ffffff";
 
 pub fn chart(game: &ReviewedGame) -> String {
     let listed = Color::BOTH.map(|color| game.costliest(color).len());
-    let height = LIST_TOP + LINE_HEIGHT * (1 + listed[0].max(listed[1]).max(1)) as f32;
+    let height = LIST_TOP + LINE_HEIGHT * (1 + listed[0].max(listed[1]).max(1)) as f32 + 12.0;
 
     let mut parts = vec![
         format!(
@@ -30,6 +30,7 @@ pub fn chart(game: &ReviewedGame) -> String {
         format!(r#"<rect width="{WIDTH}" height="{height}" fill="{PAPER}"/>"#),
         text((LEFT, 32.0), Style::Title, &game.title()),
         text((LEFT, 54.0), Style::Note("start"), &game.terms()),
+        text((RIGHT, height - 10.0), Style::Note("end"), &game.judged_by()),
     ];
     let (range, percents) = (game.lead_range(), ["0%", "50%", "100%"].map(String::from));
     let points = [format!("−{range}"), "0".into(), format!("+{range}")];

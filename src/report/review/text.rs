@@ -14,7 +14,7 @@ const ROWS: usize = 8;
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 pub fn report(game: &ReviewedGame) -> String {
-    let mut lines = vec![game.title(), game.terms(), String::new()];
+    let mut lines = vec![game.title(), game.terms(), game.judged_by(), String::new()];
     lines.push("Black's chance to win (B and W mark the moves listed below)".to_owned());
     lines.extend(chart(game, |it| it.win_rate, ["0%", "50%", "100%"].map(String::from)));
     let range = game.lead_range();

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use super::installed::Work;
 use super::rank::Rank;
 use super::settings::{Evaluator, Level, Settings};
 use crate::board::Size;
 use crate::clock::Allowance;
 use crate::host::Host;
+use crate::network::Network;
 use crate::network::service::Knowledge;
 use crate::search::Limits;
 
@@ -14,6 +16,9 @@ use crate::search::Limits;
 pub const MAIN_SHARE: f32 = 0.85;
 /// A clock may allow hours, in a correspondence game.
 const LONGEST_ON_A_CLOCK: Duration = Duration::from_secs(60);
+/// A level's count shrinks to what a costly network makes in this time, but not below the fewest.
+const TIME_FOR_A_COUNT: Duration = Duration::from_secs(1);
+const FEWEST_VISITS: u64 = 2;
 /// A short search is at most this many times as long as a main search of a set length.
 const MOST_FOR_CHECKS: u64 = 50;
 
@@ -27,6 +32,7 @@ pub struct Profile {
     /// With one, it imitates such a player, whatever the evaluator and the count.
     pub rank: Option<Rank>,
     pub evaluator: Evaluator,
+    installed: UseOfInstalled,
     pub limits: Limits,
     /// Whether a clock replaces the limit on time. If not, it can only shorten it.
     follows_the_clock: bool,
@@ -40,6 +46,15 @@ pub struct Profile {
     pub avoids_lost_ladders: bool,
     /// The cap on the simulations of each search that checks a pass or dead stones.
     pub most_for_checks: u64,
+}
+
+/// Whether the installed network may stand in for the built-in ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum UseOfInstalled {
+    Never,
+    WhereBetter,
+    /// A clock does not stop while a file is read.
+    WhereBetterOnceRead,
 }
 
 impl Profile {
@@ -58,6 +73,7 @@ impl Profile {
         let hard = Self {
             rank: None,
             evaluator,
+            installed: UseOfInstalled::Never,
             limits: Limits { most_time: Some(Duration::from_millis(1500)), ..up_to(hard_playouts) },
             follows_the_clock: false,
             // It varies the network's games. Playouts are random enough.
@@ -84,6 +100,7 @@ impl Profile {
             Level::Max => Self {
                 limits: Limits { most_time: Some(Duration::from_secs(3)), ..Limits::default() },
                 follows_the_clock: true,
+                installed: UseOfInstalled::WhereBetter,
                 threads: None,
                 ..hard
             },
@@ -111,14 +128,46 @@ impl Profile {
             return profile;
         }
         let limits = Limits { most_time: profile.limits.most_time, ..Limits::playouts(1) };
-        Self { rank, limits, is_held_back: true, ..profile }
+        Self { rank, limits, is_held_back: true, installed: UseOfInstalled::Never, ..profile }
     }
 
     /// For hints, analysis and reviews: at least as strong as Hard.
     pub fn for_advice(settings: &Settings, size: Size) -> Self {
         let level = if settings.level == Level::Max { Level::Max } else { Level::Hard };
         let profile = Self::of(level, settings.evaluator.unwrap_or(Evaluator::Network), size);
-        Self { noise: 0.0, avoids_lost_ladders: false, ..profile.with(settings) }
+        // A count that is meant for playouts would keep a costly network busy for many minutes.
+        let counts_playouts =
+            level != Level::Max && settings.playouts.is_some() && settings.evaluator.is_none();
+        let installed =
+            if counts_playouts { UseOfInstalled::Never } else { UseOfInstalled::WhereBetter };
+        Self { noise: 0.0, avoids_lost_ladders: false, installed, ..profile.with(settings) }
+    }
+
+    /// For an analysis that runs until it is stopped.
+    pub fn without_limits(self) -> Self {
+        Self { limits: Limits::default(), installed: UseOfInstalled::WhereBetter, ..self }
+    }
+
+    /// The one that it searches with, unless that is by playouts.
+    pub fn network<'a>(&self, settings: &'a Settings, size: Size) -> Option<&'a Network> {
+        if self.evaluator == Evaluator::Playouts {
+            return None;
+        }
+        let time = self.limits.usual_time.into_iter().chain(self.limits.most_time).min();
+        let installed = settings.better_installed(Work::Search, size, time);
+        let installed = installed.and_then(|it| match self.installed {
+            UseOfInstalled::Never => None,
+            UseOfInstalled::WhereBetter => it.0.network(),
+            UseOfInstalled::WhereBetterOnceRead => it.0.network_if_ready(),
+        });
+        Some(installed.unwrap_or_else(|| settings.given_or_built_in(size)))
+    }
+
+    /// The levels' own counts, which are the thrifty ones, are made for the built-in networks.
+    pub fn limits_with(&self, network: Option<&Network>, size: Size) -> Limits {
+        let Some(network) = network.filter(|_| self.limits.thrifty) else { return self.limits };
+        let affordable = network.cost().evaluations_in(TIME_FOR_A_COUNT, size).max(FEWEST_VISITS);
+        Limits { playouts: self.limits.playouts.map(|count| count.min(affordable)), ..self.limits }
     }
 
     fn with(mut self, settings: &Settings) -> Self {
@@ -153,6 +202,9 @@ impl Profile {
         let is_flexible = thrifty || (playouts.is_none() && Some(most) != own_most);
         self.limits.most_time = Some(most);
         self.limits.usual_time = is_flexible.then_some(allowance.usual);
+        if self.installed == UseOfInstalled::WhereBetter {
+            self.installed = UseOfInstalled::WhereBetterOnceRead;
+        }
         self
     }
 
@@ -160,3 +212,6 @@ impl Profile {
         self.threads.unwrap_or_else(host.cores).clamp(1, Settings::MAX_THREADS)
     }
 }
+
+#[cfg(test)]
+mod tests;
