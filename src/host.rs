@@ -65,6 +65,11 @@ pub fn cores() -> usize {
     (Host::default().cores)()
 }
 
+/// Another number each time, from this machine.
+pub fn seed() -> u64 {
+    (Host::default().seed)()
+}
+
 #[cfg(not(target_os = "unknown"))]
 mod system {
     use std::hash::{BuildHasher, RandomState};

@@ -131,7 +131,7 @@ struct Slot {
 impl Slot {
     fn create(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
-        Self::lock(folder.join(format!("{:016x}.json", rand::random::<u64>())))
+        Self::lock(folder.join(format!("{:016x}.json", kosumi::host::seed())))
     }
 
     fn lock(path: PathBuf) -> io::Result<Self> {

@@ -54,7 +54,7 @@ impl Session {
             warned: Bitboard::none(),
             turned_by: Bitboard::none(),
             lesson: None,
-            id: rand::random(),
+            id: kosumi::host::seed() as u32,
             is_rated: true,
             next_rank: None,
         }
@@ -282,7 +282,8 @@ impl Session {
         }
         self.autosave.discard();
         (self.game, self.file, self.end) = (game, GameFile::default(), None);
-        (self.touched, self.warned, self.id) = (false, Bitboard::none(), rand::random());
+        (self.touched, self.warned, self.id) =
+            (false, Bitboard::none(), kosumi::host::seed() as u32);
         self.notices.clear();
         if self.seats.follows_results && self.seats.opponent == Opponent::Computer {
             self.set_rank(RankChoice::Auto);
