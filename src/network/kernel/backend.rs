@@ -83,7 +83,7 @@ impl Backend {
 
     pub fn run(self, kernel: impl Kernel) {
         #[cfg(one_backend)]
-        native::detect().last().expect("this build needs AVX-512").run(kernel);
+        native::detect().last().expect("this build needs AVX2").run(kernel);
         #[cfg(not(one_backend))]
         match self {
             Self::Portable => kernel.run::<portable::Quarters>(),

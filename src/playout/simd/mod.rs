@@ -62,7 +62,7 @@ impl Backend {
     #[inline]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         #[cfg(one_backend)]
-        return avx512::detect().expect("this build needs AVX-512").run(kernel);
+        return avx2::detect().expect("this build needs AVX2").run(kernel);
         #[cfg(not(one_backend))]
         match self {
             Self::Portable => portable::run(kernel),

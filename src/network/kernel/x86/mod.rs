@@ -68,7 +68,7 @@ impl Detected {
         // SAFETY: `detect` found every feature that the chosen function turns on.
         #[cfg(one_backend)]
         unsafe {
-            vnni512(kernel)
+            avx2(kernel)
         }
         // SAFETY: as above.
         #[cfg(not(one_backend))]
