@@ -137,7 +137,7 @@ fn a_bad_query_gets_its_id_and_field_and_the_others_go_on() {
         ("rules", json!({"ko": "ALWAYS"}), "ko is one of"),
         ("komi", json!(1e9), "-400 to 400"),
         ("boardXSize", json!(25), "2 to 19"),
-        ("boardYSize", json!(13), "square"),
+        ("boardYSize", json!(1), "2 to 19"),
         ("analyzeTurns", json!([4]), "0 to 3"),
         ("priorities", json!([1, 2]), "for each"),
         ("maxVisits", json!(0), "positive"),
@@ -174,8 +174,8 @@ fn what_we_lack_gets_a_warning_and_an_answer() {
     let found = replies("", query("a", changes).to_string());
     let warned: Value =
         found.iter().filter(|it| it["warning"].is_string()).map(|it| it["field"].clone()).collect();
-    assert_eq!(warned, json!(["rules", "overrideSettings", "colour"]));
-    assert_eq!(found[3]["rootInfo"]["visits"], 30);
+    assert_eq!(warned, json!(["overrideSettings", "colour"]));
+    assert_eq!(found[2]["rootInfo"]["visits"], 30);
 }
 
 #[test]

@@ -76,7 +76,13 @@ impl Player {
     pub fn new_game(&mut self, terms: &MatchTerms) -> Result<(), Stop> {
         self.effort = Effort { name: std::mem::take(&mut self.effort.name), ..Effort::default() };
         self.cpu_at_start = None;
-        self.tell(&format!("boardsize {}", terms.start.size()))?;
+        let size = terms.start.size();
+        // An engine without rectangles may read `boardsize 9 13` as 9×9.
+        self.tell(&if size.is_square() {
+            format!("boardsize {size}")
+        } else {
+            format!("rectangular_boardsize {} {}", size.width(), size.height())
+        })?;
         self.tell("clear_board")?;
         self.offer_rules(terms.start.rules())?;
         self.tell(&format!("komi {}", terms.start.komi()))?;

@@ -10,7 +10,7 @@ use super::player::{Player, Stop};
 use super::terms::{MatchTerms, spell};
 use crate::process::Interrupt;
 use kosumi::board::{ByColor, Color, Move};
-use kosumi::rules::{Counting, Game, Score, Status};
+use kosumi::rules::{Game, Score, Status, Tax};
 
 /// Keeps both engines running from game to game, and replaces one that has broken down.
 pub(super) struct Referee<'a> {
@@ -192,7 +192,7 @@ impl Table<'_> {
         let mut said = ByColor::<Status>::default();
         for color in Color::BOTH.into_iter().filter(|_| rules.removes_dead) {
             said[color].dead = self.players[color].stones_called("dead")?;
-            if rules.counting == Counting::Territory {
+            if rules.tax != Tax::None {
                 said[color].seki = self.players[color].stones_called("seki")?;
             }
         }

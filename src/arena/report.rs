@@ -10,12 +10,13 @@ use super::results::Results;
 use super::sprt::{Hypothesis, Sprt};
 use super::statistics::{Estimate, Sample};
 use super::terms::pair_of;
+use kosumi::board::Size;
 
 /// Every figure is seen from A's side.
 #[derive(Serialize)]
 pub struct MatchReport {
     version: u32,
-    size: usize,
+    size: Size,
     komi: f64,
     #[serde(skip_serializing_if = "super::terms::is_zero")]
     handicap: usize,
@@ -233,7 +234,7 @@ impl fmt::Display for MatchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { size, komi, rules, games, draws, .. } = self;
         writeln!(f, "A: {}\nB: {}", self.a.command, self.b.command)?;
-        write!(f, "{size}x{size}, komi {komi}, {rules} rules")?;
+        write!(f, "{}x{}, komi {komi}, {rules} rules", size.width(), size.height())?;
         if self.handicap > 0 {
             write!(f, ", B takes {} stones", self.handicap)?;
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::game_clock::TimeSpec;
 use super::played::Side;
 use crate::gtp::controller::EngineCommand;
-use kosumi::board::{Color, Move};
+use kosumi::board::{Color, Move, Size};
 use kosumi::rules::Game;
 
 /// The settings that decide a match's games.
@@ -39,7 +39,7 @@ impl MatchTerms {
         StoredTerms {
             a: self.engine(Side::A).to_string(),
             b: self.engine(Side::B).to_string(),
-            size: self.start.size().side(),
+            size: self.start.size(),
             komi: self.start.komi(),
             handicap: self.start.handicap(),
             rules: self.start.rules().name().unwrap_or_default().to_owned(),
@@ -64,7 +64,7 @@ pub(super) fn spell(moves: impl Iterator<Item = Move>) -> String {
 pub struct StoredTerms {
     pub a: String,
     pub b: String,
-    pub size: usize,
+    pub size: Size,
     pub komi: f64,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub handicap: usize,

@@ -29,7 +29,7 @@ pub fn measure_built_in(size: Size, tuning: &Tuning) -> Figures {
         |sum: u64, scale: f64| (sum as f64 / light.playouts as f64 * scale).round() / scale;
     let evaluations = with_geometry!(size, N => evaluate::<N>(size, tuning));
     let mut figures = Figures::default();
-    figures.note("size", size.side());
+    figures.note("size", size);
     figures.note("simd", tuning.playout_backend.name());
     figures.note("light_playouts_per_second", per_second(light.playouts, light.elapsed));
     figures.note("moves_per_playout", per_playout(light.moves, 100.0));

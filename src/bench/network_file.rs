@@ -50,7 +50,7 @@ impl NetworkTrial {
         let (passes, (products, precision)) = time_forward_passes(&network, &games, tuning);
         let mut figures = Figures::default();
         figures.note("network", network.to_string());
-        figures.note("size", size.side());
+        figures.note("size", size);
         figures.note("network_simd", tuning.network_backend.name());
         figures.note_rounded("network_evaluations_per_second", passes);
         figures.note_rounded("billion_products_per_second", products / 1e9);

@@ -78,7 +78,7 @@ pub fn measure_threads(
         .collect::<Result<_, _>>()?;
     let ratio = |sample: fn(&Round) -> f64| Ratio::of(played.iter().map(sample));
     let mut figures = Figures::default();
-    figures.note("size", size.side());
+    figures.note("size", size);
     figures.note("threads", threads);
     figures.note("rounds", rounds);
     figures.note("one_thread_playouts_per_second", ratio(|round| round.alone).mean.round() as u64);

@@ -17,7 +17,7 @@ pub enum ParseError {
     Color,
     #[error("a point is a column letter other than I and a row number, from A1 to T19")]
     Point,
-    #[error("a board size is a whole number from 2 to 19")]
+    #[error("a board size is a whole number from 2 to 19, or two such as 9x13")]
     Size,
 }
 

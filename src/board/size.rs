@@ -2,6 +2,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use super::{ParseError, Point};
 
 /// A board's width and height, each from 2 to 19. Sizes are ordered by their longer sides.
@@ -10,6 +12,7 @@ use super::{ParseError, Point};
 /// # use kosumi::*;
 /// assert_eq!("19".parse(), Ok(Size::MAX));
 /// assert_eq!(Size::NINE.to_string(), "9");
+/// assert_eq!("9x13".parse().ok(), Size::rectangle(9, 13));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
@@ -66,6 +69,11 @@ impl Size {
     #[inline]
     pub const fn side(self) -> usize {
         if self.width > self.height { self.width() } else { self.height() }
+    }
+
+    /// For people to read, such as `9×13`.
+    pub fn dimensions(self) -> String {
+        format!("{}×{}", self.width, self.height)
     }
 
     pub const fn is_square(self) -> bool {
@@ -142,7 +150,29 @@ impl fmt::Display for Size {
 impl FromStr for Size {
     type Err = ParseError;
 
+    /// Reads a side, or a width and a height with `x` or `:` between them.
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        text.parse().ok().and_then(Self::new).ok_or(ParseError::Size)
+        let (width, height) = text.split_once([':', 'x', 'X', '×']).unwrap_or((text, text));
+        let length = |text: &str| text.trim().parse().map_err(|_| ParseError::Size);
+        Self::rectangle(length(width)?, length(height)?).ok_or(ParseError::Size)
+    }
+}
+
+/// A square is a number, and a rectangle is text such as `9:13`.
+impl Serialize for Size {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.is_square() {
+            serializer.serialize_u8(self.width)
+        } else {
+            serializer.collect_str(self)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Size {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        text.parse().map_err(de::Error::custom)
     }
 }

@@ -48,7 +48,7 @@ struct PlayFlags {
     /// Games played at the same time
     #[arg(long, value_name = "N", default_value = "1", value_parser = flags::up_to(MAX_PARALLEL))]
     parallel: usize,
-    /// The board's side
+    /// The board's side, or its width and height such as 9x13
     #[arg(long, value_name = "N", default_value = "9")]
     size: Size,
     /// What White adds to the count [default: 6.5; 0.5 with a handicap]

@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Your stones against the computer [default: black]
     #[arg(long, visible_alias = "colour", value_name = "black|white")]
     color: Option<Color>,
-    /// The side of the board, from 2 to 19 [default: 9]
+    /// The side of the board, from 2 to 19, or its width and height such as 9x13 [default: 9]
     #[arg(long, value_name = "N")]
     size: Option<Size>,
     /// Points added to White's count [default: 6.5; 0.5 with a handicap]

@@ -199,7 +199,7 @@ impl Ending<'_, '_> {
     }
 
     fn opponent_passed(&self) -> bool {
-        self.game.last_move() == Some(Move::Pass)
+        self.game.ending_passes() > 0
     }
 
     /// Our lead if the game ended now and these stones came off.
@@ -212,6 +212,7 @@ impl Ending<'_, '_> {
         let only_captures_remain =
             self.outlook.is_ending() && self.lead_without(self.outlook.dead) > 0.0;
         self.opponent_passed()
+            && !self.thinking.task.tuning.conservative_pass
             && !self.game.rules().removes_dead
             && self.lead_without(Bitboard::none()) > 0.0
             && self.report.win_rate < if only_captures_remain { 0.5 } else { self.trust.sure }

@@ -94,19 +94,15 @@ impl Config {
     fn take_rules(&mut self) -> Result<Option<Rules>, String> {
         let named = |name: String| {
             Rules::from_katago_text(&name)
-                .ok_or_else(|| format!("the rules '{name:.40}' are not known"))
+                .map_err(|why| format!("the rules '{name:.40}' are not known: {why}"))
         };
         let named = self.0.remove("rules").map(named).transpose()?;
         let typed =
             |value: String| settings::flag(&value).map_or(Value::String(value), Value::Bool);
         let field = |(key, name): (&str, &str)| Some((name.to_owned(), typed(self.0.remove(key)?)));
         let fields: Map<_, _> = RULE_KEYS.into_iter().filter_map(field).collect();
-        let changed =
-            named.map_or(Rules::TROMP_TAYLOR, |it| it.rules).with_katago_fields(&fields)?;
-        if let Some(why) = changed.difference.or(named.and_then(|it| it.difference)) {
-            log::warn!("using the nearest rules to those of the config: {why}");
-        }
-        Ok((named.is_some() || !fields.is_empty()).then_some(changed.rules))
+        let changed = named.map_or(Rules::TROMP_TAYLOR, |it| it.0).with_katago_fields(&fields)?;
+        Ok((named.is_some() || !fields.is_empty()).then_some(changed))
     }
 
     /// Gives `set` each key and value, and logs in one line those that it has no setting for.

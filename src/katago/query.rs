@@ -10,9 +10,8 @@ use super::settings;
 use crate::gtp::parameters::Refusal;
 use kosumi::board::{Bitboard, Color, Move, Point, Size};
 use kosumi::engine::{Restriction, Settings};
-use kosumi::rules::{Counting, Game, Nearest, Position, Rules};
+use kosumi::rules::{Game, Position, Rules};
 
-const MOST_KOMI: f64 = 400.0;
 const MOST_RESTRICTIONS: usize = 1000;
 const TURNS: &str = "an array of pairs such as [\"B\",\"C3\"]";
 
@@ -137,40 +136,26 @@ impl Query {
 }
 
 fn read_size(fields: &mut Fields) -> Result<Size, Complaint> {
-    let mut side = |name| {
+    let mut length = |name| {
         let expected = "an integer from 2 to 19";
         fields.checked(name, expected, Size::new)?.ok_or_else(|| must_be(name, expected))
     };
-    let (width, height) = (side("boardXSize")?, side("boardYSize")?);
-    (width == height)
-        .then_some(width)
-        .ok_or_else(|| must_be("boardYSize", "the same as boardXSize: boards are square"))
+    let (width, height) = (length("boardXSize")?.side(), length("boardYSize")?.side());
+    Ok(Size::rectangle(width, height).expect("each is the side of a board"))
 }
 
-fn read_rules(fields: &mut Fields) -> Result<Rules, Complaint> {
+/// The rules, and the komi that comes with them.
+fn read_rules(fields: &mut Fields) -> Result<(Rules, f64), Complaint> {
     let expected = "a name such as \"chinese\" or \"tromp-taylor\", or an object of rules";
-    let by_fields = |rules: &Map<String, Value>| {
-        Rules::TROMP_TAYLOR.with_katago_fields(rules).map_err(|why| Complaint::new("rules", why))
-    };
-    let Nearest { mut rules, difference } = match fields.required("rules", expected)? {
-        Value::Object(rules) => by_fields(&rules)?,
-        Value::String(text) => match serde_json::from_str(&text) {
-            Ok(rules) => by_fields(&rules)?,
-            Err(_) => Rules::from_katago_text(&text).ok_or_else(|| must_be("rules", expected))?,
-        },
-        _ => return Err(must_be("rules", expected)),
-    };
-    if let Some(why) = difference {
-        fields.warn("rules", format!("Using the nearest rules: {why}"));
-    }
+    let text = as_text(&fields.required("rules", expected)?);
+    let (mut rules, komi) = Rules::from_katago_text(&text)
+        .map_err(|why| must_be("rules", &format!("{expected}: {why}")))?;
     if let Some(bonus) = fields.optional::<Value>("whiteHandicapBonus", "")? {
-        let change = Map::from_iter([("whiteHandicapBonus".into(), as_text(&bonus).into())]);
         rules = rules
-            .with_katago_fields(&change)
-            .map_err(|why| Complaint::new("whiteHandicapBonus", why))?
-            .rules;
+            .with_katago_field("whiteHandicapBonus", &as_text(&bonus))
+            .map_err(|why| Complaint::new("whiteHandicapBonus", why))?;
     }
-    Ok(rules)
+    Ok((rules, komi))
 }
 
 /// The game before its first move.
@@ -179,14 +164,10 @@ fn read_start(
     size: Size,
     first_mover: Option<Color>,
 ) -> Result<Game, Complaint> {
-    let rules = read_rules(fields)?;
-    let in_range = |komi: f64| (komi.abs() <= MOST_KOMI).then_some(komi);
+    let (rules, usual_komi) = read_rules(fields)?;
+    let in_range = |komi: f64| (komi.abs() <= Rules::MOST_KATAGO_KOMI).then_some(komi);
     let komi = fields.checked("komi", "a number from -400 to 400", in_range)?;
-    let mut game = Game::new(
-        size,
-        komi.unwrap_or(if rules.counting == Counting::Area { 7.5 } else { 6.5 }),
-        rules,
-    );
+    let mut game = Game::new(size, komi.unwrap_or(usual_komi), rules);
 
     let stones = fields.optional::<Vec<_>>("initialStones", TURNS)?.unwrap_or_default();
     let mut position = Position::new(size);

@@ -17,7 +17,7 @@ const CARELESS: f64 = 0.04;
 
 #[derive(Serialize, Deserialize)]
 pub struct SearchedGame {
-    size: usize,
+    size: Size,
     turns: Vec<SearchedTurn>,
 }
 
@@ -89,7 +89,7 @@ impl SelfPlay {
                 break;
             }
         }
-        SearchedGame { size: size.side(), turns }
+        SearchedGame { size, turns }
     }
 }
 
@@ -111,7 +111,7 @@ impl SearchedTurn {
 
 impl SearchedGame {
     pub fn examples(&self) -> Result<Vec<Example>, IllegalGame> {
-        let size = Size::new(self.size).ok_or(IllegalGame)?;
+        let size = self.size;
         let mut game = Game::new(size, 0.0, Rules::SIMPLE);
         let mut examples: Vec<Example> = Vec::new();
         for turn in &self.turns {

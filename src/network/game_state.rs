@@ -1,7 +1,7 @@
 //! A position with all that a network may be told about it.
 
 use crate::board::{Bitboard, Color, LARGE, Move, Point};
-use crate::rules::{Counting, Game, KoRule, Position, Rules};
+use crate::rules::{Button, Counting, Game, KoRule, Position, Rules};
 
 /// The moves before a position that a network may see.
 pub const HISTORY: usize = 5;
@@ -10,7 +10,7 @@ pub const HISTORY: usize = 5;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scoring {
     pub rules: Rules,
-    /// All that White adds to the count.
+    /// All that White adds to the count, but for the button.
     pub compensation: f32,
     /// How much more area than White Black needs for a draw.
     pub komi_on_area: f32,
@@ -30,6 +30,9 @@ pub struct GameState<const N: usize = LARGE> {
     pub repeats: Bitboard<N>,
     /// The stones that Black has put on the board in the whole game, less White's.
     pub stone_balance: i32,
+    /// The latest passes in a row that count towards the end, up to two.
+    pub passes: u8,
+    pub button: Button,
     pub terms: Scoring,
 }
 
@@ -50,6 +53,8 @@ impl<const N: usize> GameState<N> {
             earlier: [earlier(1).convert(), earlier(2).convert()],
             repeats: position.empty().points().filter(|at| has_superko && is_repeat(at)).collect(),
             stone_balance: game.stone_balance(),
+            passes: game.ending_passes() as u8,
+            button: game.button(),
             terms: Scoring {
                 rules,
                 compensation: game.compensation().clamp(-1e9, 1e9) as f32,
@@ -65,6 +70,21 @@ impl<const N: usize> GameState<N> {
         self
     }
 
+    /// The same position, as if it had been set up. A pass may still end the game.
+    pub fn without_history(self) -> Self {
+        Self { history: [None; HISTORY], earlier: [self.position; 2], ..self }
+    }
+
+    /// With the latest passes forgotten, so that another does not end the game.
+    pub fn without_passes(self) -> Self {
+        if self.passes == 0 { self } else { Self { passes: 0, ..self.without_history() } }
+    }
+
+    /// The count of passes once `mv` is played.
+    fn passes_after(&self, mv: Move) -> u8 {
+        if mv == Move::Pass && self.button != Button::Free { (self.passes + 1).min(2) } else { 0 }
+    }
+
     /// Plays a move that is known to be legal.
     #[inline]
     pub fn advance(&mut self, mv: Move) {
@@ -76,6 +96,10 @@ impl<const N: usize> GameState<N> {
         self.history[0] = Some((self.to_move, mv));
         self.repeats = Bitboard::none();
         self.stone_balance += if mv == Move::Pass { 0 } else { self.to_move.sign() as i32 };
+        self.passes = self.passes_after(mv);
+        if mv == Move::Pass {
+            self.button = self.button.after_a_pass_by(self.to_move);
+        }
         self.to_move = !self.to_move;
     }
 
@@ -88,8 +112,8 @@ impl<const N: usize> GameState<N> {
     pub fn smooth_komi(&self) -> f32 {
         let Scoring { rules, komi_on_area: komi, .. } = self.terms;
         let shift = match rules.counting {
-            Counting::Area => parity_shift(komi, self.position.size().area()),
-            Counting::Territory => 0.0,
+            Counting::Area if !rules.has_button => parity_shift(komi, self.position.size().area()),
+            Counting::Area | Counting::Territory => 0.0,
         };
         -self.to_move.sign() * (komi + shift)
     }

@@ -1,6 +1,6 @@
 //! The rules and tips of the help page.
 
-use kosumi::rules::{Counting, Game, KoRule};
+use kosumi::rules::{Counting, Game, KoRule, Tax};
 
 /// A heading and its entries, each a term and what it means.
 pub struct Section {
@@ -35,7 +35,14 @@ pub fn rules(game: &Game) -> Section {
         Counting::Area => "Your stones, plus the empty points that touch only your stones.",
         Counting::Territory => "The empty points that only you surround, plus your prisoners.",
     };
-    let count = format!("{counted} White adds {} (komi) for moving second.", game.compensation());
+    let tax = if rules.tax == Tax::All { " Each group pays two points for its eyes." } else { "" };
+    let end = if rules.has_button {
+        "The first pass takes the button, for half a point. Then two passes in a row end the game."
+    } else {
+        "Two passes in a row end the game."
+    };
+    let count =
+        format!("{counted}{tax} White adds {} (komi) for moving second.", game.compensation());
     let dead = if rules.removes_dead {
         "Stones that cannot escape capture are taken off before the count."
     } else {
@@ -54,7 +61,7 @@ pub fn rules(game: &Game) -> Section {
             ("Capture", "Fill an enemy group's last liberty and it comes off the board."),
             ("Suicide", suicide),
             ("Ko", ko),
-            ("End", "Two passes in a row end the game."),
+            ("End", end),
             ("Count", &count),
             ("Dead stones", dead),
         ],

@@ -94,13 +94,13 @@ fn report(session: &Session, shown: &mut String, out: &mut impl Write) -> io::Re
 /// `X` is Black and `O` White, in lower case if dead. Brackets ring the last stone.
 fn diagram(session: &Session) -> String {
     let game = session.game();
-    let side = game.size().side();
+    let (width, height) = (game.size().width(), game.size().height());
     let letters: String =
-        (0..side).flat_map(|column| [' ', Point::column_letter(column)]).collect();
+        (0..width).flat_map(|column| [' ', Point::column_letter(column)]).collect();
     let mut text = format!("  {letters}\n");
-    for row in (0..side).rev() {
-        let mut marks = vec![' '; 2 * side + 1];
-        for column in 0..side {
+    for row in (0..height).rev() {
+        let mut marks = vec![' '; 2 * width + 1];
+        for column in 0..width {
             let point = Point::new(column, row);
             let mark = match game.color_at(point) {
                 Some(Color::Black) => 'X',

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::files;
+use kosumi::board::Size;
 use kosumi::engine::Rank;
 
 const FORMAT: u32 = 1;
@@ -25,7 +26,7 @@ pub struct Played {
     /// Tells a game that ended again, after an undo or a recount, from a new one.
     pub id: u32,
     pub rank: String,
-    pub size: usize,
+    pub size: Size,
     pub won: bool,
 }
 
@@ -88,7 +89,7 @@ mod tests {
     use super::*;
 
     fn played(id: u32, rank: Rank, won: bool) -> Played {
-        Played { id, rank: rank.to_string(), size: 9, won }
+        Played { id, rank: rank.to_string(), size: Size::NINE, won }
     }
 
     #[test]

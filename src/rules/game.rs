@@ -12,6 +12,28 @@ pub struct Turn {
     captures: ByColor<u32>,
 }
 
+/// The half point that goes to whoever passes first, where the rules have one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Absent,
+    Free,
+    TakenBy(Color),
+}
+
+impl Button {
+    /// What it has added to Black's lead.
+    pub fn lead(self) -> f32 {
+        match self {
+            Self::TakenBy(color) => color.sign() / 2.0,
+            Self::Absent | Self::Free => 0.0,
+        }
+    }
+
+    pub fn after_a_pass_by(self, color: Color) -> Self {
+        if self == Self::Free { Self::TakenBy(color) } else { self }
+    }
+}
+
 /// A game: its terms, its starting position and its moves. Either colour may move at any time,
 /// also after two passes.
 ///
@@ -172,7 +194,7 @@ impl Game {
         self.turns.last().map_or(self.first_player, |turn| !turn.color)
     }
 
-    /// Whether the last two moves were passes.
+    /// Whether the last two moves were passes, apart from one that took the button.
     ///
     /// ```
     /// # use kosumi::*;
@@ -183,7 +205,25 @@ impl Game {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn is_over(&self) -> bool {
-        matches!(self.turns[..], [.., Turn { mv: Move::Pass, .. }, Turn { mv: Move::Pass, .. }])
+        self.ending_passes() == 2
+    }
+
+    /// The latest passes in a row that count towards the end, up to two.
+    pub fn ending_passes(&self) -> usize {
+        let since_button = &self.turns[self.button_turn().map_or(0, |turn| turn + 1)..];
+        since_button.iter().rev().take(2).take_while(|turn| turn.mv == Move::Pass).count()
+    }
+
+    pub fn button(&self) -> Button {
+        match self.button_turn() {
+            Some(turn) => Button::TakenBy(self.turns[turn].color),
+            None if self.rules.has_button => Button::Free,
+            None => Button::Absent,
+        }
+    }
+
+    fn button_turn(&self) -> Option<usize> {
+        self.rules.has_button.then(|| self.turns.iter().position(|it| it.mv == Move::Pass))?
     }
 
     /// The number of enemy stones that `color` has taken.
@@ -242,11 +282,13 @@ impl Game {
         }
         let next = self.position().after(color, mv, self.rules.suicide)?;
         let Move::Place(point) = mv else { return Ok(next) };
+        // A position with the button gone is not one that still had it.
+        let mut earlier = self.situations().skip(self.button_turn().map_or(0, |turn| turn + 1));
         let repeats = match self.rules.ko {
             KoRule::Simple => false,
-            KoRule::Positional => self.has_seen(&next),
+            KoRule::Positional => earlier.any(|(seen, _)| seen.same_stones(&next)),
             KoRule::Situational => {
-                self.situations().any(|(seen, to_move)| to_move != color && seen.same_stones(&next))
+                earlier.any(|(seen, to_move)| to_move != color && seen.same_stones(&next))
             }
         };
         if repeats { Err(IllegalMove::Superko(point)) } else { Ok(next) }

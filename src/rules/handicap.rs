@@ -6,7 +6,7 @@ pub enum HandicapError {
     BoardNotEmpty,
     #[error("invalid number of stones")]
     StoneCount,
-    #[error("a {}×{} board takes a handicap of at most {most}", size.width(), size.height())]
+    #[error("a {} board takes a handicap of at most {most}", size.dimensions())]
     NoRoom { size: Size, most: usize },
     #[error("bad vertex list: the points must be on the board and all different")]
     BadPoints,
@@ -69,4 +69,10 @@ pub fn fixed_handicap(size: Size, stones: usize) -> Result<Vec<Point>, HandicapE
     let tengen = (stones > 4 && stones % 2 == 1).then_some((centre, middle));
     let outer = corners.into_iter().chain(sides).take(stones - usize::from(tengen.is_some()));
     Ok(outer.chain(tengen).map(|(column, row)| Point::new(column, row)).collect())
+}
+
+/// The points that are marked on a board.
+pub fn star_points(size: Size) -> Vec<Point> {
+    let most = if size.side() < 15 { 5 } else { 9 };
+    fixed_handicap(size, most).or_else(|_| fixed_handicap(size, 4)).unwrap_or_default()
 }

@@ -12,9 +12,8 @@ mod score;
 #[cfg(test)]
 mod tests;
 
-pub use game::{Game, Turn};
-pub use handicap::{HandicapError, HandicapMoves, fixed_handicap};
-pub use katago::Nearest;
+pub use game::{Button, Game, Turn};
+pub use handicap::{HandicapError, HandicapMoves, fixed_handicap, star_points};
 pub use position::{IllegalMove, Position};
-pub use rule_set::{Counting, HandicapBonus, KoRule, Rules, UnknownRules};
-pub use score::{Score, Status};
+pub use rule_set::{Counting, HandicapBonus, KoRule, Rules, Tax, UnknownRules};
+pub use score::{Score, Status, area_as_it_stands};

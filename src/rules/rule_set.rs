@@ -17,8 +17,27 @@ pub enum KoRule {
 pub enum Counting {
     /// Stones and surrounded points.
     Area,
-    /// Surrounded points outside seki, and prisoners.
+    /// Surrounded points and prisoners.
     Territory,
+}
+
+/// Which surrounded points count for nobody.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tax {
+    None,
+    /// Those in a seki.
+    Seki,
+    /// Those, and the two eyes that each other group needs.
+    All,
+}
+
+impl Counting {
+    pub const fn usual_tax(self) -> Tax {
+        match self {
+            Self::Area => Tax::None,
+            Self::Territory => Tax::Seki,
+        }
+    }
 }
 
 /// What White receives for Black's N handicap stones.
@@ -39,6 +58,9 @@ pub enum HandicapBonus {
 pub struct Rules {
     pub ko: KoRule,
     pub counting: Counting,
+    pub tax: Tax,
+    /// Whether the game's first pass earns half a point, and does not count towards its end.
+    pub has_button: bool,
     /// Whether a move may take its own chain of two or more stones off the board.
     pub suicide: bool,
     pub handicap_bonus: HandicapBonus,
@@ -53,7 +75,10 @@ pub struct Rules {
 /// assert_eq!("chess".parse::<Rules>(), Err(UnknownRules));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the rule sets are simple, chinese, japanese, tromp-taylor, aga and new-zealand")]
+#[error(
+    "the rule sets are simple, chinese, japanese, tromp-taylor, aga, new-zealand, goe, \
+     aga-button, stone-scoring and ancient-territory"
+)]
 pub struct UnknownRules;
 
 impl Rules {
@@ -61,6 +86,8 @@ impl Rules {
     pub const SIMPLE: Self = Self {
         ko: KoRule::Simple,
         counting: Counting::Area,
+        tax: Tax::None,
+        has_button: false,
         suicide: false,
         handicap_bonus: HandicapBonus::Zero,
         removes_dead: false,
@@ -70,15 +97,18 @@ impl Rules {
     /// Chinese rules as the KGS and OGS servers play them, with positional superko.
     pub const CHINESE_KGS: Self = Self { ko: KoRule::Positional, ..Self::CHINESE };
     pub const JAPANESE: Self =
-        Self { counting: Counting::Territory, removes_dead: true, ..Self::SIMPLE };
+        Self { counting: Counting::Territory, tax: Tax::Seki, removes_dead: true, ..Self::SIMPLE };
     pub const TROMP_TAYLOR: Self = Self { ko: KoRule::Positional, suicide: true, ..Self::SIMPLE };
     pub const AGA: Self =
         Self { ko: KoRule::Situational, handicap_bonus: HandicapBonus::NMinusOne, ..Self::CHINESE };
     pub const NEW_ZEALAND: Self =
         Self { ko: KoRule::Situational, suicide: true, removes_dead: true, ..Self::SIMPLE };
+    /// The nearest to Ing's rules that KataGo has.
+    pub const GOE: Self = Self { removes_dead: true, ..Self::TROMP_TAYLOR };
+    pub const STONE_SCORING: Self = Self { tax: Tax::All, removes_dead: true, ..Self::SIMPLE };
 
     /// The first name of a rule set is its usual one.
-    const NAMES: [(&str, Self); 11] = [
+    const NAMES: [(&str, Self); 18] = [
         ("simple", Self::SIMPLE),
         ("chinese", Self::CHINESE),
         ("chinese-kgs", Self::CHINESE_KGS),
@@ -90,6 +120,13 @@ impl Rules {
         ("bga", Self::AGA),
         ("new-zealand", Self::NEW_ZEALAND),
         ("nz", Self::NEW_ZEALAND),
+        ("french", Self::AGA),
+        ("goe", Self::GOE),
+        ("ing", Self::GOE),
+        ("aga-button", Self { has_button: true, ..Self::AGA }),
+        ("stone-scoring", Self::STONE_SCORING),
+        ("ancient-area", Self::STONE_SCORING),
+        ("ancient-territory", Self { tax: Tax::All, ..Self::JAPANESE }),
     ];
 
     /// The rules when nothing names any: [`Self::SIMPLE`] up to 9×9, and [`Self::CHINESE`] above,

@@ -1,7 +1,8 @@
 use std::fmt;
 
 use super::game::Game;
-use super::rule_set::{Counting, HandicapBonus};
+use super::position::Position;
+use super::rule_set::{Counting, HandicapBonus, Tax};
 use crate::board::{Bitboard, ByColor, Color};
 
 /// Which stones are dead and which live in seki. The default has every stone plainly alive.
@@ -18,9 +19,9 @@ pub struct Status {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
-    /// Each side's area, or territory and prisoners, before komi.
+    /// Each side's area, or territory and prisoners, after any tax and before komi.
     pub points: ByColor<u32>,
-    /// Komi and White's bonus for a handicap.
+    /// Komi, White's bonus for a handicap, and the button.
     pub compensation: f64,
 }
 
@@ -72,16 +73,27 @@ impl Game {
     /// The count once the dead stones have been taken off.
     pub fn score(&self, status: Status) -> Score {
         let cleared = self.position().without(status.dead);
-        let points = ByColor::from_fn(|color| match self.rules().counting {
-            Counting::Area => cleared.area(color).count() as u32,
-            Counting::Territory => {
-                let in_seki = cleared.liberties(status.seki).flood(cleared.empty());
-                let territory = cleared.territory(color) - in_seki;
-                let prisoners = status.dead & self.position().stones(!color);
-                (territory.count() + prisoners.count()) as u32 + self.captures(color)
-            }
+        let points = ByColor::from_fn(|color| {
+            let territory = self.territory(color, status);
+            let stones = match self.rules().counting {
+                Counting::Area => cleared.stones(color).count() as u32,
+                Counting::Territory => {
+                    let prisoners = status.dead & self.position().stones(!color);
+                    prisoners.count() as u32 + self.captures(color)
+                }
+            };
+            stones + after_tax(territory, cleared.stones(color), self.rules().tax) as u32
         });
-        Score { points, compensation: self.compensation() }
+        // A button that nobody has taken is the next player's.
+        let button = self.button().after_a_pass_by(self.to_move()).lead();
+        Score { points, compensation: self.compensation() - f64::from(button) }
+    }
+
+    /// The points that `color` surrounds once the dead stones are off, less those of a taxed seki.
+    pub fn territory(&self, color: Color, status: Status) -> Bitboard {
+        let (cleared, rules) = (self.position().without(status.dead), self.rules());
+        let seki = if rules.removes_dead { status.seki } else { unsettled(&cleared, color) };
+        territory_outside(&cleared, color, seki, rules.tax)
     }
 
     /// How much more area than White Black needs at the end for a draw, if `to_move` plays next.
@@ -111,5 +123,43 @@ impl Game {
             HandicapBonus::NMinusOne => self.handicap().saturating_sub(1),
         };
         self.komi() + bonus as f64
+    }
+}
+
+/// The area that `color` is paid for where every stone counts as alive.
+pub fn area_as_it_stands<const N: usize>(position: &Position<N>, color: Color, tax: Tax) -> usize {
+    let seki = if tax == Tax::None { Bitboard::none() } else { unsettled(position, color) };
+    let stones = position.stones(color);
+    stones.count() + after_tax(territory_outside(position, color, seki, tax), stones, tax)
+}
+
+/// Where nobody judges life, a group is in seki if it has a neutral liberty or a chain in atari.
+fn unsettled<const N: usize>(position: &Position<N>, color: Color) -> Bitboard<N> {
+    let stones = position.stones(color);
+    let in_atari = stones.components().filter(|&chain| position.liberties(chain).count() == 1);
+    let weak = in_atari.fold(position.neutral_points().neighbours(), |all, chain| all | chain);
+    (weak & stones).flood(position.area(color)) & stones
+}
+
+fn territory_outside<const N: usize>(
+    position: &Position<N>,
+    color: Color,
+    seki: Bitboard<N>,
+    tax: Tax,
+) -> Bitboard<N> {
+    match tax {
+        Tax::None => position.territory(color),
+        Tax::Seki | Tax::All => {
+            position.territory(color) - position.liberties(seki).flood(position.empty())
+        }
+    }
+}
+
+/// A group is all that its stones and its territory join together.
+fn after_tax<const N: usize>(territory: Bitboard<N>, stones: Bitboard<N>, tax: Tax) -> usize {
+    let beyond_two_eyes = |group: Bitboard<N>| (group & territory).count().saturating_sub(2);
+    match tax {
+        Tax::None | Tax::Seki => territory.count(),
+        Tax::All => (territory | stones).components().map(beyond_two_eyes).sum(),
     }
 }

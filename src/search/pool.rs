@@ -132,7 +132,11 @@ impl Kept {
         let same_terms = self.rules == game.rules()
             && self.utility.komi == root.komi
             && self.doublings == color.sign() * root.task.doublings;
-        if !same_start || !same_terms || self.network.as_ref() != network {
+        // The kept tree took the next pass for the end of the game.
+        let is_misled = root.task.tuning.conservative_pass
+            && game.turns().len() > self.turns
+            && game.ending_passes() > 0;
+        if !same_start || !same_terms || is_misled || self.network.as_ref() != network {
             tree.discard(self.root);
             return None;
         }

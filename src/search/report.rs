@@ -152,6 +152,11 @@ pub trait Watcher {
     }
 
     fn report(&mut self, _report: &Report) {}
+
+    /// The threads that the search should have from now on, in place of its task's.
+    fn threads(&self) -> Option<usize> {
+        None
+    }
 }
 
 impl Watcher for () {}

@@ -6,7 +6,7 @@ use super::moves::{Proposal, add_noise, normalise};
 use super::task::Task;
 use crate::board::{Bitboard, Color, Move, Symmetry, to_move};
 use crate::host::Stopwatch;
-use crate::network::service::{Evaluation, GameState, Worker};
+use crate::network::service::{Evaluation, Worker};
 use crate::playout::Rng;
 use crate::rules::Position;
 use crate::tactics::{forbidden_moves, lost_ladder_moves, mirror_images};
@@ -38,7 +38,7 @@ impl<'a, const N: usize> Root<'a, N> {
     }
 
     pub fn evaluate_with(&self, mut worker: Worker) {
-        let state = <GameState>::of(self.task.game, self.task.color);
+        let state = self.task.state::<N>();
         self.evaluation.get_or_init(|| Arc::new(worker.evaluate(&state, Symmetry::IDENTITY)));
     }
 

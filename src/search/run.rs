@@ -33,6 +33,8 @@ pub struct Run<'a, const N: usize, E> {
     /// The nodes that this tree has, and may have.
     nodes: CachePadded<AtomicUsize>,
     most_nodes: usize,
+    /// The threads are to come back, because the tree is full or their number changes.
+    is_paused: AtomicBool,
     is_full: AtomicBool,
     is_stopped: AtomicBool,
 }
@@ -55,6 +57,7 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
             playouts_left: CachePadded::new(playouts.into()),
             nodes: CachePadded::new((tree.node(root_id).descendants + 1).into()),
             most_nodes,
+            is_paused: false.into(),
             is_full: false.into(),
             is_stopped: false.into(),
         }
@@ -74,7 +77,7 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
             let freed = self.tree.prune(self.root_id, *fewest_visits, &mut is_cut_short);
             let nodes = self.nodes.fetch_sub(freed, Relaxed) - freed;
             if nodes <= (self.most_nodes / 4 * 3).max(1) || self.is_stopped() {
-                return self.is_full.store(false, Relaxed);
+                return;
             }
             *fewest_visits = fewest_visits.saturating_mul(2);
         }
@@ -88,7 +91,7 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
     /// Takes up to `wanted` of the simulations that are left.
     #[inline(always)]
     pub fn claim(&self, wanted: usize) -> usize {
-        if self.is_stopped() || self.is_full.load(Relaxed) {
+        if self.is_stopped() || self.is_paused.load(Relaxed) {
             return 0;
         }
         let take = |left: u64| Some(left.saturating_sub(wanted as u64));
@@ -106,9 +109,20 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
         let grow = |nodes: usize| (nodes < self.most_nodes).then_some(nodes + 1);
         if self.nodes.fetch_update(Relaxed, Relaxed, grow).is_err() {
             self.is_full.store(true, Relaxed);
+            self.pause();
             return None;
         }
         self.tree.allocate()
+    }
+
+    pub fn pause(&self) {
+        self.is_paused.store(true, Relaxed);
+    }
+
+    /// Ends a pause, and says whether the tree is full.
+    pub fn resume(&self) -> bool {
+        self.is_paused.store(false, Relaxed);
+        self.is_full.swap(false, Relaxed)
     }
 
     pub fn stop(&self) {

@@ -24,6 +24,7 @@ pub trait Supervisor {
 pub struct Watch<'a, const N: usize, E> {
     run: &'a Run<'a, N, E>,
     watcher: &'a mut dyn Watcher,
+    threads: usize,
     looks: u32,
     reported_at: Duration,
     weighed_at: Duration,
@@ -31,7 +32,21 @@ pub struct Watch<'a, const N: usize, E> {
 
 impl<'a, const N: usize, E: Edges> Watch<'a, N, E> {
     pub fn new(run: &'a Run<'a, N, E>, watcher: &'a mut dyn Watcher) -> Self {
-        Self { run, watcher, looks: 0, reported_at: Duration::ZERO, weighed_at: Duration::ZERO }
+        let threads = run.root.task.threads;
+        Self {
+            run,
+            watcher,
+            threads,
+            looks: 0,
+            reported_at: Duration::ZERO,
+            weighed_at: Duration::ZERO,
+        }
+    }
+
+    /// How many are to search until the next pause.
+    pub fn settle_threads(&mut self) -> usize {
+        self.threads = self.watcher.threads().unwrap_or(self.threads);
+        self.threads
     }
 
     fn standing(&self, elapsed: Duration) -> Standing {
@@ -63,6 +78,9 @@ impl<const N: usize, E: Edges> Supervisor for Watch<'_, N, E> {
     fn has_enough(&mut self) -> bool {
         let (limits, stopwatch) = (&self.run.root.task.limits, self.run.root.stopwatch);
         let now = stopwatch.elapsed();
+        if self.watcher.threads().is_some_and(|threads| threads != self.threads) {
+            self.run.pause();
+        }
         if self.watcher.interval().is_some_and(|interval| now - self.reported_at >= interval)
             && lock(&self.run.totals).playouts > 0
         {

@@ -5,6 +5,7 @@ use super::report::Restriction;
 use super::tuning::Tuning;
 use crate::board::Color;
 use crate::network::Network;
+use crate::network::service::GameState;
 use crate::rules::Game;
 
 #[derive(Clone, Copy)]
@@ -61,6 +62,13 @@ impl<'a> Task<'a> {
             keep_tree: false,
             tuning,
         }
+    }
+
+    /// The position as a network is shown it.
+    pub fn state<const N: usize>(&self) -> GameState<N> {
+        let state = GameState::of(self.game, self.color).with_doublings(self.doublings);
+        let state = if self.tuning.conservative_pass { state.without_passes() } else { state };
+        if self.tuning.ignores_history { state.without_history() } else { state }
     }
 
     pub(super) fn builds_on_kept_tree(&self) -> bool {

@@ -1,4 +1,4 @@
-//! One search from start to stop, on as many threads as its task has.
+//! One search from start to stop, on as many threads as its task or its watcher gives it.
 
 use rand::SeedableRng;
 
@@ -19,9 +19,10 @@ pub fn simulate<const N: usize, E: Evaluator<N>>(
     watcher: &mut dyn Watcher,
 ) {
     let (task, mut supervisor, mut fewest_visits) = (run.root.task, Watch::new(run, watcher), 2);
-    let fork = |_| (evaluator.fork(), Rng::from_rng(rng));
-    let mut others: Vec<_> = (1..task.threads).map(fork).collect();
+    let mut others = Vec::new();
     loop {
+        let helpers = supervisor.settle_threads().saturating_sub(1);
+        others.resize_with(helpers, || (evaluator.fork(), Rng::from_rng(rng)));
         (task.tuning.host.run_with_helpers)(
             &mut || evaluator.evaluate(&mut Leaves::new(run, Some(&mut supervisor)), rng),
             &mut others.iter_mut().take_while(|_| !run.is_late()).map(|(other, rng)| -> Helper {
@@ -31,6 +32,8 @@ pub fn simulate<const N: usize, E: Evaluator<N>>(
         if run.is_over() {
             return;
         }
-        run.recycle(&mut fewest_visits, &mut || supervisor.is_interrupted());
+        if run.resume() {
+            run.recycle(&mut fewest_visits, &mut || supervisor.is_interrupted());
+        }
     }
 }

@@ -12,6 +12,10 @@ use crate::{network, playout};
 #[derive(Clone)]
 pub struct Tuning {
     pub params: Params,
+    /// Whether to take it that a pass at the root does not end the game, since people would play on.
+    pub conservative_pass: bool,
+    /// Whether a network is shown none of the moves that led to the root.
+    pub ignores_history: bool,
     /// `None` is the built-in ones.
     pub rave_weights: Option<Arc<RaveWeights>>,
     pub playout_backend: playout::Backend,
@@ -23,6 +27,8 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             params: Params::default(),
+            conservative_pass: false,
+            ignores_history: false,
             rave_weights: None,
             playout_backend: playout::Backend::fastest(),
             network_backend: network::Backend::fastest(),
@@ -35,7 +41,9 @@ impl Default for Tuning {
 impl PartialEq for Tuning {
     fn eq(&self, other: &Self) -> bool {
         let weights = |tuning: &Self| tuning.rave_weights.as_ref().map(Arc::as_ptr);
-        self.params == other.params && weights(self) == weights(other)
+        let view =
+            |tuning: &Self| (tuning.params, tuning.conservative_pass, tuning.ignores_history);
+        view(self) == view(other) && weights(self) == weights(other)
     }
 }
 

@@ -33,7 +33,7 @@ pub enum Error {
     Handicap(usize),
     #[error("GM[{0}] is another game; Go is GM[1]")]
     OtherGame(String),
-    #[error("the board size SZ[{0}] is not supported; boards are square, from 2 to 19")]
+    #[error("the board size SZ[{0}] is not supported; each side is from 2 to 19")]
     Size(String),
     #[error("the komi KM[{0}] is not a number")]
     Komi(String),

@@ -109,7 +109,7 @@ pub struct MainLine {
 impl MainLine {
     pub fn new<'a>(record: impl Into<Record<'a>>, terms: Terms) -> Result<Self, Error> {
         let record = record.into();
-        let size = record.size(terms)?;
+        let size = record.size()?;
         let mut line = Self {
             start: Game::new(size, 0.0, Rules::SIMPLE),
             handicap_moves: Vec::new(),

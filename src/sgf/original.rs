@@ -107,9 +107,9 @@ impl Original {
         }
         file.promote(last);
 
-        let terms = Terms { takes_rectangles: true, ..Terms::default() };
         let read = |file: &Collection| {
-            let loaded = MainLine::new(file, terms).and_then(|line| line.replay(None)).ok()?;
+            let loaded =
+                MainLine::new(file, Terms::default()).and_then(|line| line.replay(None)).ok()?;
             let is_same = loaded.game.position().same_stones(game.position())
                 && loaded.game.handicap() == game.handicap();
             is_same.then_some(loaded.to_move)

@@ -2,7 +2,7 @@
 
 use super::record::Record;
 use super::tree::Node;
-use crate::rules::{Counting, HandicapBonus, KoRule, Rules};
+use crate::rules::{Counting, HandicapBonus, KoRule, Rules, Tax};
 
 /// A property of our own, for rules that `RU` can only come near.
 const EXACT_RULES: &str = "KOSUMIRU";
@@ -18,6 +18,12 @@ impl Record<'_> {
 }
 
 fn read_rules(text: &str) -> Option<Rules> {
+    let by_katago = || Rules::from_katago_text(text).ok().map(|(rules, _)| rules);
+    let spelled_out = || every_rule_set().find(|&rules| rules_text(rules) == text);
+    read_name(text).or_else(by_katago).or_else(spelled_out)
+}
+
+fn read_name(text: &str) -> Option<Rules> {
     let name = text.to_lowercase().replace('/', "-");
     let name = match name.trim_end_matches(" rules") {
         "jp" | "japan" | "ja" => "japanese",
@@ -29,9 +35,7 @@ fn read_rules(text: &str) -> Option<Rules> {
         }
         other => other,
     };
-    let by_katago = || Rules::from_katago_text(text).map(|nearest| nearest.rules);
-    let spelled_out = || every_rule_set().find(|&rules| rules_text(rules) == text);
-    name.parse().ok().or_else(by_katago).or_else(spelled_out)
+    name.parse().ok()
 }
 
 /// Other programs know these few names, and count a game with any other as Japanese.
@@ -54,7 +58,8 @@ impl Node {
 
 /// The usual name, or each rule of a mixture that has none.
 pub(super) fn rules_text(rules: Rules) -> String {
-    if let Some(name) = rules.name() {
+    // In a record, `goe` stands for Ing's own rules, which differ from KataGo's of that name.
+    if let Some(name) = rules.name().filter(|&name| read_name(name) == Some(rules)) {
         return name.to_owned();
     }
     let ko = match rules.ko {
@@ -70,15 +75,27 @@ pub(super) fn rules_text(rules: Rules) -> String {
         HandicapBonus::NMinusOne => "n-1",
     };
     let dead = if rules.removes_dead { "removed" } else { "stay" };
-    format!("ko={ko} counting={counting} suicide={suicide} handicap={bonus} dead={dead}")
+    let tax = match rules.tax {
+        usual if usual == rules.counting.usual_tax() => "",
+        Tax::None => " tax=none",
+        Tax::Seki => " tax=seki",
+        Tax::All => " tax=all",
+    };
+    let button = if rules.has_button { " button=yes" } else { "" };
+    format!(
+        "ko={ko} counting={counting} suicide={suicide} handicap={bonus} dead={dead}{tax}{button}"
+    )
 }
 
 pub(super) fn every_rule_set() -> impl Iterator<Item = Rules> {
-    (0..72).map(|n| Rules {
+    (0..432).map(|n| Rules {
         suicide: n % 2 == 1,
         removes_dead: n / 2 % 2 == 1,
         counting: [Counting::Area, Counting::Territory][n / 4 % 2],
         ko: [KoRule::Simple, KoRule::Positional, KoRule::Situational][n / 8 % 3],
-        handicap_bonus: [HandicapBonus::Zero, HandicapBonus::N, HandicapBonus::NMinusOne][n / 24],
+        handicap_bonus: [HandicapBonus::Zero, HandicapBonus::N, HandicapBonus::NMinusOne]
+            [n / 24 % 3],
+        tax: [Tax::None, Tax::Seki, Tax::All][n / 72 % 3],
+        has_button: n / 216 == 1,
     })
 }

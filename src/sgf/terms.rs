@@ -27,7 +27,6 @@ pub struct Terms {
     pub default_rules: Option<Rules>,
     /// The komi of an even game that gives none, in place of [`Game::usual_komi`].
     pub default_komi: Option<f64>,
-    pub takes_rectangles: bool,
 }
 
 impl Terms {
@@ -82,13 +81,12 @@ impl Collection {
 }
 
 impl Record<'_> {
-    pub(super) fn size(&self, terms: Terms) -> Result<Size, Error> {
+    pub(super) fn size(&self) -> Result<Size, Error> {
         if let Some(other) = self.game_info("GM").filter(|game| game.parse() != Ok(1)) {
             return Err(Error::OtherGame(excerpt(&other)));
         }
         let Some(text) = self.game_info("SZ") else { return Ok(Size::MAX) };
-        let size = read_size(&text).filter(|size| size.is_square() || terms.takes_rectangles);
-        size.ok_or_else(|| Error::Size(excerpt(&text)))
+        text.parse().map_err(|_| Error::Size(excerpt(&text)))
     }
 
     /// Gives `game` its rules and its komi.
@@ -150,9 +148,4 @@ impl Record<'_> {
             [2.75, 3.25, 3.75].contains(&komi) || (is_fox && is_hundredths && komi == 3.5);
         Some(if is_stones { 2.0 * komi } else { komi })
     }
-}
-
-fn read_size(text: &str) -> Option<Size> {
-    let (columns, rows) = text.split_once([':', 'x']).unwrap_or((text, text));
-    Size::rectangle(columns.trim().parse().ok()?, rows.trim().parse().ok()?)
 }

@@ -162,7 +162,7 @@ fn a_refusal_names_its_cause() {
         ("", "not SGF"),
         ("just (some) words", "not SGF"),
         ("(;GM[3])", "another game"),
-        ("(;SZ[9:13])", "SZ[9:13]"),
+        ("(;SZ[9:21])", "SZ[9:21]"),
         ("(;SZ[25])", "SZ[25]"),
         ("(;KM[nan])", "KM[nan]"),
         ("(;KM[1e999])", "KM[1e999]"),
@@ -215,7 +215,8 @@ fn large_trees_load_and_print_and_the_limits_refuse() {
 fn saved_games_load_back_the_same() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for rules in rule_names::every_rule_set() {
-        let size = Size::new(random.random_range(2..=19)).unwrap();
+        let [width, height] = [(); 2].map(|()| random.random_range(2..=19));
+        let size = Size::rectangle(width, height).unwrap();
         let komi = *[6.5, 0.0, -7.0, 3.75, 375.0, 0.1].choose(&mut random).unwrap();
         let mut played = Game::new(size, komi, rules);
         if let Ok(stones) = fixed_handicap(size, random.random_range(0..6)) {
@@ -402,9 +403,7 @@ fn a_rectangle_is_written_and_read_back() {
     played.play(White, at("N1").into()).unwrap();
     let text = played.to_sgf();
     assert!(text.contains("SZ[13:7]") && text.contains("W[mg]"), "{text}");
-    let read = |text: &str| {
-        MainLine::new(&parsed(text), Terms { takes_rectangles: true, ..Terms::default() })
-    };
+    let read = |text: &str| MainLine::new(&parsed(text), Terms::default());
     assert_eq!(read(&text).unwrap().replay(None).unwrap().game, played);
     assert!(read("(;SZ[13:7];B[ah])").unwrap_err().to_string().contains("13x7 board"));
 }

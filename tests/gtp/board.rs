@@ -35,7 +35,7 @@ fn bad_arguments_are_named_and_change_nothing() {
         ("play w I5", "'I5'"),
         ("play w resign", "'resign'"),
         ("play w C3 C4", "'C4'"),
-        ("boardsize 9 13", "'13'"),
+        ("boardsize 9 13 7", "'7'"),
         ("boardsize -9", "'-9'"),
         ("boardsize 4294967305", "'4294967305'"),
         ("komi nan", "'nan'"),

@@ -76,12 +76,12 @@ fn rules_that_cannot_be_played_are_refused_whole() {
     let mut gtp = Gtp::start("");
     let before = gtp.ok("kata-get-rules");
     for (rules, named) in [
-        ("ing", "the rule sets are"),
+        ("chess", "the rule sets are"),
         (r#"{"ko":"POSITIONAL""#, "bad JSON"),
         (r#"{"ko":"POSITIONAL","suicide":1}"#, "suicide is true or false"),
         (r#"{"ko":"SPIGHT"}"#, "ko is one of"),
-        (r#"{"suicide":true,"tax":"SEKI"}"#, "tax is"),
-        (r#"{"hasButton":true}"#, "button"),
+        (r#"{"suicide":true,"tax":"SOME"}"#, "tax is"),
+        (r#"{"hasButton":true,"scoring":"TERRITORY"}"#, "button"),
         (r#"{"a\n\nb":1}"#, "no field"),
     ] {
         assert!(gtp.refusal(&format!("kata-set-rules {rules}")).contains(named), "{rules}");

@@ -5,6 +5,8 @@ use std::sync::{Arc, LazyLock};
 use serde::Deserialize;
 
 use super::scale::Rank;
+use crate::board::{Move, Symmetry};
+use crate::network::service::{Evaluation, GameState, Worker};
 
 /// A way to choose moves.
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
@@ -19,6 +21,43 @@ pub struct Manner {
     pub insight: f32,
     /// From two on, a search of this size chooses the move.
     pub visits: f32,
+}
+
+impl Manner {
+    /// A move that is less likely than the likeliest by more than this, as a logarithm, is never
+    /// played. People's rarest moves are slips of the hand.
+    const RAREST: f32 = 4.5;
+
+    /// In proportion to how often it plays each move, given the network's own logit and people's.
+    pub fn weights(self, logits: &[(f32, f32)]) -> Vec<f32> {
+        let blend = |&(own, people): &(f32, f32), insight: f32| people + insight * (own - people);
+        // With no leaning to mistakes, so that those stay among the ones that people make.
+        let plausibility = |it| blend(it, self.insight.max(0.0));
+        let least = logits.iter().map(plausibility).fold(f32::MIN, f32::max) - Self::RAREST;
+        let kept = |it| (plausibility(it) > least).then(|| blend(it, self.insight));
+        let top = logits.iter().filter_map(kept).fold(f32::MIN, f32::max);
+        let weight = |logit: f32| ((logit - top) / self.temperature).exp();
+        logits.iter().map(|it| kept(it).map_or(0.0, weight)).collect()
+    }
+
+    /// The network's evaluation, with the logits of this manner of play before any search. People's
+    /// records say little of when to pass, so a pass keeps the network's own share.
+    pub fn evaluate(
+        self,
+        worker: &mut Worker,
+        state: &GameState,
+        view: Symmetry,
+    ) -> Option<Evaluation> {
+        let (mut own, people) = worker.imitate(state, view, self.imitates)?;
+        let passing = own.policy().last()?.1;
+        let stones = own.moves.iter().zip(&people).filter(|((mv, _), _)| *mv != Move::Pass);
+        let weights = self.weights(&stones.map(|(a, b)| (a.1, b.1)).collect::<Vec<_>>());
+        let scale = (1.0 - passing) / weights.iter().sum::<f32>();
+        let shares = weights.into_iter().map(|weight| weight * scale).chain([passing]);
+        own.moves.iter_mut().zip(shares).for_each(|((_, logit), share)| *logit = share.ln());
+        own.optimistic.clear();
+        Some(own)
+    }
 }
 
 /// At least two manners, from the weakest up.

@@ -16,10 +16,8 @@ use crate::network::service::{Evaluation, GameState, Worker};
 use crate::playout::{Rng, Start};
 use crate::search::{Limits, Report, Search, Task, Watcher};
 
-/// A move that is less likely than the likeliest by more than this, as a logarithm, is never played.
-/// People's rarest moves are slips of the hand.
-const RAREST: f32 = 4.5;
-/// By the same measure: the network's own policy sees a move as worth playing, or as called for.
+/// Within this of the likeliest, as a logarithm, the network's own policy sees a move as worth
+/// playing, or as called for.
 const WORTHWHILE: f32 = 4.0;
 const CALLED_FOR: f32 = 0.7;
 /// The points that a pass may seem to lose, from the network's noise.
@@ -49,14 +47,8 @@ pub fn imitate(
     let top = own.moves.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
     let stones = own.moves.iter().zip(&people).filter_map(|(&(mv, logit), &(_, human))| {
         let point = mv.point().filter(|&at| sensible.contains(at) && permits(mv))?;
-        let [blend, plausibility] =
-            [manner.insight, manner.insight.max(0.0)].map(|it| human + it * (logit - human));
-        game.makes_new_position(color, point).then_some(Choice {
-            mv,
-            blend,
-            plausibility,
-            doubt: top - logit,
-        })
+        let choice = Choice { mv, logits: (logit, human), doubt: top - logit };
+        game.makes_new_position(color, point).then_some(choice)
     });
     let mut choices: Vec<Choice> = stones.collect();
 
@@ -86,21 +78,17 @@ pub fn imitate(
         }
     }
 
-    let likeliest = choices.iter().fold(f32::MIN, |top, it| top.max(it.plausibility));
-    choices.retain(|it| it.plausibility > likeliest - RAREST);
-    let likeliest = choices.iter().fold(f32::MIN, |top, it| top.max(it.blend));
-    let chosen =
-        choices.choose_weighted(rng, |it| ((it.blend - likeliest) / manner.temperature).exp());
-    report.candidates = vec![report.unsearched(chosen.map_or(Move::Pass, |it| it.mv))];
+    let weights = manner.weights(&choices.iter().map(|it| it.logits).collect::<Vec<_>>());
+    let weighted: Vec<_> = choices.iter().map(|it| it.mv).zip(weights).collect();
+    let chosen = weighted.choose_weighted(rng, |(_, weight)| *weight);
+    report.candidates = vec![report.unsearched(chosen.map_or(Move::Pass, |(mv, _)| *mv))];
     Some(report)
 }
 
 struct Choice {
     mv: Move,
-    /// Its logit, for this manner of play.
-    blend: f32,
-    /// The same without a leaning to mistakes, so that those stay among the ones that people make.
-    plausibility: f32,
+    /// The network's own, and people's.
+    logits: (f32, f32),
     /// How far the network's own logit for it is below its highest.
     doubt: f32,
 }

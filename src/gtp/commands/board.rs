@@ -8,8 +8,11 @@ use kosumi::board::{Bitboard, ByColor, Color, Move, Point, Size};
 use kosumi::rules::{Game, Position};
 
 pub fn boardsize(session: &mut Session, args: Args) -> Reply {
-    let size = Size::new(args.exactly::<Int>()?.count()).ok_or(Failure::UnacceptableSize)?;
-    empty_board(session, size)
+    // KataGo also reads `9:13`.
+    let text = args.text().replacen(':', " ", 1);
+    let (width, height) = Args::new(&text).exactly::<(Int, Option<Int>)>()?;
+    let size = Size::rectangle(width.count(), height.unwrap_or(width).count());
+    empty_board(session, size.ok_or(Failure::UnacceptableSize)?)
 }
 
 pub fn clear_board(session: &mut Session, args: Args) -> Reply {

@@ -4,14 +4,14 @@ use crate::gtp::args::Args;
 use crate::gtp::output::{Reply, joined};
 use crate::gtp::session::Session;
 use kosumi::board::{Color, Move, Point};
-use kosumi::rules::{Game, fixed_handicap};
+use kosumi::rules::{Game, star_points};
 
 pub fn showboard(session: &mut Session, args: Args) -> Reply {
     args.end()?;
     let game = &session.engine.game;
-    let side = game.size().side();
-    let letters = format!("   {}", joined((0..side).map(Point::column_letter), " "));
-    let rows = joined((0..side).rev().map(|row| draw_row(game, row)), "\n");
+    let size = game.size();
+    let letters = format!("   {}", joined((0..size.width()).map(Point::column_letter), " "));
+    let rows = joined((0..size.height()).rev().map(|row| draw_row(game, row)), "\n");
     let assumed = session.original.as_ref().and_then(|it| it.assumed(game).notice());
     let (summary, assumed) = (summary(game, session.to_move()), assumed.unwrap_or_default());
     Ok(format!("\n{letters}\n{rows}\n{letters}\n{summary}\n{assumed}"))
@@ -19,24 +19,23 @@ pub fn showboard(session: &mut Session, args: Args) -> Reply {
 
 /// Brackets stand around the last stone, in place of the spaces.
 fn draw_row(game: &Game, row: usize) -> String {
-    let side = game.size().side();
+    let width = game.size().width();
     let last = game.last_move().and_then(Move::point).filter(|last| last.row() == row);
     let gap_before = |column: usize| match last {
         Some(last) if last.column() == column => '(',
         Some(last) if last.column() + 1 == column => ')',
         _ => ' ',
     };
-    let star_count = if side < 15 { 5 } else { 9 };
-    let stars = fixed_handicap(game.size(), star_count).or(fixed_handicap(game.size(), 4));
+    let stars = star_points(game.size());
     let mark = |point: Point| match game.color_at(point) {
         Some(Color::Black) => 'X',
         Some(Color::White) => 'O',
-        None if stars.as_ref().is_ok_and(|stars| stars.contains(&point)) => '+',
+        None if stars.contains(&point) => '+',
         None => '.',
     };
     let marks: String =
-        (0..side).flat_map(|column| [gap_before(column), mark(Point::new(column, row))]).collect();
-    format!("{number:2}{marks}{}{number}", gap_before(side), number = row + 1)
+        (0..width).flat_map(|column| [gap_before(column), mark(Point::new(column, row))]).collect();
+    format!("{number:2}{marks}{}{number}", gap_before(width), number = row + 1)
 }
 
 fn summary(game: &Game, to_move: Color) -> String {

@@ -4,7 +4,7 @@ use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
 use crate::gtp::output::{DONE, Reply};
 use crate::gtp::session::Session;
-use kosumi::rules::{Nearest, Rules, UnknownRules};
+use kosumi::rules::Rules;
 
 pub fn kgs_rules(session: &mut Session, mut args: Args) -> Reply {
     let name = args.required("chinese, japanese, aga or new_zealand")?;
@@ -13,16 +13,23 @@ pub fn kgs_rules(session: &mut Session, mut args: Args) -> Reply {
     choose(session, if rules == Rules::CHINESE { Rules::CHINESE_KGS } else { rules })
 }
 
-pub fn set_rules(session: &mut Session, mut args: Args) -> Reply {
-    if args.text().starts_with('{') {
-        let fields =
-            serde_json::from_str(args.text()).map_err(|error| format!("bad JSON: {error}"));
-        let nearest = fields.and_then(|it| session.engine.game.rules().with_katago_fields(&it));
-        return choose(session, exactly(nearest.map_err(Failure::Rules)?)?);
+pub fn set_rules(session: &mut Session, args: Args) -> Reply {
+    if args.is_empty() {
+        return Err(Failure::Syntax("expected the name of a rule set or a JSON object".into()));
     }
-    let name = args.required("the name of a rule set or a JSON object")?;
+    if !args.text().starts_with('{') {
+        return choose(session, named(args.text())?);
+    }
+    let fields = serde_json::from_str(args.text()).map_err(|error| format!("bad JSON: {error}"));
+    let rules = fields.and_then(|it| session.engine.game.rules().with_katago_fields(&it));
+    choose(session, rules.map_err(Failure::Rules)?)
+}
+
+pub fn set_rule(session: &mut Session, mut args: Args) -> Reply {
+    let (key, value) = (args.required("a field of the rules")?, args.required("its value")?);
     args.end()?;
-    choose(session, named(name)?)
+    let rules = session.engine.game.rules().with_katago_field(key, value);
+    choose(session, rules.map_err(Failure::Rules)?)
 }
 
 pub fn get_rules(session: &mut Session, args: Args) -> Reply {
@@ -31,12 +38,7 @@ pub fn get_rules(session: &mut Session, args: Args) -> Reply {
 }
 
 fn named(name: &str) -> Result<Rules, Failure> {
-    exactly(Rules::from_katago_text(name).ok_or_else(|| Failure::Rules(UnknownRules.to_string()))?)
-}
-
-/// A game must not be played under other rules than its controller thinks.
-fn exactly(nearest: Nearest) -> Result<Rules, Failure> {
-    nearest.difference.map_or(Ok(nearest.rules), |why| Err(Failure::Rules(why.into())))
+    Ok(Rules::from_katago_text(name).map_err(Failure::Rules)?.0)
 }
 
 fn choose(session: &mut Session, rules: Rules) -> Reply {

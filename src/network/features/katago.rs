@@ -1,11 +1,11 @@
 //! What KataGo's networks are shown of a position: its input features of version 7.
 //!
-//! Those of the encore and of a button stay zero, as our games have none.
+//! Those of the encore stay zero, as our games have none.
 
 use super::input::Input;
-use crate::board::{Bitboard, Color, Move, Point, Symmetry};
+use crate::board::{Bitboard, ByColor, Color, Move, Point, Symmetry};
 use crate::network::game_state::{GameState, parity_shift};
-use crate::rules::{Counting, KoRule, Position};
+use crate::rules::{Button, Counting, KoRule, Position, Tax};
 use crate::tactics::{LadderStyle, Ladders, proven_areas};
 
 pub const PLANES: usize = 22;
@@ -31,8 +31,10 @@ mod global {
     pub const SUICIDE: usize = 8;
     pub const TERRITORY: usize = 9;
     pub const SEKI_TAX: usize = 10;
+    pub const GROUP_TAX: usize = 11;
     pub const PASS_ENDS_PHASE: usize = 14;
     pub const DOUBLINGS: usize = 15;
+    pub const BUTTON: usize = 17;
     pub const PARITY: usize = 18;
 }
 
@@ -66,12 +68,30 @@ fn shown_history<const N: usize>(state: &GameState<N>) -> Vec<Move> {
         turn.filter(|(color, _)| *color == mover).map(|(_, mv)| mv)
     };
     let history: Vec<Move> = state.history.iter().zip(movers).map_while(in_turn).collect();
+    if state.passes > 0 && !may_see_the_end(state) { Vec::new() } else { history }
+}
+
+/// Whether the network is told that a pass now ends the game.
+fn may_see_the_end<const N: usize>(state: &GameState<N>) -> bool {
     let rules = state.terms.rules;
-    match history[..] {
-        [Move::Pass, Move::Pass, ..] => Vec::new(),
-        [Move::Pass, ..] if rules.removes_dead && rules.counting == Counting::Area => Vec::new(),
-        _ => history,
+    let is_in_turn = state.history[0].is_none_or(|(color, _)| color != state.to_move);
+    state.passes == 1 && is_in_turn && !(rules.removes_dead && rules.counting == Counting::Area)
+}
+
+/// Each side's area. Under a tax, a group with a neutral liberty or a chain in atari has only its
+/// stones.
+fn shown_areas<const N: usize>(state: &GameState<N>, suicide: bool) -> ByColor<Bitboard<N>> {
+    let (position, areas) = (&state.position, proven_areas(&state.position, suicide));
+    if state.terms.rules.tax == Tax::None {
+        return areas;
     }
+    let neutral = position.empty() - areas[Color::Black] - areas[Color::White];
+    ByColor::from_fn(|color| {
+        let (area, stones) = (areas[color], position.stones(color));
+        let in_atari = stones.components().filter(|&it| position.liberties(it).count() == 1);
+        let weak = in_atari.fold(neutral.neighbours(), |all, chain| all | chain);
+        area - ((weak & area).flood(area) - stones)
+    })
 }
 
 fn planes<const N: usize>(
@@ -103,7 +123,7 @@ fn planes<const N: usize>(
     }
     planes[plane::LADDER_STARTS] = ladders.starts[to_move];
     if rules.counting == Counting::Area {
-        let areas = proven_areas(position, rules.suicide || assumes_suicide);
+        let areas = shown_areas(state, rules.suicide || assumes_suicide);
         planes[plane::AREAS..][..2].copy_from_slice(&[areas[to_move], areas[!to_move]]);
     }
     planes
@@ -116,12 +136,13 @@ fn globals<const N: usize>(state: &GameState<N>, history: &[Move]) -> [f32; GLOB
     for (back, &mv) in history.iter().enumerate() {
         globals[global::PASSES + back] = f32::from(mv == Move::Pass);
     }
-    globals[global::PASS_ENDS_PHASE] = globals[global::PASSES];
+    globals[global::PASS_ENDS_PHASE] = f32::from(may_see_the_end(state));
 
     // KataGo counts territory as area, with each stone costing its player a point.
     let for_stones = if by_territory { state.stone_balance as f32 } else { 0.0 };
     let most = area as f32 + POINTS_PER_UNIT;
-    let komi = (-state.to_move.sign() * (state.terms.compensation + for_stones)).clamp(-most, most);
+    let for_white = state.terms.compensation + for_stones - state.button.lead();
+    let komi = (-state.to_move.sign() * for_white).clamp(-most, most);
     globals[global::KOMI] = komi / POINTS_PER_UNIT;
     globals[global::PARITY] = if by_territory { 0.0 } else { parity_shift(komi, area) };
 
@@ -135,6 +156,8 @@ fn globals<const N: usize>(state: &GameState<N>, history: &[Move]) -> [f32; GLOB
         .copy_from_slice(&[f32::from(doublings != 0.0), doublings / 2.0]);
     globals[global::SUICIDE] = f32::from(rules.suicide);
     globals[global::TERRITORY] = f32::from(by_territory);
-    globals[global::SEKI_TAX] = f32::from(by_territory);
+    globals[global::SEKI_TAX] = f32::from(rules.tax != Tax::None);
+    globals[global::GROUP_TAX] = f32::from(rules.tax == Tax::All);
+    globals[global::BUTTON] = f32::from(state.button == Button::Free);
     globals
 }

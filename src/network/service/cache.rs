@@ -11,7 +11,7 @@ use crate::board::{Color, Move, Size, Symmetry, fingerprint, location_count, wit
 use crate::host::lock;
 use crate::network::Network;
 use crate::network::game_state::GameState;
-use crate::rules::Counting;
+use crate::rules::{Button, Counting, Tax};
 
 /// More would take longer to set up than a short search gains from them.
 const MOST_SLOTS: usize = 1 << 16;
@@ -68,8 +68,12 @@ impl Cache {
         let GameState { position, to_move, terms, .. } = state;
         let sets = [position.stones(*to_move), position.stones(!*to_move), position.ko(*to_move)];
         let recent = state.recent().map(|point| point.into_iter().collect());
+        let rare = rare_facts(state);
         if !self.has_long_keys {
-            return Key(fingerprint(&[sets[0], sets[1], sets[2], recent[0], recent[1]], &[]));
+            // Only these rules change what such a network's answer is made into.
+            let rare = rare.filter(|_| terms.rules.has_button || terms.rules.tax == Tax::All);
+            let sets = [sets[0], sets[1], sets[2], recent[0], recent[1]];
+            return Key(fingerprint(&sets, rare.as_slice()));
         }
         let number = |turn: Option<(Color, Move)>| {
             turn.map_or(0, |(color, mv)| {
@@ -80,7 +84,8 @@ impl Cache {
         let rules = terms.rules;
         let by_territory = rules.counting == Counting::Territory;
         let facts = [
-            state.history.into_iter().fold(*to_move as u64, |all, turn| all << 10 | number(turn)),
+            state.history.into_iter().fold(*to_move as u64, |all, turn| all << 10 | number(turn))
+                ^ rare.unwrap_or(0) << 52,
             u64::from(terms.compensation.to_bits()) << 32 | u64::from(terms.komi_on_area.to_bits()),
             [rules.ko as u8, by_territory.into(), rules.suicide.into(), rules.removes_dead.into()]
                 .into_iter()
@@ -114,4 +119,17 @@ impl Cache {
     pub fn note_pace(&self, time: Duration) {
         self.nanoseconds_per_pass.store(time.as_nanos() as u64, Relaxed);
     }
+}
+
+/// The tax, the button and the passes, unless the counting and the latest moves tell them.
+fn rare_facts<const N: usize>(state: &GameState<N>) -> Option<u64> {
+    let rules = state.terms.rules;
+    let button = match state.button {
+        Button::Absent => 0,
+        Button::Free => 1,
+        Button::TakenBy(color) => 2 + u64::from(color == state.to_move),
+    };
+    let has_unseen_pass = state.passes > 0 && state.history[0].is_none();
+    (rules.has_button || rules.tax != rules.counting.usual_tax() || has_unseen_pass)
+        .then_some(1 << 6 | (rules.tax as u64) << 4 | button << 2 | u64::from(state.passes))
 }

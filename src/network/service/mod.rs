@@ -9,6 +9,7 @@ mod prediction;
 mod predictor;
 #[cfg(test)]
 mod tests;
+mod untold_rules;
 mod worker;
 
 use std::sync::{Arc, Mutex};
@@ -24,20 +25,25 @@ use super::{Backend, Network};
 use crate::board::Size;
 use crate::host::lock;
 use cache::Cache;
-use worker::IdleExecutors;
+use worker::Executors;
 
 /// Keeps what is costly to make again: the executors with their buffers, and the cache of the
 /// network that searched last. Its clones share those.
 #[derive(Clone, Default)]
 pub struct Service {
-    idle: IdleExecutors,
+    executors: Executors,
     cache: Arc<Mutex<Option<Arc<Cache>>>>,
 }
 
 impl Service {
     /// For one thread. Its executor comes back to the service when it is dropped.
     pub fn worker<'a>(&self, network: &'a Network, size: Size, backend: Backend) -> Worker<'a> {
-        Worker::new(&self.idle, network, size, backend)
+        Worker::new(&self.executors, network, size, backend)
+    }
+
+    /// The positions that its workers have evaluated, and in how many batches.
+    pub fn usage(&self) -> (u64, u64) {
+        self.executors.usage()
     }
 
     /// For the first thread of a search, with a cache of at most about `cache_bytes`. Below the

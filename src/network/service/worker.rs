@@ -1,7 +1,10 @@
 //! One thread's use of a network.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
+use super::untold_rules::make_up_for;
 use crate::board::{Move, Size, Symmetry};
 use crate::host::{Host, lock};
 use crate::network::evaluation::Evaluation;
@@ -10,12 +13,28 @@ use crate::network::game_state::GameState;
 use crate::network::ops::Team;
 use crate::network::{Backend, Network, Precision};
 
+/// What the workers of one service share.
 #[derive(Clone, Default)]
-pub struct IdleExecutors(Arc<Mutex<Vec<Executor>>>);
+pub struct Executors {
+    idle: Arc<Mutex<Vec<Executor>>>,
+    positions: Arc<AtomicU64>,
+    batches: Arc<AtomicU64>,
+}
+
+impl Executors {
+    pub fn usage(&self) -> (u64, u64) {
+        (self.positions.load(Relaxed), self.batches.load(Relaxed))
+    }
+
+    fn note_batch(&self, positions: usize) {
+        self.positions.fetch_add(positions as u64, Relaxed);
+        self.batches.fetch_add(u64::from(positions > 0), Relaxed);
+    }
+}
 
 /// Evaluates positions of one size.
 pub struct Worker<'a> {
-    home: IdleExecutors,
+    home: Executors,
     network: &'a Network,
     size: Size,
     backend: Backend,
@@ -25,12 +44,12 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(
-        home: &IdleExecutors,
+        home: &Executors,
         network: &'a Network,
         size: Size,
         backend: Backend,
     ) -> Self {
-        let mut idle = lock(&home.0);
+        let mut idle = lock(&home.idle);
         let fits = |it: &Executor| it.size() == size && it.runs(&network.0, backend);
         let executor = match idle.iter().position(fits) {
             Some(place) => idle.swap_remove(place),
@@ -72,7 +91,10 @@ impl<'a> Worker<'a> {
 
     /// Shows the network the board as seen through `view`, one of the size's symmetries.
     pub fn evaluate<const N: usize>(&mut self, state: &GameState<N>, view: Symmetry) -> Evaluation {
-        self.executor().evaluate(state, view)
+        let mut evaluation = self.executor().evaluate(state, view);
+        make_up_for(self.network, state, &mut evaluation);
+        self.home.note_batch(1);
+        evaluation
     }
 
     /// One evaluation for each state, or none at all if it was interrupted.
@@ -81,7 +103,12 @@ impl<'a> Worker<'a> {
         states: &[(&GameState<N>, Symmetry)],
         interrupt: Interrupt,
     ) -> Vec<Evaluation> {
-        self.executor().evaluate_batch(states, interrupt)
+        let mut evaluations = self.executor().evaluate_batch(states, interrupt);
+        for ((state, _), evaluation) in states.iter().zip(&mut evaluations) {
+            make_up_for(self.network, state, evaluation);
+        }
+        self.home.note_batch(evaluations.len());
+        evaluations
     }
 
     /// An evaluation, and the logits of its moves for a person this many stones above 1 dan. There
@@ -104,6 +131,6 @@ impl<'a> Worker<'a> {
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
         self.executor().set_team(Team::ALONE);
-        lock(&self.home.0).extend(self.executor.take());
+        lock(&self.home.idle).extend(self.executor.take());
     }
 }

@@ -7,8 +7,8 @@ use ratatui::style::{Color as Ink, Style};
 use super::grid::{Grid, Scale};
 use super::theme::{CURSOR, HINT, RING, Theme, WOOD, stone_ink};
 use crate::play::session::Session;
-use kosumi::board::{Color, Move, Point, Size};
-use kosumi::rules::fixed_handicap;
+use kosumi::board::{Color, Move, Point};
+use kosumi::rules::star_points;
 
 /// A stone in block characters, centred on its point. The lowest row is drawn inverted, since
 /// only the lower blocks come in eighths in every font.
@@ -50,9 +50,9 @@ impl BoardView<'_> {
     }
 
     fn draw_lines(&self, buffer: &mut Buffer) {
-        let last = self.grid.size.side() - 1;
+        let (right, top) = (self.grid.size.width() - 1, self.grid.size.height() - 1);
         let (first, end) =
-            (self.grid.cell(Point::new(0, last)), self.grid.cell(Point::new(last, 0)));
+            (self.grid.cell(Point::new(0, top)), self.grid.cell(Point::new(right, 0)));
         let (across, down) = self.grid.scale.pitch();
         let third = |at, first, end| usize::from(at > first) + usize::from(at == end);
         for y in first.y..=end.y {
@@ -75,14 +75,17 @@ impl BoardView<'_> {
         let area = self.grid.area;
         let lit = self.theme.mark(CURSOR).not_dim();
         let style = |is_lit| if is_lit { lit } else { self.theme.label() };
-        for index in 0..self.grid.size.side() {
-            let Position { x, y } = self.grid.cell(Point::new(index, index));
+        for index in 0..self.grid.size.width() {
+            let x = self.grid.cell(Point::new(index, 0)).x;
             let letter = Point::column_letter(index).to_string();
             let column_style = style(self.cursor.is_some_and(|point| point.column() == index));
             buffer.set_string(x, area.y, &letter, column_style);
             if self.grid.has_footer {
                 buffer.set_string(x, area.bottom() - 1, &letter, column_style);
             }
+        }
+        for index in 0..self.grid.size.height() {
+            let y = self.grid.cell(Point::new(0, index)).y;
             let row_style = style(self.cursor.is_some_and(|point| point.row() == index));
             buffer.set_string(area.x + 1, y, format!("{:>2}", index + 1), row_style);
             buffer.set_string(area.right() - 3, y, (index + 1).to_string(), row_style);
@@ -96,7 +99,7 @@ impl BoardView<'_> {
         let is_medium = self.grid.scale == Scale::Medium;
         let left = point.column().checked_sub(1).map(|column| Point::new(column, point.row()));
         let left = left.and_then(|left| game.color_at(left));
-        let has_above = is_medium && point.row() + 1 < game.size().side();
+        let has_above = is_medium && point.row() + 1 < game.size().height();
         let above = has_above.then(|| game.color_at(Point::new(point.column(), point.row() + 1)));
         let ink = stone_ink(color);
         let centre = self.grid.cell(point);
@@ -174,9 +177,4 @@ impl BoardView<'_> {
         let cell = &mut buffer[(x.saturating_add_signed(shift), y)];
         cell.set_symbol(glyph).set_style(self.theme.mark(ink).not_dim());
     }
-}
-
-fn star_points(size: Size) -> Vec<Point> {
-    let most = if size.side() < 15 { 5 } else { 9 };
-    fixed_handicap(size, most).or_else(|_| fixed_handicap(size, 4)).unwrap_or_default()
 }

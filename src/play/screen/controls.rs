@@ -173,7 +173,7 @@ impl Dialog {
             Self::New(first) => {
                 let usual = [9, 13, 19].into_iter().filter_map(Size::new);
                 let sizes = [*first].into_iter().chain(usual.filter(|size| size != first));
-                let start = |size| confirm(&format!("{size}×{size}"), Command::New(Some(size)));
+                let start = |size: Size| confirm(&size.dimensions(), Command::New(Some(size)));
                 sizes.map(start).chain([cancel]).collect()
             }
             Self::SaveAs => vec![Button::new("Save", Press::SaveAsTyped), cancel],

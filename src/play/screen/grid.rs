@@ -53,14 +53,14 @@ impl Grid {
     }
 
     fn new(size: Size, scale: Scale, has_footer: bool) -> Self {
-        let gaps = size.side() as u16 - 1;
+        let [columns, rows] = [size.width(), size.height()].map(|lines| lines as u16 - 1);
         let ((across, down), (left, top)) = (scale.pitch(), scale.margin());
-        let height = gaps * down + 2 * top + u16::from(has_footer);
+        let height = rows * down + 2 * top + u16::from(has_footer);
         Self {
             size,
             scale,
             has_footer,
-            area: Rect::new(0, 0, gaps * across + 1 + 2 * left, height),
+            area: Rect::new(0, 0, columns * across + 1 + 2 * left, height),
         }
     }
 
@@ -68,21 +68,21 @@ impl Grid {
         let ((across, down), (left, top)) = (self.scale.pitch(), self.scale.margin());
         Position::new(
             self.area.x + left + point.column() as u16 * across,
-            self.area.y + top + (self.size.side() - 1 - point.row()) as u16 * down,
+            self.area.y + top + (self.size.height() - 1 - point.row()) as u16 * down,
         )
     }
 
     /// The point that a cell belongs to. A cell halfway between two goes to the left or upper one.
     pub fn point_at(&self, cell: Position) -> Option<Point> {
-        let side = self.size.side();
-        let corner = self.cell(Point::new(0, side - 1));
-        let nearest = |at: u16, first: u16, pitch: u16| {
+        let (width, height) = (self.size.width(), self.size.height());
+        let corner = self.cell(Point::new(0, height - 1));
+        let nearest = |at: u16, first: u16, pitch: u16, lines: usize| {
             let index = usize::from(at.saturating_add((pitch - 1) / 2).checked_sub(first)? / pitch);
-            (index < side).then_some(index)
+            (index < lines).then_some(index)
         };
         let (across, down) = self.scale.pitch();
-        let column = nearest(cell.x, corner.x, across)?;
-        Some(Point::new(column, side - 1 - nearest(cell.y, corner.y, down)?))
+        let column = nearest(cell.x, corner.x, across, width)?;
+        Some(Point::new(column, height - 1 - nearest(cell.y, corner.y, down, height)?))
     }
 }
 

@@ -263,12 +263,12 @@ impl Screen {
     }
 
     fn move_cursor(&mut self, right: isize, up: isize) {
-        let last = self.session.game().size().side() - 1;
-        let step = |from: usize, by| from.saturating_add_signed(by).min(last);
+        let size = self.session.game().size();
+        let step = |from: usize, by, lines: usize| from.saturating_add_signed(by).min(lines - 1);
         self.typed.clear();
         self.point_cursor(Point::new(
-            step(self.cursor.column(), right),
-            step(self.cursor.row(), up),
+            step(self.cursor.column(), right, size.width()),
+            step(self.cursor.row(), up, size.height()),
         ));
     }
 
@@ -279,8 +279,8 @@ impl Screen {
     }
 
     fn centre_cursor(&mut self) {
-        let middle = self.session.game().size().side() / 2;
-        self.point_cursor(Point::new(middle, middle));
+        let size = self.session.game().size();
+        self.point_cursor(Point::new(size.width() / 2, size.height() / 2));
         self.shows_cursor = self.session.game().turns().is_empty();
     }
 

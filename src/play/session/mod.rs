@@ -23,7 +23,7 @@ use super::seats::{Opponent, RankChoice, Seats};
 use super::thinker::{Answer, Question, Thinker};
 use kosumi::board::{Bitboard, ByColor, Color, Move, Point, Size};
 use kosumi::engine::{Action, Settings};
-use kosumi::rules::{Counting, Game, Rules, Score, Status, fixed_handicap};
+use kosumi::rules::{Game, Rules, Score, Status, fixed_handicap};
 use kosumi::tactics::effect;
 use state::{End, Lesson};
 
@@ -123,12 +123,7 @@ impl Session {
         let Some(End::Counted(status)) = self.end.filter(|_| !self.is_reviewing()) else {
             return ByColor::default();
         };
-        let cleared = self.game.position().without(status.dead);
-        let neutral = match self.game.rules().counting {
-            Counting::Area => Bitboard::none(),
-            Counting::Territory => cleared.liberties(status.seki).flood(cleared.empty()),
-        };
-        ByColor::from_fn(|color| cleared.territory(color) - neutral)
+        ByColor::from_fn(|color| self.game.territory(color, status))
     }
 
     pub fn score(&self) -> Score {

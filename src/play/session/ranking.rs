@@ -42,7 +42,7 @@ impl Session {
             if !self.game.is_even() {
                 return NextRank::NotEven;
             }
-            let (id, size) = (self.id, self.game.size().side());
+            let (id, size) = (self.id, self.game.size());
             let played = Played { id, rank: rank.to_string(), size, won: winner == person };
             self.progress().add(played).map_or_else(NextRank::NotKept, NextRank::Moved)
         });

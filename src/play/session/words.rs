@@ -43,7 +43,7 @@ impl Session {
     /// Such as "9×9, simple rules".
     pub fn terms(&self) -> String {
         let rules = self.game.rules().name().unwrap_or("custom");
-        format!("{0}×{0}, {rules} rules", self.game.size())
+        format!("{}, {rules} rules", self.game.size().dimensions())
     }
 
     pub fn pairing(&self) -> String {
@@ -142,9 +142,9 @@ impl Session {
         }
     }
 
-    /// Komi with any bonus for a handicap, as a term of White's sum.
+    /// Komi with any bonus for a handicap and the button, as a term of White's sum.
     fn komi(&self) -> String {
-        let komi = self.game.compensation();
+        let komi = self.score().compensation;
         format!("{} {} komi", if komi < 0.0 { '-' } else { '+' }, komi.abs())
     }
 
@@ -152,6 +152,9 @@ impl Session {
         let is_you = self.seats.opponent == Opponent::Computer && color == self.seats.person;
         let who = if is_you { "You" } else { color.name() };
         Notice::plain(match (mv, captured) {
+            (Move::Pass, _) if self.game.ending_passes() == 0 => {
+                format!("{who} passed and took the button, for half a point.")
+            }
             (Move::Pass, _) if self.awaits_person() => {
                 format!("{who} passed. One more pass ends the game.")
             }

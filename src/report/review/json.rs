@@ -27,7 +27,7 @@ pub fn report(game: &ReviewedGame) -> Value {
     let start = game.review.start;
     json!({
         "format_version": FORMAT_VERSION,
-        "size": game.start.size().side(),
+        "size": game.start.size(),
         "komi": game.start.komi(),
         "handicap": game.start.handicap(),
         "rules": game.start.rules().name(),

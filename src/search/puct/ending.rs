@@ -1,16 +1,19 @@
 //! What a position is worth where a pass may end the game, or two have.
 
-use crate::board::Move;
+use crate::board::Color;
 use crate::network::service::{GameState, Outcome};
+use crate::rules::area_as_it_stands;
 use crate::search::tally::Estimate;
 use crate::search::utility::for_player;
 
 /// The count, if the last `passes` moves were passes and every stone counts as alive.
-fn count_after<const N: usize>(state: &GameState<N>, passes: usize) -> Option<Estimate> {
-    let are_passes =
-        state.history[..passes].iter().all(|turn| matches!(turn, Some((_, Move::Pass))));
-    (are_passes && !state.terms.rules.removes_dead)
-        .then(|| Estimate::count(&state.position, state.terms.komi_on_area))
+fn count_after<const N: usize>(state: &GameState<N>, passes: u8) -> Option<Estimate> {
+    let rules = state.terms.rules;
+    (state.passes >= passes && !rules.removes_dead).then(|| {
+        let [black, white] =
+            Color::BOTH.map(|color| area_as_it_stands(&state.position, color, rules.tax) as f32);
+        Estimate::exactly(black - white + state.button.lead(), state.terms.komi_on_area)
+    })
 }
 
 /// The result of a game that is over and needs no network to count it.

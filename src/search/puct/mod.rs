@@ -26,7 +26,7 @@ use super::utility::{Utility, for_player};
 use crate::board::{Bitboard, Color, Move, Symmetry, to_location, to_move};
 use crate::network::service::{GameState, Knowledge, Opinion, Prediction, Predictor, RootLook};
 use crate::playout::Rng;
-use crate::rules::Position;
+use crate::rules::{Button, Position};
 use bias::{Biases, Shape};
 use edges::SecondOpinion;
 use unlisted::Unlisted;
@@ -91,7 +91,7 @@ impl<'a, const N: usize> Puct<'a, N> {
         let weight = |steps| (Prediction::logit(steps as u8) * params.policy_sharpness).exp();
         Self {
             root,
-            state: GameState::of(task.game, task.color).with_doublings(task.doublings),
+            state: task.state(),
             params,
             predictor,
             biases: Biases::new(),
@@ -289,8 +289,11 @@ impl<const N: usize> Simulator<N> for Puct<'_, N> {
     fn is_final(&self, line: &[u16]) -> bool {
         let pass = to_location::<N>(Move::Pass);
         match *line {
-            [only] => only == pass && matches!(self.state.history[0], Some((_, Move::Pass))),
-            [.., one, two] => (one == pass && two == pass) || line.len() == LONGEST_LINE,
+            [only] => only == pass && self.state.passes > 0,
+            [ref before @ .., one, two] => {
+                let is_button_gone = || self.state.button != Button::Free || before.contains(&pass);
+                (one == pass && two == pass && is_button_gone()) || line.len() == LONGEST_LINE
+            }
             [] => false,
         }
     }
