@@ -45,7 +45,7 @@ fn every_output_is_written_and_names_stay_text() {
     let folder = folder_with(GAME);
     let text = review(&folder, "game.sgf --output notes.sgf --chart chart.svg --html page.html");
     let heading = "Black (<a>&b) against White\n\
-        5×5, komi 0.5, chinese rules (assumed), 3 moves, result B+R\n";
+        5×5, komi 0.5, chinese rules (assumed), 3 moves\n";
     assert!(text.starts_with(heading), "{text}");
     assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
     assert!(read(&folder, "chart.svg").contains(">Black (&lt;a&gt;&amp;b) against White<"));
@@ -56,9 +56,14 @@ fn every_output_is_written_and_names_stay_text() {
             && !page.contains("http")
     );
     assert!(
-        text.contains("Black's lead in points") && text.contains("Move 3, pass (#), lost"),
+        text.contains("Black's lead in points") && text.contains("Move 3, Black pass, loses"),
         "{text}"
     );
+    for part in
+        ["Black won by resignation", "What goes wrong: Black pass, White ", "Better: Black "]
+    {
+        assert!(text.replace('\n', " ").contains(part), "{text}");
+    }
     let notes = read(&folder, "notes.sgf");
     assert!(notes.contains("C[mine\n\nkosumi review: ") && notes.contains("(;W[dd]"), "{notes}");
     assert_eq!(notes.matches("SBKV[").count(), 3);
@@ -74,6 +79,13 @@ fn json_has_every_move_and_repeats_with_a_seed() {
     assert!(report["format_version"] == 1 && report["komi"] == -2.0 && report["rules"] == "aga");
     let moves: Vec<_> = report["moves"].as_array().unwrap().iter().map(|it| &it["move"]).collect();
     assert_eq!(moves, ["C3", "B4", "pass"]);
+    let mistakes = report["mistakes"].as_array().unwrap();
+    let of_black =
+        mistakes.iter().filter(|it| it["color"] == "black").map(|it| it["number"].clone());
+    assert_eq!(report["black"]["costliest_moves"], of_black.collect::<Value>());
+    assert!(
+        report["story"][1].as_str().unwrap().contains(&format!("move {},", mistakes[0]["number"]))
+    );
 }
 
 #[test]
@@ -220,9 +232,41 @@ fn every_game_of_a_collection_is_reviewed_past_a_bad_one() {
 }
 
 #[test]
+fn a_players_drills_and_diagrams_come_from_a_folder_and_replace_only_their_own() {
+    let folder = folder_with("(;SZ[5]KM[0.5]PB[Ann]PW[<bo>];B[aa];W[ee];B[];W[cc])");
+    fs::write(folder.path().join("b.sgf"), "(;SZ[5]KM[0.5]PB[cy]PW[ann];B[aa];W[])").unwrap();
+    let run = |flags: &str| command(&folder, &format!(". --mistakes 1 {flags}")).output().unwrap();
+    let flags = "--drills drills.sgf --diagrams print --player ann";
+    // The second run finds the drills among the games.
+    assert!(run(flags).status.success() && run(flags).status.success());
+    let drills = read(&folder, "drills.sgf");
+    assert_eq!(
+        ["PL[B]", "PL[W]", "BM[1]"].map(|it| drills.matches(it).count()),
+        [1, 1, 2],
+        "{drills}"
+    );
+    assert_eq!(fs::read_dir(folder.path().join("print")).unwrap().count(), 2);
+    assert!(read(&folder, "print/b.move-2.svg").contains("What goes wrong: White pass"));
+
+    fs::write(folder.path().join("print/b.move-2.svg"), "mine").unwrap();
+    for (flags, cause) in [
+        (flags, "b.move-2.svg exists"),
+        ("--drills b.sgf --overwrite", "would replace the input"),
+        ("--drills notes/b.sgf -o notes", "the same file"),
+        ("--drills new.sgf --player dan", "no game has a player called dan"),
+    ] {
+        let message = refusal(run(flags));
+        assert!(message.contains(cause), "{flags}: {message}");
+    }
+    assert!(read(&folder, "drills.sgf") == drills && read(&folder, "print/b.move-2.svg") == "mine");
+}
+
+#[test]
 fn flags_that_would_do_nothing_are_refused() {
     let folder = folder_with(GAME);
-    for flags in ["--rank 5k", "--resign 0.1", "--ponder", "--level easy", "--overwrite"] {
+    for flags in
+        ["--rank 5k", "--resign 0.1", "--ponder", "--level easy", "--overwrite", "--player a"]
+    {
         let message = refusal(command(&folder, &format!("game.sgf {flags}")).output().unwrap());
         assert!(message.contains(flags.split(' ').next().unwrap()), "{message}");
     }

@@ -10,7 +10,7 @@ use super::paths::{Format, Paths, place_in};
 use super::source::{Source, Work};
 use crate::files::{self, BLANK_SEAL, Output};
 
-const SEAL_PROPERTY: &str = "KOSUMISEAL";
+pub const SEAL_PROPERTY: &str = "KOSUMISEAL";
 
 /// Where the results for one [`Source`] go.
 #[derive(Default)]
@@ -22,6 +22,12 @@ pub struct Destinations {
 }
 
 impl Destinations {
+    /// That of the output which goes to this place, if any does.
+    pub fn format_at(&self, path: &Path) -> Option<Format> {
+        let place = files::real_path(path);
+        self.outputs.iter().find(|it| files::real_path(it.2.path()) == place).map(|it| it.0)
+    }
+
     /// Saves an SVG or HTML file about one game, if it was asked for.
     pub fn save_markup(
         &mut self,

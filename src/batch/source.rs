@@ -37,6 +37,14 @@ impl Source {
         })
     }
 
+    /// There is no answer if it can no longer be read.
+    pub fn inspect<T>(&self, question: impl FnOnce(&Collection) -> T) -> Option<T> {
+        match &self.kept {
+            Some(file) => Some(question(file)),
+            None => load(&self.path).ok().as_ref().map(question),
+        }
+    }
+
     /// This comes after the claims, so an edit is either read here or noticed by the save.
     pub fn read(&mut self, work: &Work) -> Result<Collection, String> {
         let file = self.kept.take().map_or_else(|| load(&self.path), Ok)?;

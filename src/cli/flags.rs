@@ -140,13 +140,6 @@ impl AdviceFlags {
     pub fn chooses_the_judge(&self) -> bool {
         self.search.network.is_given() || self.search.evaluator == Some(Evaluator::Playouts)
     }
-
-    pub fn sets_the_effort(&self) -> bool {
-        self.level.is_some()
-            || self.search.playouts.is_some()
-            || self.search.move_time.is_some()
-            || self.search.evaluator == Some(Evaluator::Playouts)
-    }
 }
 
 impl SearchFlags {

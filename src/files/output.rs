@@ -68,6 +68,10 @@ impl Output {
         text.is_ok_and(|text| subject.has_sealed(&text))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// If the file changes, the output goes to `NAME.LABEL.sgf` in place of `NAME.new.sgf`.
     pub fn or_beside_as(self, label: &'static str) -> Self {
         Self { label, ..self }

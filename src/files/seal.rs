@@ -18,7 +18,7 @@ impl Subject {
         Self(xxh3_64(format!("{command}\n{game}").as_bytes()))
     }
 
-    pub(super) fn seal(self, text: &str) -> String {
+    pub fn seal(self, text: &str) -> String {
         let checksum = xxh3_64_with_seed(text.as_bytes(), self.0);
         text.replacen(BLANK_SEAL, &format!("{}{checksum:0DIGITS$x}", label()), 1)
     }

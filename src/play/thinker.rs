@@ -9,11 +9,11 @@ use std::{io, thread};
 
 use kosumi::engine::{Action, Engine, Purpose, Request, Settings, Watcher};
 use kosumi::host::cores;
-use kosumi::review::{FreshSearches, Review};
+use kosumi::review::{Options, Progress, Review};
 use kosumi::rules::{Game, Status};
 use kosumi::sgf::{Collection, MainLine, Terms};
 
-/// The visits for each position of a review, times the board's area. Somebody is waiting for it.
+/// The visits for each move of a review, times the board's area. Somebody is waiting for it.
 const REVIEW_WORK: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,9 +153,12 @@ fn review(engine: &Engine, cancelled: &mut Cancelled, steps: &AtomicUsize) -> Op
     let mut settings = engine.settings.clone();
     settings.playouts = Some((REVIEW_WORK / engine.game.size().area().max(81)) as u64);
     settings.threads = settings.threads.or(settings.seed.is_none().then(cores));
-    let after_each_move = || {
-        steps.fetch_add(1, Ordering::Relaxed);
+    let watch = |progress: &Progress| {
+        steps.store(
+            (progress.share() * engine.game.turns().len() as f32) as usize,
+            Ordering::Relaxed,
+        );
         if cancelled.should_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    Review::new(&line, &mut FreshSearches(settings), after_each_move).ok()?
+    Review::new(&line, settings, Options::default(), watch).ok()?
 }

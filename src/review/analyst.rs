@@ -1,72 +1,151 @@
-use std::time::Duration;
+//! The questions that a review asks of one engine.
 
-use crate::board::{Color, Size};
-use crate::engine::{Engine, Report, Request, Settings};
+use super::effort::Effort;
+use super::finding::{Finding, Prospect};
+use super::standing::Standing;
+use crate::board::{Color, Move, Point, Size, Symmetry};
+use crate::engine::{Engine, Kind, Report, Request, Restriction};
+use crate::life::{GroupStatus, Ownership};
 use crate::network::Network;
-use crate::rules::{Game, Score};
+use crate::network::service::{GameState, Service, Worker};
+use crate::rules::{Game, Status};
+use crate::tactics;
 
-/// The visits for each position times the board's area, above 9×9.
-const VISITS_TIMES_AREA: u64 = 40_000;
-/// A costly network gets only the visits that it makes in this time, but no fewer than the fewest.
-const USUAL_SEARCH: Duration = Duration::from_millis(330);
-const FEWEST_VISITS: u64 = 2;
-const LONGEST_SEARCH: Duration = Duration::from_millis(1500);
+/// A move that the search did not choose must be this much better for it to count as overlooked.
+pub const SURPRISE: f32 = 2.5;
 
-/// What a review asks of an engine.
-pub trait Analyst {
-    /// A search whose first candidate is the move that the engine would play.
-    fn search(&mut self, game: &Game, color: Color) -> Report;
-    fn result(&mut self, game: &Game) -> Score;
-    /// The one that it searches with, unless that is by playouts.
-    fn network(&self, game: &Game) -> Option<Network>;
+/// Each thread has one. Its answers do not depend on what it was asked before.
+pub struct Analyst<'a> {
+    pub effort: &'a Effort,
+    engine: Engine,
+    /// For the built-in networks, whichever judges.
+    service: Service,
 }
 
-/// Asks a new engine with a new seed each time. One engine gives the same advice for the same
-/// position, so its second look would only repeat the noise of its first.
-pub struct FreshSearches(pub Settings);
+impl<'a> Analyst<'a> {
+    pub fn new(effort: &'a Effort) -> Self {
+        let engine = Engine::new(Game::default(), effort.settings.clone());
+        Self { effort, engine, service: Service::default() }
+    }
 
-impl FreshSearches {
-    /// With the visits that suit the board and the network. Above 9×9, a hint's would take minutes.
-    pub fn with_usual_effort(settings: Settings, game: &Game) -> Self {
-        let size = game.size();
-        if size <= Size::NINE {
-            return Self(settings);
+    /// It takes `visits` evaluations, that of the position itself among them.
+    pub fn search(&mut self, game: &Game, color: Color, visits: u64, avoided: &[Move]) -> Finding {
+        self.engine.game.clone_from(game);
+        let (count, time) = self.effort.limits(visits.max(1));
+        if count == Some(1) && self.effort.network.is_some() {
+            return Finding::new(&self.first_impression(color, avoided), 1);
         }
-        let move_time = settings.seed.is_none().then_some(LONGEST_SEARCH);
-        let timed = Self(Settings { move_time, ..settings });
-        let affordable = |it: Network| it.cost().evaluations_in(USUAL_SEARCH, size);
-        let most = timed.network(game).map_or(u64::MAX, affordable).max(FEWEST_VISITS);
-        let playouts = Some(most.min(VISITS_TIMES_AREA / size.area() as u64));
-        Self(Settings { playouts, ..timed.0 })
+        let mut request = Request::of_kind(color, Kind::Survey);
+        (request.playouts, request.time) = (count.map(|count| (count - 1).max(1)), time);
+        let moves = avoided.to_vec();
+        let restriction = Restriction { color, moves, allow: false, depth: 1 };
+        request.restrictions.extend((!avoided.is_empty()).then_some(restriction));
+        Finding::new(&self.engine.analyse(&request), visits)
     }
 
-    fn engine(&mut self, game: &Game) -> Engine {
-        // Far apart, because the engine derives other seeds by adding small numbers.
-        self.0.seed = self.0.seed.map(|seed| seed.wrapping_add(1 << 40));
-        Engine::new(game.clone(), self.0.clone())
+    fn first_impression(&self, color: Color, avoided: &[Move]) -> Report {
+        let game = &self.engine.game;
+        let view = game.size().symmetry_for(game.turns().len() as u64);
+        let (state, evaluations) = self.engine.ask_network(color, &[view]);
+        let mut report = Report::of_evaluation(&evaluations[0], &state);
+        let mut moves = evaluations[0].moves.clone();
+        moves.retain(|(mv, _)| !avoided.contains(mv));
+        moves.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let moves = moves.iter().map(|(mv, _)| *mv).chain([Move::Pass]).take(3);
+        report.candidates = moves.map(|mv| report.unsearched(mv)).collect();
+        report
+    }
+
+    /// A search, but a game that two passes have ended is counted by that search's dead stones.
+    pub fn assess(&mut self, game: &Game, color: Color, visits: u64) -> Finding {
+        let finding = self.search(game, color, visits, &[]);
+        if !game.is_over() {
+            return finding;
+        }
+        let (size, position) = (game.size(), game.position());
+        let ownership = Ownership::from_fn(size, |point| finding.ownership[size.index(point)]);
+        let dead = ownership.lost_stones(position, 0.0);
+        let status = Status { dead, seki: tactics::seki(&position.without(dead)) };
+        let status = if game.rules().removes_dead { status } else { Status::default() };
+        ended(finding, Standing::counted(game.score(status)))
+    }
+
+    /// The same for the end of the record, where it is worth reading out the dead stones.
+    pub fn assess_the_end(&mut self, game: &Game, color: Color, visits: u64) -> Finding {
+        let finding = self.assess(game, color, visits);
+        if !game.is_over() || self.effort.has_steady_ownership() {
+            return finding;
+        }
+        let mut engine = Engine::new(game.clone(), self.effort.settings.clone());
+        ended(finding, Standing::counted(engine.final_score()))
+    }
+
+    /// What `color` can reach, when the search is also shown `guide`. Each player may leave the
+    /// guide for the search's own choice, so a guide that does not work here does no harm.
+    pub fn follow(
+        &mut self,
+        game: &mut Game,
+        color: Color,
+        guide: &[Move],
+        visits: u64,
+    ) -> Prospect {
+        let own = self.assess(game, color, visits).best().clone();
+        let shown = guide.split_first().filter(|_| !game.is_over());
+        let Some(shown) =
+            shown.and_then(|(&mv, rest)| self.try_move(game, color, mv, rest, visits))
+        else {
+            return own;
+        };
+        let gain = shown.standing.merit(color) - own.standing.merit(color);
+        if shown.mv() == own.mv() || gain > SURPRISE { shown } else { own }
+    }
+
+    /// The same after `mv`, unless that is illegal.
+    pub fn try_move(
+        &mut self,
+        game: &mut Game,
+        color: Color,
+        mv: Move,
+        guide: &[Move],
+        visits: u64,
+    ) -> Option<Prospect> {
+        game.play(color, mv).ok()?;
+        let reply = self.follow(game, !color, guide, visits);
+        game.undo();
+        Some(reply.after(mv, reply.hidden + 1))
+    }
+
+    pub fn group_status(&mut self, game: &Game, stone: Point, visits: u64) -> Option<GroupStatus> {
+        let mut settings = self.effort.settings.clone();
+        (settings.playouts, settings.move_time) = self.effort.limits(visits);
+        Engine::new(game.clone(), settings).group_status(stone, &mut ())
+    }
+
+    /// Each stone's log probability with people this many stones above 1 dan. The last is that
+    /// of the network's own policy.
+    pub fn imitate(&self, state: &GameState, stones: f32) -> Option<[Vec<(Move, f32)>; 2]> {
+        let mut worker = self.built_in(Size::MAX, state.position.size());
+        let (own, people) = worker.imitate(state, Symmetry::IDENTITY, stones)?;
+        Some([people, own.moves].map(log_probabilities))
+    }
+
+    /// The built-in network that is made for the first size, on the second.
+    pub fn built_in(&self, made_for: Size, size: Size) -> Worker<'static> {
+        let backend = self.effort.settings.tuning.network_backend;
+        self.service.worker(Network::built_in(made_for), size, backend)
     }
 }
 
-impl Analyst for FreshSearches {
-    fn search(&mut self, game: &Game, color: Color) -> Report {
-        self.engine(game).analyse(&Request::new(color))
-    }
-
-    fn result(&mut self, game: &Game) -> Score {
-        self.engine(game).final_score()
-    }
-
-    fn network(&self, game: &Game) -> Option<Network> {
-        Engine::new(game.clone(), self.0.clone()).advising_network().cloned()
-    }
+fn ended(finding: Finding, standing: Standing) -> Finding {
+    let prospects = vec![Prospect { line: vec![Move::Pass], standing, hidden: 0 }];
+    Finding { prospects, others: Vec::new(), ..finding }
 }
 
-/// The visits of the large built-in network that one of this network's stands for. The noise of a
-/// search is known for those, and a costlier network is at least as good in the same time.
-pub(super) fn worth_of_a_visit(network: &Network, size: Size) -> u64 {
-    if network == Network::built_in(size) {
-        return 1;
-    }
-    let usual = Network::built_in(Size::MAX).cost();
-    (network.cost().products_per_point / usual.products_per_point).max(1)
+/// People's records say little of when to pass, so that is left out.
+fn log_probabilities(mut logits: Vec<(Move, f32)>) -> Vec<(Move, f32)> {
+    logits.retain(|(mv, _)| *mv != Move::Pass);
+    let top = logits.iter().fold(f32::MIN, |top, &(_, logit)| top.max(logit));
+    let total: f32 = logits.iter().map(|(_, logit)| (logit - top).exp()).sum();
+    logits.iter_mut().for_each(|(_, logit)| *logit -= top + total.ln());
+    logits
 }

@@ -1,6 +1,8 @@
 //! Taking an earlier review out of a record, and leaving all that a person has added.
 
-use super::verdict::LINE_LENGTH;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::line::LINE_LENGTH;
 use crate::sgf::{Collection, Node, NodeId};
 
 /// Starts each of our lines in a comment.
@@ -12,15 +14,21 @@ pub const OUR_VALUES: &str = "KOSUMIVALUES";
 pub const NOT_OURS: &str = "-";
 /// On the first move of one of our variations: how many moves it had.
 pub const OUR_LINE: &str = "KOSUMILINE";
+/// On a node with a story or an explanation: the [`fingerprint`] of each sentence, with spaces between.
+pub const OUR_TEXT: &str = "KOSUMITEXT";
+/// More than a node ever gets. A file that notes more must not take long to read.
+const MOST_SENTENCES: usize = 64;
 
 const STANDING: &str = "Black wins #%, @+#.";
 const MISTAKE: &str = "A mistake that loses # points and #%.";
 const VARIATION: &str = "Better than @.";
-/// Every sentence that a stored review can have. `#` is a number, and `@` a word.
-const SENTENCES: [&str; 11] = [
+const REFUTATION: &str = "What goes wrong after @.";
+/// Every sentence that can follow a [`SIGNATURE`]. `#` is a number, and `@` a word.
+const SENTENCES: [&str; 12] = [
     STANDING,
     MISTAKE,
     VARIATION,
+    REFUTATION,
     "Better: @.",
     "Loses # points: the engine's choice too.",
     "Loses # points.",
@@ -45,7 +53,8 @@ pub fn erase(file: &mut Collection, root: NodeId) {
 /// Whether it is ours, and nobody has commented on it, marked it or played on from it.
 fn is_our_variation(file: &Collection, first: NodeId) -> bool {
     let comment = Comment::of(&file[first]);
-    if !comment.theirs.trim().is_empty() || comment.fields_of(VARIATION).is_none() {
+    let title = comment.fields_of(VARIATION).or(comment.fields_of(REFUTATION));
+    if !comment.theirs.trim().is_empty() || title.is_none() {
         return false;
     }
     let length = file[first].text(OUR_LINE).and_then(|it| it.parse().ok()).unwrap_or(LINE_LENGTH);
@@ -56,7 +65,30 @@ fn is_our_variation(file: &Collection, first: NodeId) -> bool {
     })
 }
 
+/// A sentence's length and a hash of it.
+pub fn fingerprint(sentence: &str) -> String {
+    format!("{}-{:06x}", sentence.len(), xxh3_64(sentence.as_bytes()) >> 40)
+}
+
+/// Takes out the sentences of [`OUR_TEXT`], and leaves any words that were added after one.
+fn erase_sentences(node: &mut Node) {
+    let Some((noted, comment)) = node.text(OUR_TEXT).zip(node.text("C")) else { return };
+    let rest_of = |line: &'_ str| {
+        noted.split(' ').take(MOST_SENTENCES).find_map(|noted| {
+            let (sentence, rest) = line.split_at_checked(noted.split_once('-')?.0.parse().ok()?)?;
+            (fingerprint(sentence) == noted).then(|| rest.trim_start().to_owned())
+        })
+    };
+    let kept = |line: &str| match rest_of(line) {
+        Some(rest) => Some(rest).filter(|rest| !rest.is_empty()),
+        None => Some(line.to_owned()),
+    };
+    let kept = comment.split('\n').filter_map(kept).collect::<Vec<_>>().join("\n");
+    node.set("C", Some(kept).filter(|text| !text.is_empty()));
+}
+
 fn erase_in(node: &mut Node) {
+    erase_sentences(node);
     let comment = Comment::of(node);
     let listed = node.text(OUR_VALUES);
     for (place, name) in VALUES.into_iter().enumerate() {
@@ -76,6 +108,7 @@ fn erase_in(node: &mut Node) {
     }
     remove(node, OUR_VALUES);
     remove(node, OUR_LINE);
+    remove(node, OUR_TEXT);
 }
 
 fn remove(node: &mut Node, name: &str) {

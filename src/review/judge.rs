@@ -1,167 +1,297 @@
-//! The searches of a review, and what they have to show for a move to be a mistake.
+//! The stages of a review, and their shares of its effort.
 
 use std::ops::ControlFlow;
 
-use super::analyst::{Analyst, worth_of_a_visit};
-use super::verdict::{LINE_LENGTH, Loss, Review, Standing, Verdict};
-use crate::board::{Color, Move, Size};
-use crate::engine::Report;
-use crate::rules::{Game, Score};
-use crate::sgf::{self, MainLine, Step};
-use crate::tactics;
+use super::effort::Effort;
+use super::examine::{Examined, Suspect};
+use super::mistake::Mistake;
+use super::probe::Planner;
+use super::replay::{Replay, equivalents};
+use super::sheet::{self, Conclusion, Entry};
+use super::standing::Standing;
+use super::strength::RankEvidence;
+use super::team::Team;
+use super::verdict::{Review, Verdict};
+use super::{quiz, ranking};
+use crate::board::{ByColor, Color, Size};
+use crate::engine::Settings;
+use crate::sgf::{self, MainLine};
 
-/// The least drop in the chance to win that is a mistake.
-const MISTAKE_WIN_RATE: f32 = 0.1;
-/// The least loss in points that is a mistake, for each line of the board.
-const MISTAKE_POINTS_PER_LINE: f32 = 0.4;
-/// A loss must also be this many standard errors of the searches that found it.
-const STANDARD_ERRORS: f32 = 3.0;
-/// A variation is cut where it has fewer visits than this.
-const LINE_VISITS: u64 = 20;
+/// Of the effort. The probes get the rest.
+const GLANCE_SHARE: f32 = 0.25;
+const EXAMINING_SHARE: f32 = 0.25;
+/// Of the progress that is shown. A quiz comes on top of the effort.
+const QUIZ_SHARE: f32 = 0.08;
+/// What one round of probes finds decides the next.
+const ROUNDS: u64 = 12;
+/// No examination takes more than the effort of this many moves.
+const LONGEST_EXAMINATION: u64 = 8;
+/// Later moves say little about a rank.
+const MOVES_FOR_A_RANK: usize = 200;
 
-impl Standing {
-    pub(super) fn new(color: Color, win_rate: f32, lead: f32) -> Self {
-        let win_rate = if color == Color::Black { win_rate } else { 1.0 - win_rate };
-        Self { win_rate, lead: color.sign() * lead }
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// How many of each side's mistakes.
+    pub listed: usize,
+    /// Whether each is to have the price of every legal move.
+    pub with_quiz: bool,
+}
 
-    /// What the mover can reach, by the move that the engine recommends.
-    fn expected(report: &Report) -> Self {
-        let best = &report.candidates[0];
-        Self::new(report.color, best.win_rate, best.score_lead)
-    }
-
-    fn counted(score: Score) -> Self {
-        let win_rate = score.winner().map_or(0.5, |winner| f32::from(winner == Color::Black));
-        Self { win_rate, lead: score.lead().clamp(f32::MIN.into(), f32::MAX.into()) as f32 }
+impl Default for Options {
+    fn default() -> Self {
+        Self { listed: 5, with_quiz: false }
     }
 }
 
-impl Loss {
-    fn between(better: Standing, played: Standing, color: Color) -> Self {
-        let win_rate = color.sign() * (better.win_rate - played.win_rate);
-        Self { win_rate, points: color.sign() * (better.lead - played.lead) }
-    }
-
-    fn each(self, other: Self, pick: fn(f32, f32) -> f32) -> Self {
-        let win_rate = pick(self.win_rate, other.win_rate);
-        Self { win_rate, points: pick(self.points, other.points) }
-    }
-
-    /// The least losses that count as a mistake, given the noise of searches like `report`.
-    fn threshold(report: &Report, visit_worth: u64, size: Size) -> Self {
-        let noise = STANDARD_ERRORS * (2.0 / (report.visits.max(1) * visit_worth) as f32).sqrt();
-        let points = MISTAKE_POINTS_PER_LINE * (size.area() as f32).sqrt();
-        Self {
-            win_rate: MISTAKE_WIN_RATE.max(0.5 * noise),
-            points: points.max(report.score_deviation * noise),
-        }
-    }
-
-    /// Giving up points to make the win surer is no mistake.
-    fn reaches(self, threshold: Self) -> bool {
-        self.win_rate >= threshold.win_rate
-            || (self.points >= threshold.points && self.win_rate > -threshold.win_rate / 10.0)
-    }
+/// A review that is under way.
+pub struct Progress<'a> {
+    replay: &'a Replay,
+    effort: &'a Effort,
+    options: Options,
+    /// One for each site that has had its glance.
+    entries: Vec<Entry>,
+    ranks: ByColor<RankEvidence>,
+    /// Each with the place of its move.
+    examined: Vec<(usize, Examined)>,
+    turning_point: Option<usize>,
+    share: f32,
 }
 
 impl Review {
-    /// Judges every move, and calls `progress` after each. There is no review if that breaks it off.
+    /// Judges every move, and calls `watch` after each search. There is no review if that breaks
+    /// it off. A count or a time in `settings` is what a move may take, on average and all told.
     pub fn new(
         line: &MainLine,
-        analyst: &mut impl Analyst,
-        mut progress: impl FnMut() -> ControlFlow<()>,
+        settings: Settings,
+        options: Options,
+        mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Option<Self>, sgf::Error> {
-        let mut game = line.start.clone();
-        let network = analyst.network(&game);
-        let visit_worth = network.as_ref().map_or(1, |it| worth_of_a_visit(it, game.size()));
-        let opening = analyst.search(&game, game.to_move());
-        let start = Standing::expected(&opening);
-        let mut latest = Some(opening);
-        let mut verdicts = Vec::new();
-        for step in &line.steps {
-            let Step::Move(played) = *step else {
-                step.apply(&mut game)?;
-                latest = None;
-                continue;
-            };
-            let report = latest.filter(|report| report.color == played.color);
-            let report = report.unwrap_or_else(|| analyst.search(&game, played.color));
-            let (before, position) = (game.clone(), *game.position());
-            played.play(&mut game)?;
-            let after;
-            (after, latest) = assess(analyst, &game);
-            let threshold = Loss::threshold(&report, visit_worth, game.size());
-            let (loss, is_mistake) = judge(analyst, before, &report, played.mv, after, threshold);
-            verdicts.push(Verdict {
+        let (replay, effort) = (&Replay::new(line)?, &Effort::new(settings, &line.start));
+        let progress = Progress {
+            replay,
+            effort,
+            options,
+            entries: Vec::new(),
+            ranks: ByColor::default(),
+            examined: Vec::new(),
+            turning_point: None,
+            share: 0.0,
+        };
+        Ok(Judge { progress, team: Team::new(effort), watch: &mut watch }.run().continue_value())
+    }
+}
+
+impl Progress<'_> {
+    /// How much is done, from 0 to 1.
+    pub fn share(&self) -> f32 {
+        self.share
+    }
+
+    /// As far as it is known. The verdicts come first, then they improve, and the list comes last.
+    pub fn review(&self) -> Review {
+        let conclusions = sheet::conclude(&self.entries);
+        let judged = self.replay.moves().take_while(|(site, _)| site + 1 < self.entries.len());
+        let verdict = |(site, played)| {
+            let (entry, Conclusion { best, loss, .. }): (&Entry, _) =
+                (&self.entries[site], &conclusions[site]);
+            Verdict {
                 played,
-                before: position,
-                ownership: report
-                    .ownership
-                    .iter()
-                    .map(|owner| played.color.sign() * owner)
-                    .collect(),
-                after,
-                best_line: best_line(&report, visit_worth),
-                loss,
-                is_mistake,
-            });
-            if progress().is_break() {
-                return Ok(None);
+                before: *self.replay.position_at(site),
+                ownership: entry.finding.ownership.clone(),
+                after: conclusions[site + 1].best.standing,
+                best_line: best.line.clone(),
+                loss: loss.without_gains(),
+                is_mistake: entry.probes > 0 && loss.reaches(self.effort.bar),
+            }
+        };
+        let end = *self.replay.position_at(self.entries.len().saturating_sub(1));
+        let end_ownership = self.entries.last().map(|it| it.finding.ownership.clone());
+        let mut review = Review {
+            size: end.size(),
+            start: conclusions.first().map_or(Standing::EVEN, |it| it.best.standing),
+            verdicts: judged.map(verdict).collect(),
+            end,
+            end_ownership: end_ownership.unwrap_or_else(|| vec![0.0; end.size().area()]),
+            mistakes: Vec::new(),
+            ranks: self.ranks,
+            network: self.effort.network.as_ref().map(|it| it.label()),
+        };
+        for (place, Examined { loss, mistake }) in &self.examined {
+            let verdict = &mut review.verdicts[*place];
+            (verdict.loss, verdict.is_mistake) = (loss.without_gains(), mistake.is_some());
+            if let Some(mistake) = mistake {
+                verdict.best_line = mistake.suggestion().line.moves();
             }
         }
-        let network = network.map(|it| it.label());
-        Ok(Some(Self { size: game.size(), start, verdicts, end: *game.position(), network }))
+        let confirmed = self.examined.iter().filter_map(|(_, it)| it.mistake.clone()).collect();
+        review.mistakes =
+            ranking::list(&review, confirmed, self.turning_point, self.options.listed);
+        review
+    }
+
+    fn total_visits(&self) -> u64 {
+        self.effort.visits * self.replay.sites.len() as u64
+    }
+
+    fn glance_visits(&self) -> u64 {
+        ((GLANCE_SHARE * self.effort.visits as f32) as u64).max(1)
+    }
+
+    fn examining_visits(&self) -> u64 {
+        (EXAMINING_SHARE * self.total_visits() as f32) as u64
+    }
+
+    fn suspect(&self, place: usize, site: usize, conclusions: &[Conclusion]) -> Option<Suspect> {
+        let entry = &self.entries[site];
+        Some(Suspect {
+            place,
+            game: self.replay.game_at(site),
+            played: self.replay.sites[site].played?,
+            equivalents: entry.played.clone(),
+            loss: conclusions[site].loss,
+            punishment: conclusions[site + 1].best.clone(),
+            alternatives: entry.alternatives().into_iter().cloned().collect(),
+            others: entry.finding.others.clone(),
+            rank: self.ranks[entry.color].estimate().map(|it| it.rank),
+        })
     }
 }
 
-/// How a game stands, and the search behind that unless two passes have ended it.
-fn assess(analyst: &mut impl Analyst, game: &Game) -> (Standing, Option<Report>) {
-    if game.is_over() {
-        return (Standing::counted(analyst.result(game)), None);
-    }
-    let report = analyst.search(game, game.to_move());
-    (Standing::expected(&report), Some(report))
+struct Judge<'a> {
+    progress: Progress<'a>,
+    team: Team<'a>,
+    watch: &'a mut dyn FnMut(&Progress) -> ControlFlow<()>,
 }
 
-/// What `played` lost in `game`, and whether that is a mistake.
-fn judge(
-    analyst: &mut impl Analyst,
-    mut game: Game,
-    report: &Report,
-    played: Move,
-    after: Standing,
-    threshold: Loss,
-) -> (Loss, bool) {
-    let (color, best) = (report.color, report.candidates[0].mv);
-    if are_equivalent(&game, color, played, best) {
-        return (Loss::default(), false);
+impl Judge<'_> {
+    fn run(mut self) -> ControlFlow<(), Review> {
+        self.glance()?;
+        self.probe()?;
+        self.examine()?;
+        let mut review = self.progress.review();
+        self.price(&mut review.mistakes)?;
+        ControlFlow::Continue(review)
     }
-    let mut loss = Loss::between(Standing::expected(report), after, color);
-    if loss.reaches(threshold) {
-        // The drop may be noise, or bad news that any move would have brought. So both moves
-        // get a search of their own, from the same depth, and the smaller loss stands.
-        let [better, again] = [best, played].map(|mv| {
-            game.play(color, mv).ok()?;
-            let standing = assess(analyst, &game).0;
-            game.undo();
-            Some(standing)
-        });
-        let again = again.unwrap_or(after);
-        loss = loss.each(Loss::between(better.unwrap_or(again), again, color), f32::min);
+
+    fn glance(&mut self) -> ControlFlow<()> {
+        let (replay, visits) = (self.progress.replay, self.progress.glance_visits());
+        let sites: Vec<_> = replay.sites.iter().enumerate().collect();
+        self.team.run(
+            &sites,
+            |analyst, &(place, site)| {
+                let (game, color) = (&replay.game_at(place), site.color);
+                let Some(played) = site.played else {
+                    let is_last = place + 1 == replay.sites.len();
+                    let finding = match is_last {
+                        true => analyst.assess_the_end(game, color, visits),
+                        false => analyst.assess(game, color, visits),
+                    };
+                    return (Entry::new(site, Vec::new(), finding), None);
+                };
+                let finding = analyst.search(game, color, visits, &[]);
+                // The imitator's ranks are those of the full board.
+                let tells = game.size() == Size::MAX && place < MOVES_FOR_A_RANK;
+                let evidence =
+                    tells.then(|| RankEvidence::of_move(analyst, game, color, played.mv));
+                (Entry::new(site, equivalents(game, color, played.mv), finding), evidence.flatten())
+            },
+            |_, (entry, evidence)| {
+                self.progress.ranks[entry.color] += evidence.unwrap_or_default();
+                self.progress.entries.push(entry);
+                self.progress.share += GLANCE_SHARE / sites.len() as f32;
+                (self.watch)(&self.progress)
+            },
+        )
     }
-    (loss.each(Loss::default(), f32::max), loss.reaches(threshold))
-}
 
-/// Whether two moves are the same, or mirror images on a symmetrical board.
-fn are_equivalent(game: &Game, color: Color, a: Move, b: Move) -> bool {
-    a == b
-        || tactics::symmetries(game, color).iter().any(|it| it.apply_to_move(a, game.size()) == b)
-}
+    fn probe(&mut self) -> ControlFlow<()> {
+        let progress = &mut self.progress;
+        let (replay, glance, total) =
+            (progress.replay, progress.glance_visits(), progress.total_visits());
+        let spent = glance * replay.sites.len() as u64 + progress.examining_visits();
+        let mut left = total.saturating_sub(spent);
+        let for_a_round = left.div_ceil(ROUNDS);
+        let last = replay.sites.len() - 1;
+        let counted = replay.game_at(last).is_over().then_some(last);
+        let mut planner = Planner::new(glance, progress.effort.bar, counted);
+        for _ in 0..2 * ROUNDS {
+            let conclusions = sheet::conclude(&progress.entries);
+            let probes = planner.next_round((&progress.entries, &conclusions), (for_a_round, left));
+            self.team.run(
+                &probes,
+                |analyst, probe| probe.run(analyst, replay, glance),
+                |probe, answer| {
+                    answer.enter(&mut progress.entries[probe.site]);
+                    left -= probe.cost(glance);
+                    progress.share += probe.cost(glance) as f32 / total as f32;
+                    progress.share = progress.share.min(1.0 - EXAMINING_SHARE);
+                    (self.watch)(progress)
+                },
+            )?;
+        }
+        ControlFlow::Continue(())
+    }
 
-fn best_line(report: &Report, visit_worth: u64) -> Vec<Move> {
-    let best = &report.candidates[0];
-    let rest =
-        best.variation.iter().skip(1).take_while(|(_, visits)| visits * visit_worth >= LINE_VISITS);
-    std::iter::once(best.mv).chain(rest.map(|(mv, _)| *mv)).take(LINE_LENGTH).collect()
+    /// Examines the weightiest suspects, and then more in place of those that were cleared.
+    fn examine(&mut self) -> ControlFlow<()> {
+        let progress = &mut self.progress;
+        let (review, conclusions) = (progress.review(), sheet::conclude(&progress.entries));
+        let sites: Vec<_> = progress.replay.moves().map(|(site, _)| site).collect();
+        let (mut waiting, listed) =
+            (ranking::suspects(&review, progress.effort.bar), progress.options.listed);
+        progress.turning_point = ranking::turning_point(&review);
+        let mut room = waiting.len().min(listed.saturating_mul(3));
+        let visits = (progress.examining_visits() / room.max(1) as u64)
+            .min(LONGEST_EXAMINATION * progress.effort.visits);
+        let quiz_share = if progress.options.with_quiz { QUIZ_SHARE } else { 0.0 };
+        let step = (1.0 - quiz_share - progress.share) / room.max(1) as f32;
+        loop {
+            let so_far = progress.review();
+            let mut lacking =
+                ByColor::from_fn(|color: Color| listed - so_far.mistakes_of(color).count());
+            let is_next = |place: &mut usize| {
+                let lacking = &mut lacking[review.verdicts[*place].played.color];
+                let is_next = *lacking > 0 && room > 0;
+                (*lacking, room) = (*lacking - usize::from(is_next), room - usize::from(is_next));
+                is_next
+            };
+            let next: Vec<_> = waiting.extract_if(.., is_next).collect();
+            if next.is_empty() {
+                return ControlFlow::Continue(());
+            }
+            let suspect = |&place: &usize| progress.suspect(place, sites[place], &conclusions);
+            let suspects: Vec<_> = next.iter().filter_map(suspect).collect();
+            self.team.run(
+                &suspects,
+                |analyst, suspect| suspect.examine(analyst, visits),
+                |suspect, examined| {
+                    progress.examined.push((suspect.place, examined));
+                    progress.share += step;
+                    (self.watch)(progress)
+                },
+            )?;
+        }
+    }
+
+    fn price(&mut self, mistakes: &mut [Mistake]) -> ControlFlow<()> {
+        if !self.progress.options.with_quiz {
+            mistakes.iter_mut().for_each(|it| it.prices.clear());
+            return ControlFlow::Continue(());
+        }
+        let (replay, visits) = (self.progress.replay, self.progress.glance_visits());
+        let sites: Vec<_> = replay.moves().map(|(site, _)| site).collect();
+        let step = (1.0 - self.progress.share) / mistakes.len() as f32;
+        let mut all = Vec::new();
+        self.team.run(
+            mistakes,
+            |analyst, it| quiz::prices(analyst, it, replay.game_at(sites[it.place]), visits),
+            |_, prices| {
+                all.push(prices);
+                self.progress.share = (self.progress.share + step).min(1.0);
+                (self.watch)(&self.progress)
+            },
+        )?;
+        mistakes.iter_mut().zip(all).for_each(|(mistake, prices)| mistake.prices = prices);
+        ControlFlow::Continue(())
+    }
 }

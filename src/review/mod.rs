@@ -1,15 +1,41 @@
-//! Judging every move of a game.
+//! Judging every move of a game, and explaining its mistakes.
+//!
+//! `judge` runs the stages. A glance at every position fills the `sheet`, `probe`s go back to the
+//! suspects, and `examine` checks and explains the few moves that `ranking` lists.
 
 mod analyst;
 mod annotate;
-mod costliest;
+mod drills;
+mod effort;
 mod erase;
+mod examine;
+mod finding;
+mod game;
 mod judge;
-#[cfg(test)]
-mod tests;
+mod line;
+mod mistake;
+mod phases;
+mod probe;
+mod quiz;
+mod ranking;
+mod replay;
+mod sheet;
+mod stake;
+mod standing;
+mod story;
+mod strength;
+mod team;
 mod verdict;
+mod words;
 
-pub use analyst::FreshSearches;
 pub use annotate::annotate;
-pub use costliest::{Costly, Lost};
-pub use verdict::{Review, Standing, Verdict};
+pub use drills::drill;
+pub use game::ReviewedGame;
+pub use judge::{Options, Progress};
+pub use line::{Line, LineTurn};
+pub use mistake::{Choice, Mistake, Price};
+pub use phases::{Lost, mean_losses};
+pub use stake::Stake;
+pub use standing::{Loss, Standing};
+pub use strength::{RankEstimate, RankEvidence};
+pub use verdict::{Review, Verdict};

@@ -1,25 +1,11 @@
 //! What a review finds.
 
-use crate::board::{Color, Move, Size};
+use super::mistake::Mistake;
+use super::standing::{Loss, Standing};
+use super::strength::RankEvidence;
+use crate::board::{ByColor, Color, Move, Size};
 use crate::rules::Position;
 use crate::sgf::RecordedMove;
-
-/// The most moves in a better line.
-pub const LINE_LENGTH: usize = 8;
-
-/// How the game stands, from Black's side.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Standing {
-    pub win_rate: f32,
-    pub lead: f32,
-}
-
-/// What a player gave up. A negative figure is a gain.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Loss {
-    pub win_rate: f32,
-    pub points: f32,
-}
 
 /// The verdict on one move.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,8 +17,9 @@ pub struct Verdict {
     pub after: Standing,
     /// The engine's choice, and the play that it expects to follow. Never empty.
     pub best_line: Vec<Move>,
-    /// Against the engine's choice. Never negative.
+    /// Against the best move. Never negative.
     pub loss: Loss,
+    /// Whether the loss is large enough, and has survived a second look.
     pub is_mistake: bool,
 }
 
@@ -42,6 +29,10 @@ pub struct Review {
     pub start: Standing,
     pub verdicts: Vec<Verdict>,
     pub end: Position,
+    pub end_ownership: Vec<f32>,
+    /// The listed moves of both sides, in the order that every output keeps.
+    pub mistakes: Vec<Mistake>,
+    pub ranks: ByColor<RankEvidence>,
     /// The label of the network that judged it. There is none if playouts did.
     pub network: Option<String>,
 }
@@ -52,16 +43,7 @@ impl Review {
         std::iter::once(self.start).chain(self.verdicts.iter().map(|verdict| verdict.after))
     }
 
-    /// Up to `most` of a player's mistakes, the worst first. Losing the whole board weighs as
-    /// much as losing a won game.
-    pub fn worst_mistakes(&self, color: Color, most: usize) -> Vec<&Verdict> {
-        let weight = |Verdict { loss, .. }: &Verdict| {
-            loss.win_rate + loss.points / (2 * self.size.area()) as f32
-        };
-        let own = self.verdicts.iter().filter(|verdict| verdict.played.color == color);
-        let mut mistakes: Vec<_> = own.filter(|verdict| verdict.is_mistake).collect();
-        mistakes.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-        mistakes.truncate(most);
-        mistakes
+    pub fn mistakes_of(&self, color: Color) -> impl Iterator<Item = &Mistake> {
+        self.mistakes.iter().filter(move |it| it.played.color == color)
     }
 }

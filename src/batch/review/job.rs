@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use kosumi::review::ReviewedGame;
 use kosumi::sgf::Collection;
 
 use crate::batch::source::{Source, Work, key_of};
-use crate::report::review::ReviewedGame;
 
 pub const WORK: Work = Work {
     verb: "review",

@@ -1,6 +1,7 @@
 //! Reviewing games: one with all cores, or many with one core each.
 
 mod job;
+mod practice;
 mod publisher;
 
 use std::io;
@@ -11,23 +12,24 @@ use std::thread;
 
 use kosumi::engine::Settings;
 use kosumi::host::{cores, lock};
-use kosumi::review::{FreshSearches, Review};
+use kosumi::review::{Options, Progress, Review, ReviewedGame};
 use kosumi::sgf::{MainLine, Terms};
 
 use self::job::{Job, Judged, WORK, jobs_in};
+pub use self::practice::Practice;
 use self::publisher::Publisher;
 use super::ledger::Ledger;
 use super::paths::Paths;
 use crate::process::{self, Exit, Interrupt};
-use crate::report::review::{Players, ReviewedGame};
+use crate::report::review::Players;
+
+const BAR_STEPS: usize = 1000;
 
 pub struct Reviewer {
     pub settings: Settings,
-    /// If not, the effort suits the board.
-    pub is_effort_chosen: bool,
     pub terms: Terms,
-    /// How many of each side's moves are listed.
-    pub listed: usize,
+    pub options: Options,
+    pub practice: Practice,
     pub prints_json: bool,
     /// Gives a last line for stderr, if any game was above 9×9.
     pub advice_on_networks: Option<fn() -> String>,
@@ -36,13 +38,14 @@ pub struct Reviewer {
 impl Reviewer {
     pub fn run(&self, paths: &Paths) -> Exit {
         let mut ledger = Ledger::default();
-        let (sources, destinations): (Vec<_>, _) =
-            paths.plan(&WORK, &mut ledger)?.into_iter().unzip();
+        let mut planned = paths.plan(&WORK, &mut ledger)?;
+        let exercises = self.practice.claim(paths, &mut planned, &mut ledger)?;
+        let (sources, destinations): (Vec<_>, _) = planned.into_iter().unzip();
         let games: usize = sources.iter().map(|source| source.games).sum();
         let is_alone = paths.is_one_file() && games <= 1;
-        let players = Players::new(self.listed);
+        let players = Players::new(self.options.listed);
         let mut publisher =
-            Publisher::new(destinations, ledger, players, self.prints_json, is_alone);
+            Publisher::new((destinations, exercises), ledger, players, self.prints_json, is_alone);
         let mut jobs = sources.into_iter().enumerate().flat_map(jobs_in);
         if is_alone {
             jobs.try_for_each(|job| self.review_alone(job, &mut publisher))?;
@@ -56,10 +59,9 @@ impl Reviewer {
     fn review_alone(&self, job: Job, publisher: &mut Publisher) -> io::Result<()> {
         // Nobody waits for a core during a review, so it takes them all unless it must repeat.
         let threads = self.settings.threads.or(self.settings.seed.is_none().then(cores));
-        let bar = process::progress_bar("Reviewing {wide_bar} move {pos}/{len}, {eta} left", 0);
-        let judged = self.judge(&job, Settings { threads, ..self.settings.clone() }, |moves| {
-            bar.set_length(moves as u64);
-            bar.inc(1);
+        let bar = process::progress_bar("Reviewing {wide_bar} {percent}%, {eta} left", BAR_STEPS);
+        let judged = self.judge(&job, Settings { threads, ..self.settings.clone() }, |progress| {
+            bar.set_position((progress.share() * BAR_STEPS as f32) as u64);
             ControlFlow::Continue(())
         });
         bar.finish_and_clear();
@@ -80,8 +82,9 @@ impl Reviewer {
         let (jobs, cancelled) = (&Mutex::new(jobs.enumerate()), &Interrupt::default());
         let must_stop =
             || interrupt.load(Relaxed) || cancelled.load(Relaxed) || process::is_stdout_closed();
-        let goes_on =
-            |_| if must_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let goes_on = |_: &Progress| {
+            if must_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
         let next_job = || if must_stop() { None } else { lock(jobs).next() };
         let bar = process::progress_bar("Reviewing {wide_bar} game {pos}/{len}, {eta} left", games);
         thread::scope(|scope| {
@@ -102,12 +105,11 @@ impl Reviewer {
         })
     }
 
-    /// `after_each_move` is told how many there are in all.
     fn judge(
         &self,
         job: &Job,
         settings: Settings,
-        mut after_each_move: impl FnMut(usize) -> ControlFlow<()>,
+        watch: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Judged {
         let (file, name) = (job.file.as_ref()?, job.name());
         let record = file.record_through(file.roots()[job.game]);
@@ -115,19 +117,13 @@ impl Reviewer {
         let line = MainLine::new(&record, self.terms).map_err(cannot)?;
         // An illegal move is better found now than after minutes of search.
         line.replay(None).map_err(cannot)?;
-        let moves = line.moves().count();
-        if moves == 0 {
+        if line.moves().next().is_none() {
             return Err(format!("{name} has no moves to review"));
         }
         if let Some(notice) = line.assumed.unknown_rules.as_ref().and(line.assumed.notice()) {
             log::warn!("{name}: {notice} --rules chooses others.");
         }
-        let mut analyst = if self.is_effort_chosen {
-            FreshSearches(settings)
-        } else {
-            FreshSearches::with_usual_effort(settings, &line.start)
-        };
-        let review = Review::new(&line, &mut analyst, || after_each_move(moves));
-        Ok(review.map_err(cannot)?.map(|it| ReviewedGame::new(&record, line, it, self.listed)))
+        let review = Review::new(&line, settings, self.options, watch).map_err(cannot)?;
+        Ok(review.map(|it| ReviewedGame::new(&record, &line, it)))
     }
 }

@@ -7,23 +7,25 @@ use std::sync::mpsc;
 
 use indicatif::ProgressBar;
 use kosumi::board::Size;
-use kosumi::review::annotate;
+use kosumi::review::{ReviewedGame, annotate};
 use kosumi::sgf::Collection;
 use serde_json::json;
 
 use super::job::{Job, Judged};
+use super::practice::Exercises;
 use crate::batch::destinations::Destinations;
 use crate::batch::ledger::Ledger;
 use crate::batch::paths::{Format, Paths};
 use crate::process::{self, Exit};
 use crate::report::printable;
-use crate::report::review::{Players, ReviewedGame, html, json, svg, text};
+use crate::report::review::{Players, html, json, svg, text};
 
 pub struct Publisher {
     prints_json: bool,
     /// There is one game, so no heading and no totals.
     is_alone: bool,
     destinations: Vec<Destinations>,
+    exercises: Exercises,
     ledger: Ledger,
     open: Option<OpenFile>,
     players: Players,
@@ -42,7 +44,7 @@ struct OpenFile {
 
 impl Publisher {
     pub fn new(
-        destinations: Vec<Destinations>,
+        (destinations, exercises): (Vec<Destinations>, Exercises),
         ledger: Ledger,
         players: Players,
         prints_json: bool,
@@ -52,6 +54,7 @@ impl Publisher {
             prints_json,
             is_alone,
             destinations,
+            exercises,
             ledger,
             open: None,
             players,
@@ -89,9 +92,10 @@ impl Publisher {
         match (&judged, &job.file) {
             (Ok(Some(game)), Ok(file)) => {
                 let annotated = open.annotated.get_or_insert_with(|| Collection::clone(file));
-                annotate(annotated, file.roots()[job.game], &game.review, &game.assumed);
+                annotate(annotated, file.roots()[job.game], game);
                 steps.push(destinations.save_markup(Format::Svg, job.game, || svg::chart(game)));
                 steps.push(destinations.save_markup(Format::Html, job.game, || html::page(game)));
+                steps.extend(self.exercises.add(&job, game));
             }
             (Err(why), _) => steps.push(Err(why.clone())),
             _ => open.is_broken_off = true,
@@ -133,11 +137,14 @@ impl Publisher {
 
     /// The `advice` comes last, if any game was above 9×9.
     pub fn close(
-        &self,
+        &mut self,
         paths: &Paths,
         is_interrupted: bool,
         advice: Option<fn() -> String>,
     ) -> Exit {
+        if !is_interrupted && !self.is_unread || self.is_alone {
+            self.exercises.save_drills().unwrap_or_else(|why| self.ledger.complain(why));
+        }
         let status = self.print_totals(paths, is_interrupted)?;
         if let Some(advice) = advice.filter(|_| self.has_large_board && !is_interrupted) {
             process::note(advice());

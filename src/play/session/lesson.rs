@@ -3,13 +3,8 @@
 use super::notice::{Notice, which_does};
 use super::state::{Lesson, Session};
 use crate::play::thinker::Question;
-use kosumi::board::Color;
 use kosumi::review::{Review, Verdict};
 use kosumi::tactics::effect;
-
-/// Of each person.
-const MOST_MISTAKES: usize = 6;
-const LEAST_POINTS: f32 = 1.5;
 
 impl Session {
     pub fn is_reviewing(&self) -> bool {
@@ -46,11 +41,11 @@ impl Session {
     }
 
     pub(super) fn start_lesson(&mut self, review: Option<Review>) {
-        let people = Color::BOTH.into_iter().filter(|&color| !self.seats.is_computer(color));
-        let costliest = people
-            .flat_map(|color| review.iter().flat_map(move |it| it.costliest(color, MOST_MISTAKES)));
-        let mut mistakes: Vec<_> = costliest.map(|it| it.verdict.clone()).collect();
-        mistakes.retain(|it| it.loss.points >= LEAST_POINTS);
+        let listed = review
+            .iter()
+            .flat_map(|it| it.mistakes.iter().map(|mistake| &it.verdicts[mistake.place]));
+        let mut mistakes: Vec<_> =
+            listed.filter(|it| !self.seats.is_computer(it.played.color)).cloned().collect();
         mistakes.sort_by_key(|it| it.played.number);
         if mistakes.is_empty() {
             self.tell(Notice::plain("The review finds no mistake."));

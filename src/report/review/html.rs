@@ -2,11 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::game::ReviewedGame;
 use super::svg::escape;
-use super::text;
 use kosumi::board::{Color, Move};
-use kosumi::review::{Costly, Standing, Verdict};
+use kosumi::review::{Mistake, ReviewedGame, Standing, Verdict};
 use kosumi::rules::Position;
 
 pub fn page(game: &ReviewedGame) -> String {
@@ -44,11 +42,12 @@ fn data(game: &ReviewedGame) -> Value {
         })
     };
     let player = |color: Color| {
-        let costly = |it: &Costly| json!({"move": game.place_of(it.verdict.played.number), "note": text::repetition(it)});
+        let costly =
+            |it: &Mistake| json!({"move": it.place + 1, "note": it.explanation().join(" ")});
         json!({
             "name": game.player(color),
-            "means": text::mean_losses(review.lost_by_phase(color)).trim(),
-            "costliest": game.costliest(color).iter().map(costly).collect::<Value>(),
+            "means": game.summary(color).join(" "),
+            "costliest": review.mistakes_of(color).map(costly).collect::<Value>(),
         })
     };
     json!({

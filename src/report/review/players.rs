@@ -5,11 +5,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::game::ReviewedGame;
 use super::{json, text};
 use crate::report::printable;
 use kosumi::board::{Color, Move};
-use kosumi::review::Lost;
+use kosumi::review::{Lost, RankEvidence, ReviewedGame, mean_losses};
 
 pub struct Players {
     /// By name, or by colour where a record has none.
@@ -21,6 +20,7 @@ pub struct Players {
 struct Player {
     games: usize,
     lost: [Lost; 3],
+    rank: RankEvidence,
     /// The costliest first.
     mistakes: Vec<Mistake>,
 }
@@ -45,17 +45,18 @@ impl Players {
             let name = game.players[color].clone().unwrap_or_else(|| game.player(color));
             let player = self.all.entry(name).or_default();
             player.games += 1;
+            player.rank += game.review.ranks[color];
             for (sum, lost) in player.lost.iter_mut().zip(game.review.lost_by_phase(color)) {
                 sum.points += lost.points;
                 sum.moves += lost.moves;
             }
-            player.mistakes.extend(game.costliest(color).iter().map(|it| Mistake {
+            player.mistakes.extend(game.review.mistakes_of(color).map(|it| Mistake {
                 file: file.display().to_string(),
                 game: number,
-                number: it.verdict.played.number,
-                played: it.verdict.played.mv,
-                better: it.verdict.best_line[0],
-                points: it.verdict.loss.points,
+                number: it.played.number,
+                played: it.played.mv,
+                better: it.suggestion().mv(),
+                points: it.loss.points,
             }));
             player.mistakes.sort_by(|a, b| b.points.total_cmp(&a.points).then(a.file.cmp(&b.file)));
             player.mistakes.truncate(self.listed);
@@ -71,13 +72,11 @@ impl Players {
 
     pub fn to_text(&self) -> String {
         let mut lines = vec!["Summary".to_owned()];
-        for (name, Player { games, lost, mistakes }) in self.in_order() {
+        for (name, Player { games, lost, rank, mistakes }) in self.in_order() {
             let plural = if *games == 1 { "" } else { "s" };
-            lines.extend([
-                String::new(),
-                format!("{name:.60}: {games} game{plural}"),
-                text::mean_losses(*lost),
-            ]);
+            lines.extend([String::new(), format!("{name:.60}: {games} game{plural}")]);
+            let rank = rank.estimate().map(|it| format!("Played like {it}."));
+            lines.extend(mean_losses(*lost).iter().chain(&rank).flat_map(|it| text::indented(it)));
             lines.extend(mistakes.iter().map(
                 |Mistake { file, game, number, played, better, points }| {
                     let game = game.map(|game| format!(", game {game}")).unwrap_or_default();
@@ -94,7 +93,7 @@ impl Players {
         let mistake = |Mistake { file, game, number, played, better, points }: &Mistake| {
             json!({
                 "file": file,
-            "game": game.unwrap_or(1),
+                "game": game.unwrap_or(1),
                 "number": number,
                 "move": played.to_string(),
                 "best_move": better.to_string(),
@@ -106,6 +105,7 @@ impl Players {
                 "name": name,
                 "games": player.games,
                 "mean_points_lost": json::mean_losses(player.lost),
+                "estimated_rank": json::estimated_rank(&player.rank),
                 "costliest_moves": player.mistakes.iter().map(mistake).collect::<Value>(),
             })
         };

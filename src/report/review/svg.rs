@@ -1,8 +1,7 @@
-//! The review as a picture: the win rate and the lead, with the costliest moves marked and listed.
+//! The review as a picture: the win rate and the lead, with the mistakes marked and listed.
 
-use super::game::ReviewedGame;
 use kosumi::board::Color;
-use kosumi::review::Standing;
+use kosumi::review::{ReviewedGame, Standing};
 
 const WIDTH: f32 = 800.0;
 const LEFT: f32 = 64.0;
@@ -19,7 +18,7 @@ const RULE: &str = "#d8dee4";
 const PAPER: &str = "#ffffff";
 
 pub fn chart(game: &ReviewedGame) -> String {
-    let listed = Color::BOTH.map(|color| game.costliest(color).len());
+    let listed = Color::BOTH.map(|color| game.review.mistakes_of(color).count());
     let height = LIST_TOP + LINE_HEIGHT * (1 + listed[0].max(listed[1]).max(1)) as f32 + 12.0;
 
     let mut parts = vec![
@@ -75,8 +74,8 @@ fn plot(
     parts.push(format!(
         r##"<polyline points="{curve}" fill="none" stroke="#0969da" stroke-width="2" stroke-linejoin="round"/>"##
     ));
-    for costly in Color::BOTH.into_iter().flat_map(|color| game.costliest(color)) {
-        let (played, after) = (costly.verdict.played, costly.verdict.after);
+    for mistake in &game.review.mistakes {
+        let (played, after) = (mistake.played, game.review.verdicts[mistake.place].after);
         parts.push(stone(
             (x(game.place_of(played.number)), y(height(after))),
             played.color,
@@ -88,17 +87,13 @@ fn plot(
 
 fn list(game: &ReviewedGame, color: Color, left: f32) -> Vec<String> {
     let mut parts = vec![text((left, LIST_TOP), Style::Heading, &game.player(color))];
-    let mistakes = game.costliest(color);
+    let mistakes = Vec::from_iter(game.review.mistakes_of(color));
     if mistakes.is_empty() {
-        parts.push(text(
-            (left, LIST_TOP + LINE_HEIGHT),
-            Style::Note("start"),
-            "No move lost half a point",
-        ));
+        parts.push(text((left, LIST_TOP + LINE_HEIGHT), Style::Note("start"), "No clear mistakes"));
     }
-    for (row, verdict) in mistakes.iter().map(|it| it.verdict).enumerate() {
+    for (row, mistake) in mistakes.iter().enumerate() {
         let baseline = LIST_TOP + LINE_HEIGHT * (row + 1) as f32;
-        let (played, better, loss) = (verdict.played, verdict.best_line[0], verdict.loss);
+        let (played, better, loss) = (mistake.played, mistake.suggestion().mv(), mistake.loss);
         let (points, percent) = (loss.points, 100.0 * loss.win_rate);
         let words =
             format!("{} lost {points:.1} points and {percent:.0}%; better {better}", played.mv);

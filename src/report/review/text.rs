@@ -1,20 +1,21 @@
 //! The review for a terminal of 80 columns.
 
-use super::game::ReviewedGame;
 use crate::report::diagram::Excerpt;
-use kosumi::board::Color;
-use kosumi::review::{Costly, Lost, Standing};
+use kosumi::board::{Bitboard, Color};
+use kosumi::review::{Line, Mistake, ReviewedGame, Standing};
 
-/// The moves of a better line that are shown.
-const SHOWN: usize = 5;
-
+const WIDTH: usize = 80;
 const COLUMNS: usize = 72;
 const ROWS: usize = 8;
 /// A cell filled from the bottom, in eighths.
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 pub fn report(game: &ReviewedGame) -> String {
-    let mut lines = vec![game.title(), game.terms(), game.judged_by(), String::new()];
+    let heading = [game.title(), game.terms(), game.judged_by()];
+    let mut lines: Vec<_> = heading.iter().flat_map(|line| wrap(line, WIDTH)).collect();
+    lines.push(String::new());
+    lines.extend(wrap(&game.story().join(" "), WIDTH));
+    lines.push(String::new());
     lines.push("Black's chance to win (B and W mark the moves listed below)".to_owned());
     lines.extend(chart(game, |it| it.win_rate, ["0%", "50%", "100%"].map(String::from)));
     let range = game.lead_range();
@@ -23,7 +24,7 @@ pub fn report(game: &ReviewedGame) -> String {
     lines.extend(chart(game, |it| 0.5 + it.lead / range / 2.0, labels));
     for color in Color::BOTH {
         lines.push(String::new());
-        lines.extend(costliest(game, color));
+        lines.extend(player(game, color));
     }
     lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }
@@ -60,11 +61,10 @@ fn chart(
     }
 
     let mut axis = vec!['─'; width];
-    for color in Color::BOTH {
-        for costly in game.costliest(color) {
-            let mark = &mut axis[column_of(game.place_of(costly.verdict.played.number))];
-            *mark = if *mark == '─' || *mark == color.letter() { color.letter() } else { '*' };
-        }
+    for mistake in &game.review.mistakes {
+        let (mark, letter) =
+            (&mut axis[column_of(mistake.place + 1)], mistake.played.color.letter());
+        *mark = if *mark == '─' || *mark == letter { letter } else { '*' };
     }
     lines.push(format!("     └{}", String::from_iter(axis)));
     let label = |line: String, (place, number)| format!("{line:0$}{number}", column_of(place));
@@ -73,45 +73,54 @@ fn chart(
     lines
 }
 
-fn costliest(game: &ReviewedGame, color: Color) -> Vec<String> {
-    let mistakes = match game.review.worst_mistakes(color, usize::MAX).len() {
-        0 => "no clear mistakes".to_owned(),
-        1 => "1 clear mistake".to_owned(),
-        count => format!("{count} clear mistakes"),
-    };
-    let mut lines = vec![format!("{}: {mistakes}", game.player(color))];
-    lines.push(mean_losses(game.review.lost_by_phase(color)));
-    for costly in game.costliest(color) {
-        let (verdict, played) = (costly.verdict, costly.verdict.played);
-        let (points, percent) = (verdict.loss.points, 100.0 * verdict.loss.win_rate);
-        let better: Vec<_> =
-            (1..=SHOWN).zip(&verdict.best_line).map(|(n, mv)| format!("{n} {mv}")).collect();
+fn player(game: &ReviewedGame, color: Color) -> Vec<String> {
+    let mut lines = vec![game.player(color)];
+    lines.extend(game.summary(color).iter().flat_map(|it| indented(it)));
+    for mistake in game.review.mistakes_of(color) {
         lines.push(String::new());
-        lines.push(format!(
-            "  Move {}, {} (#), lost {points:.1} points and {percent:.0}%.",
-            played.number, played.mv
-        ));
-        lines.push(format!("  Better: {}.", better.join(", ")));
-        lines.extend(repetition(&costly).map(|note| format!("  {note}")));
-        let (line, played) = (&verdict.best_line, verdict.played.mv.point());
-        let (line, focus) =
-            (&line[..line.len().min(SHOWN)], line[0].point().into_iter().chain(played).collect());
-        lines.extend(Excerpt { position: &verdict.before, focus, margin: 3, line, played }.lines());
+        let sentences = std::iter::once(mistake.headline()).chain(mistake.explanation());
+        lines.extend(sentences.flat_map(|it| indented(&it)));
+        lines.push(String::new());
+        lines.extend(diagrams(mistake));
     }
     lines
 }
 
-pub fn mean_losses(by_phase: [Lost; 3]) -> String {
-    let phases = ["opening", "middle game", "endgame"].into_iter().zip(by_phase);
-    let means: Vec<_> =
-        phases.filter_map(|(name, lost)| Some(format!("{name} {:.1}", lost.mean()?))).collect();
-    if means.is_empty() {
-        "  No moves".into()
-    } else {
-        format!("  Points lost a move: {}", means.join(", "))
+/// The two lines: side by side if they fit.
+fn diagrams(mistake: &Mistake) -> Vec<String> {
+    let diagram = |heading: &str, line: &Line| {
+        let moves = line.moves();
+        let at_stake = mistake.stake.map_or(Bitboard::none(), |stake| stake.stones());
+        let focus = at_stake | moves.iter().filter_map(|mv| mv.point()).collect();
+        let excerpt =
+            Excerpt { position: &mistake.before, focus, margin: 2, line: &moves, played: None };
+        let heading = format!("       {heading} ({} 1)", mistake.played.color.name());
+        Vec::from_iter(std::iter::once(heading).chain(excerpt.lines()))
+    };
+    let left = diagram("Played", &mistake.refutation);
+    let right = diagram("Better", &mistake.suggestion().line);
+    let [width, other] = [&left, &right].map(|it| it.iter().map(String::len).max().unwrap_or(0));
+    if width + other > WIDTH {
+        return [left, vec![String::new()], right].concat();
     }
+    let row = |lines: &[String], row| lines.get(row).cloned().unwrap_or_default();
+    let rows = 0..left.len().max(right.len());
+    rows.map(|it| format!("{:width$}{}", row(&left, it), row(&right, it))).collect()
 }
 
-pub fn repetition(&Costly { first, last, .. }: &Costly) -> Option<String> {
-    (first < last).then(|| format!("That point was left from move {first} to move {last}."))
+pub fn indented(sentence: &str) -> Vec<String> {
+    let lines = wrap(sentence, WIDTH - 4).into_iter().enumerate();
+    lines.map(|(place, line)| format!("{}{line}", if place == 0 { "  " } else { "    " })).collect()
+}
+
+/// Breaks at spaces, into lines of at most `width` characters if the words allow it.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        match lines.last_mut().filter(|it| it.chars().count() + word.chars().count() < width) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
 }

@@ -1,9 +1,11 @@
 //! A reviewed game, with all that the outputs show of it.
 
-use kosumi::board::{ByColor, Color};
-use kosumi::review::{Costly, Review};
-use kosumi::rules::Game;
-use kosumi::sgf::{Assumed, MainLine, Record};
+use super::phases::mean_losses;
+use super::story::{result_in_words, story};
+use super::verdict::Review;
+use crate::board::{ByColor, Color};
+use crate::rules::Game;
+use crate::sgf::{Assumed, MainLine, Record};
 
 /// A longer name is cut, so that it fits the chart.
 const NAME_CHARS: usize = 30;
@@ -13,16 +15,41 @@ pub struct ReviewedGame {
     pub start: Game,
     pub assumed: Assumed,
     pub players: ByColor<Option<String>>,
+    /// These three are as the record has them.
+    pub ranks: ByColor<Option<String>>,
+    pub date: Option<String>,
     pub result: Option<String>,
-    /// How many of each side's moves are listed.
-    pub listed: usize,
 }
 
 impl ReviewedGame {
-    pub fn new(record: &Record, line: MainLine, review: Review, listed: usize) -> Self {
-        let players = ByColor(["PB", "PW"].map(|name| record.game_info(name)));
-        let MainLine { start, assumed, .. } = line;
-        Self { review, start, assumed, players, result: record.game_info("RE"), listed }
+    pub fn new(record: &Record, line: &MainLine, review: Review) -> Self {
+        let both = |names: [&str; 2]| ByColor(names.map(|name| record.game_info(name)));
+        Self {
+            review,
+            start: line.start.clone(),
+            assumed: line.assumed.clone(),
+            players: both(["PB", "PW"]),
+            ranks: both(["BR", "WR"]),
+            date: record.game_info("DT"),
+            result: record.game_info("RE"),
+        }
+    }
+
+    /// Who led, where the game turned, and how it ended.
+    pub fn story(&self) -> Vec<String> {
+        story(&self.review, self.result.as_deref())
+    }
+
+    pub fn result_in_words(&self) -> Option<String> {
+        self.result.as_deref().and_then(result_in_words)
+    }
+
+    /// How one side played, in sentences.
+    pub fn summary(&self, color: Color) -> Vec<String> {
+        let rank = self.review.ranks[color].estimate().map(|it| format!("Played like {it}."));
+        let none = self.review.mistakes_of(color).next().is_none();
+        let none = none.then(|| "No clear mistakes.".to_owned());
+        [mean_losses(self.review.lost_by_phase(color)), rank, none].into_iter().flatten().collect()
     }
 
     /// The number of the move that led to the standing at this place in [`Review::standings`].
@@ -44,21 +71,19 @@ impl ReviewedGame {
         numbered.filter(move |(_, number)| number % step == 0)
     }
 
-    pub fn costliest(&self, color: Color) -> Vec<Costly<'_>> {
-        self.review.costliest(color, self.listed)
-    }
-
     /// The largest lead of the game, rounded up to a figure that suits an axis.
     pub fn lead_range(&self) -> f32 {
         let most = self.review.standings().fold(4.0, |most: f32, it| most.max(it.lead.abs()));
         round_up(most.min(1e6).ceil() as usize) as f32
     }
 
-    /// `Black`, or `Black (name)`.
+    /// `Black`, or `Black (Ann 5k)`.
     pub fn player(&self, color: Color) -> String {
-        let side = if color == Color::Black { "Black" } else { "White" };
-        let name = self.players[color].as_deref().map(printable);
-        name.map_or(side.to_owned(), |name| format!("{side} ({name})"))
+        let known = [&self.players[color], &self.ranks[color]].into_iter().flatten();
+        match known.map(|it| printable(it.trim())).collect::<Vec<_>>().join(" ") {
+            known if known.is_empty() => color.name().to_owned(),
+            known => format!("{} ({known})", color.name()),
+        }
     }
 
     pub fn title(&self) -> String {
@@ -78,7 +103,10 @@ impl ReviewedGame {
         let rules = self.start.rules().name().unwrap_or("custom");
         terms.push(format!("{rules} rules{}", note(self.assumed.rules.is_some())));
         terms.push(format!("{moves} move{}", if moves == 1 { "" } else { "s" }));
-        terms.extend(self.result.as_deref().map(|result| format!("result {}", printable(result))));
+        terms.extend(self.date.as_deref().map(printable));
+        // The story has any result that can be put into words.
+        let odd_result = self.result.as_deref().filter(|it| result_in_words(it).is_none());
+        terms.extend(odd_result.map(|result| format!("result {}", printable(result))));
         terms.join(", ")
     }
 
