@@ -32,6 +32,7 @@ impl Cost {
     pub fn evaluations_with(self, backend: Backend, time: Duration, size: Size) -> u64 {
         let speed = match backend.name() {
             "portable" => 10e9,
+            "relaxed-simd" => 30e9,
             "avx512-vnni" | "amx" => 230e9,
             _ => 85e9,
         };

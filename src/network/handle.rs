@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::io::Read;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::cost::Cost;
 use super::formats::{self, BadNetwork};
@@ -11,6 +11,11 @@ use crate::board::Size;
 
 pub(super) const SMALL: &[u8] = include_bytes!("built_in/small.net");
 const LARGE: &[u8] = include_bytes!("built_in/large.net");
+
+/// Gives the bytes of a file of `built_in`, by its name.
+type Supplier = fn(&str) -> Vec<u8>;
+
+static SUPPLIER: OnceLock<Supplier> = OnceLock::new();
 
 const LABEL_CHARS: usize = 60;
 
@@ -25,10 +30,26 @@ impl Network {
     /// The one that plays on this size. It is unpacked on first use, to keep start-up short.
     pub fn built_in(size: Size) -> &'static Self {
         static NETWORKS: [LazyLock<Network>; 2] = [
-            LazyLock::new(|| Network::read(SMALL).expect("a test reads it")),
-            LazyLock::new(|| Network::read(LARGE).expect("a test reads it")),
+            LazyLock::new(|| Network::unpack("small.net", SMALL)),
+            LazyLock::new(|| Network::unpack("large.net", LARGE)),
         ];
         &NETWORKS[usize::from(size > Size::NINE)]
+    }
+
+    /// A build with `--cfg supplied_networks` holds neither built-in network, so that a page
+    /// need not wait for them. It asks `supplier` for each when it is first used.
+    pub fn supply_built_in(supplier: Supplier) {
+        SUPPLIER.get_or_init(|| supplier);
+    }
+
+    #[inline(always)]
+    fn unpack(name: &str, included: &[u8]) -> Self {
+        let network = if cfg!(supplied_networks) {
+            Self::read(SUPPLIER.get().expect("such a build names a supplier")(name).as_slice())
+        } else {
+            Self::read(included)
+        };
+        network.expect("a test reads it")
     }
 
     /// Reads a network file of either family, which may be compressed with gzip.

@@ -5,6 +5,8 @@ use std::hint::black_box;
 #[cfg(target_arch = "aarch64")]
 use super::neon as native;
 use super::portable;
+#[cfg(target_feature = "relaxed-simd")]
+use super::relaxed as native;
 use super::vector::{Kernel, LANES, Vector};
 #[cfg(target_arch = "x86_64")]
 use super::x86 as native;
@@ -19,16 +21,24 @@ pub enum Precision {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
     Portable,
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "relaxed-simd"))]
     Native(native::Detected),
 }
 
 impl Backend {
     /// Slowest first.
     pub fn available() -> Vec<Self> {
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        #[cfg(any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_feature = "relaxed-simd"
+        ))]
         let faster = native::detect().map(Self::Native);
-        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        #[cfg(not(any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            target_feature = "relaxed-simd"
+        )))]
         let faster = [];
         std::iter::once(Self::Portable).chain(faster).collect()
     }
@@ -40,7 +50,11 @@ impl Backend {
     pub fn name(self) -> &'static str {
         match self {
             Self::Portable => "portable",
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_feature = "relaxed-simd"
+            ))]
             Self::Native(detected) => detected.name(),
         }
     }
@@ -87,7 +101,11 @@ impl Backend {
         #[cfg(not(one_backend))]
         match self {
             Self::Portable => kernel.run::<portable::Quarters>(),
-            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_feature = "relaxed-simd"
+            ))]
             Self::Native(detected) => detected.run(kernel),
         }
     }

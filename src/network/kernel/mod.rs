@@ -8,6 +8,8 @@ mod backend;
 #[allow(unsafe_code)]
 mod neon;
 mod portable;
+#[cfg(target_feature = "relaxed-simd")]
+mod relaxed;
 #[cfg(test)]
 mod tests;
 mod vector;

@@ -1,12 +1,57 @@
 //! The 128-bit vectors that every processor has.
 
+use std::marker::PhantomData;
+
 use wide::bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4};
 
 use super::vector::{BYTE_WORDS, LANES, Vector, float_operators};
 
 #[derive(Clone, Copy)]
-pub struct Quarters([i32x4; 4]);
+pub struct Quarters<B = Widened>([i32x4; 4], PhantomData<B>);
+
+/// A quarter's share of those items of [`Vector`] that have the same names.
+pub trait ByteProducts: Copy {
+    const ROWS: usize;
+    const UNROLL: usize = 1;
+    const OFFSETS_BYTES: bool = false;
+
+    fn add_byte_products(sum: i32x4, inputs: i32x4, weights: i32x4) -> i32x4;
+
+    #[inline(always)]
+    fn to_bytes(shorts: [i32x4; 4]) -> [u32; BYTE_WORDS] {
+        cast(cast::<_, [i16; 2 * LANES]>(shorts).map(|short| short as i8))
+    }
+
+    #[inline(always)]
+    fn start_short_sums(_weight_totals: i32x4) -> i32x4 {
+        i32x4::ZERO
+    }
+
+    #[inline(always)]
+    fn add_byte_products_to_shorts(sum: i32x4, inputs: i32x4, weights: i32x4) -> i32x4 {
+        Self::add_byte_products(sum, inputs, weights)
+    }
+
+    #[inline(always)]
+    fn finish_short_sums(sum: i32x4) -> i32x4 {
+        sum
+    }
+}
+
+/// Multiplies bytes as shorts, which needs no special instruction.
+#[derive(Clone, Copy)]
+pub struct Widened;
+
+impl ByteProducts for Widened {
+    const ROWS: usize = 3;
+
+    #[inline(always)]
+    fn add_byte_products(sum: i32x4, inputs: i32x4, weights: i32x4) -> i32x4 {
+        let (x, y) = (bytes_apart(cast(inputs)), bytes_apart(cast(weights)));
+        sum + (x.0.dot(y.0) + x.1.dot(y.1))
+    }
+}
 
 /// Applies `$body` to each quarter of the vectors, taken as `$lanes`.
 macro_rules! quarterwise {
@@ -16,23 +61,25 @@ macro_rules! quarterwise {
             $(let $name: $lanes = cast($vector.0[i]);)*
             *quarter = cast($body);
         }
-        Quarters(result)
+        Quarters(result, PhantomData)
     }};
 }
 
-float_operators!([] Quarters, |a, b|
+float_operators!([B] Quarters<B>, |a, b|
     Add add => quarterwise!(f32x4, x = a, y = b => x + y);
     Sub sub => quarterwise!(f32x4, x = a, y = b => x - y);
     Mul mul => quarterwise!(f32x4, x = a, y = b => x * y);
     Div div => quarterwise!(f32x4, x = a, y = b => x / y);
 );
 
-impl Vector for Quarters {
-    const ROWS: usize = 3;
+impl<B: ByteProducts> Vector for Quarters<B> {
+    const ROWS: usize = B::ROWS;
+    const UNROLL: usize = B::UNROLL;
+    const OFFSETS_BYTES: bool = B::OFFSETS_BYTES;
 
     #[inline(always)]
     fn from_words(words: [u32; LANES]) -> Self {
-        Self(cast(words))
+        Self(cast(words), PhantomData)
     }
 
     #[inline(always)]
@@ -42,7 +89,7 @@ impl Vector for Quarters {
 
     #[inline(always)]
     fn splat_word(word: u32) -> Self {
-        Self([i32x4::splat(word as i32); 4])
+        Self([i32x4::splat(word as i32); 4], PhantomData)
     }
 
     #[inline(always)]
@@ -82,10 +129,23 @@ impl Vector for Quarters {
 
     #[inline(always)]
     fn add_byte_products(self, inputs: Self, weights: Self) -> Self {
-        quarterwise!(i32x4, sum = self, x = inputs, y = weights => {
-            let (x, y) = (bytes_apart(cast(x)), bytes_apart(cast(y)));
-            sum + (x.0.dot(y.0) + x.1.dot(y.1))
-        })
+        quarterwise!(i32x4, sum = self, x = inputs, y = weights => B::add_byte_products(sum, x, y))
+    }
+
+    #[inline(always)]
+    fn start_short_sums(weight_totals: Self) -> Self {
+        quarterwise!(i32x4, totals = weight_totals => B::start_short_sums(totals))
+    }
+
+    #[inline(always)]
+    fn add_byte_products_to_shorts(self, inputs: u32, weights: Self) -> Self {
+        let x = i32x4::splat(inputs as i32);
+        quarterwise!(i32x4, sum = self, y = weights => B::add_byte_products_to_shorts(sum, x, y))
+    }
+
+    #[inline(always)]
+    fn finish_short_sums(self) -> Self {
+        quarterwise!(i32x4, sum = self => B::finish_short_sums(sum))
     }
 
     #[inline(always)]
@@ -116,7 +176,7 @@ impl Vector for Quarters {
 
     #[inline(always)]
     fn to_bytes(self) -> [u32; BYTE_WORDS] {
-        cast(cast::<_, [i16; 2 * LANES]>(self.0).map(|short| short as i8))
+        B::to_bytes(self.0)
     }
 
     #[inline(always)]

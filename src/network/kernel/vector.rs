@@ -21,7 +21,7 @@ pub struct Aligned<T = f32>(pub [T; LANES]);
 pub trait Vector:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
-    /// The rows of a product of matrices whose sums stay in registers. From 3 to 10.
+    /// The rows of a product of matrices whose sums stay in registers. From 2 to 10.
     const ROWS: usize;
     /// The vectors in each of those rows: 1 or 2.
     const COLUMNS: usize = 1;

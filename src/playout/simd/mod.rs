@@ -11,8 +11,15 @@ mod avx512;
 #[cfg(target_arch = "aarch64")]
 #[allow(unsafe_code)]
 mod neon;
+#[cfg(not(target_feature = "simd128"))]
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod vector;
+
+// WebAssembly's vectors are chosen when it is compiled, and then need no fallback.
+#[cfg(target_feature = "simd128")]
+use simd128 as portable;
 
 #[cfg(test)]
 pub use portable::run as run_portable;
