@@ -51,6 +51,8 @@ pub mod search;
 #[doc(hidden)]
 pub mod sgf;
 #[doc(hidden)]
+pub mod sitting;
+#[doc(hidden)]
 pub mod solve;
 #[doc(hidden)]
 pub mod tactics;

@@ -9,11 +9,11 @@ use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
 use super::{choices, tuning};
 use crate::files;
 use crate::networks;
-use crate::play::RankChoice;
 use kosumi::board::Size;
 use kosumi::engine::{Evaluator, Level, Settings};
 use kosumi::network::Network;
 use kosumi::rules::Rules;
+use kosumi::sitting::RankChoice;
 
 const NETWORK_HELP: &str =
     "The only network to use: a name from `kosumi networks`, or a file of kosumi's or KataGo's";

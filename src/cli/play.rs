@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::flags::{self, EngineFlags};
-use crate::play::{self, Opponent, RankChoice};
+use crate::play;
 use crate::process::Exit;
 use kosumi::board::{Color, Size};
+use kosumi::sitting::{Opponent, RankChoice};
 
 const RANK_HELP: &str = "Play against this rank, such as 12k or 2d; auto follows your results";
 

@@ -11,11 +11,11 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use super::game_file::GameFile;
-use super::seats::{Opponent, Seats};
 use crate::files;
 use kosumi::engine::{Level, Rank};
 use kosumi::rules::Game;
 use kosumi::sgf::Collection;
+use kosumi::sitting::{Opponent, Seats};
 
 const FORMAT: u32 = 1;
 

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::seats::{Opponent, RankChoice};
 use clap::ValueEnum;
 use kosumi::board::{Color, Move, Size};
 use kosumi::engine::{Level, Rank};
 use kosumi::rules::Rules;
+use kosumi::sitting::{Opponent, RankChoice};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {

@@ -3,12 +3,12 @@
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-use super::seats::{Opponent, Seats};
 use crate::files::{self, Snapshot};
 use kosumi::board::Color;
 use kosumi::engine::{Level, Rank};
 use kosumi::rules::{Game, Rules};
 use kosumi::sgf::{self, Collection, Details, Loaded, MainLine, Original, Record, Terms};
+use kosumi::sitting::{Opponent, Seats};
 
 #[derive(Default)]
 pub struct GameFile {
@@ -91,7 +91,7 @@ impl GameFile {
 
     /// SGF with `game` as its main line, and everything of the original around it.
     pub fn text(&self, game: &Game, seats: Seats, result: Option<String>) -> String {
-        let [black, white] = names(seats).map(Some);
+        let [black, white] = seats.names().map(Some);
         let details = Details { black, white, result, comment: None };
         let Some(original) = &self.original else { return sgf::write(game, &details) };
         let is_named = ["PB", "PW"].iter().any(|name| original.record().game_info(name).is_some());
@@ -114,7 +114,7 @@ fn as_played_here(tree: &Collection, terms: Terms) -> Terms {
 
 fn seats_in(tree: &Collection) -> Option<Seats> {
     let players = ["PB", "PW"].map(|name| Record::from(tree).game_info(name));
-    every_seating().find(|&seats| names(seats).map(Some) == players)
+    every_seating().find(|&seats| seats.names().map(Some) == players)
 }
 
 /// Whether a save of the game alone would have all of the file, whichever release signed it.
@@ -128,18 +128,6 @@ fn holds_only_its_game(tree: &Collection) -> bool {
     let loaded = MainLine::new(tree, Terms::default()).and_then(|line| line.replay(None));
     let bare = loaded.and_then(|it| Collection::parse(sgf::write(&it.game, &details).as_bytes()));
     bare.is_ok_and(|bare| unsigned(bare) == unsigned(tree.clone()))
-}
-
-/// Black's and White's names, from which [`every_seating`] can tell the seats again.
-fn names(seats: Seats) -> [String; 2] {
-    Color::BOTH.map(|color| match seats.opponent {
-        Opponent::Friend => format!("Player {}", color as u8 + 1),
-        Opponent::Computer if color == seats.person => "Player".into(),
-        Opponent::Computer => format!(
-            "kosumi ({})",
-            seats.rank.map_or(seats.level.name().into(), |it| it.to_string())
-        ),
-    })
 }
 
 fn every_seating() -> impl Iterator<Item = Seats> {

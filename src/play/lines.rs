@@ -4,14 +4,15 @@ use std::io::{self, BufRead, Read, Write};
 
 use super::command::Command;
 use super::help;
-use super::session::{Notice, Session};
+use super::session::Session;
 use kosumi::board::{Color, Move, Point};
+use kosumi::sitting::Notice;
 
 const MAX_LINE_BYTES: u64 = 4096;
 
 /// Plays until `quit` or the end of the input.
 pub fn run(mut session: Session, mut input: impl BufRead, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "Go, {}. {}", session.terms(), session.pairing())?;
+    writeln!(out, "Go, {}. {}", session.sitting.terms(), session.sitting.pairing())?;
     writeln!(
         out,
         "Type a point such as B2, or pass, hint, undo, resign, new, save, help or quit."
@@ -28,12 +29,12 @@ pub fn run(mut session: Session, mut input: impl BufRead, out: &mut impl Write) 
     loop {
         session.settle()?;
         report(&session, &mut shown, out)?;
-        session.clear_notices();
+        session.sitting.clear_notices();
         match read_command(&mut input)? {
             None | Some(Ok(Command::Quit)) => break,
             Some(Ok(Command::Help)) => print_help(&session, out)?,
             Some(Ok(command)) => session.obey(command),
-            Some(Err(reason)) => session.tell(Notice::warning(reason)),
+            Some(Err(reason)) => session.sitting.tell(Notice::warning(reason)),
         }
     }
     session.farewell().map_or(Ok(()), |words| writeln!(out, "{words}"))
@@ -78,8 +79,8 @@ fn report(session: &Session, shown: &mut String, out: &mut impl Write) -> io::Re
     state += &format!(
         "{}. Count {}. Captures {}.\n",
         session.turn(),
-        session.count(),
-        session.captures()
+        session.sitting.count(),
+        session.sitting.captures()
     );
     if let Some((headline, details)) = session.result() {
         state += &format!("{}\n{headline}\n", details.join("\n"));

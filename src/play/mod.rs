@@ -7,7 +7,6 @@ mod help;
 mod lines;
 mod progress;
 mod screen;
-mod seats;
 mod session;
 mod thinker;
 
@@ -18,14 +17,13 @@ use std::process::ExitCode;
 
 use self::autosave::Autosave;
 use self::game_file::GameFile;
-use self::seats::Seats;
-pub use self::seats::{Opponent, RankChoice};
 use self::session::Session;
 use crate::process::Exit;
 use kosumi::board::{Color, Size};
 use kosumi::engine::{Level, Settings};
 use kosumi::rules::{Game, Rules};
 use kosumi::sgf::Terms;
+use kosumi::sitting::{Opponent, RankChoice, Seats};
 
 /// What the player asked for. The rest comes from the file, or has a default.
 pub struct Options {

@@ -4,31 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 use crate::files;
-use kosumi::board::Size;
 use kosumi::engine::Rank;
-
-const FORMAT: u32 = 1;
-const FIRST_RANK: Rank = Rank::kyu(18);
-/// Each like result in a row moves the rank by one stone more, up to this.
-const LARGEST_STEP: usize = 3;
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    format: u32,
-    games: Vec<Played>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Played {
-    /// Tells a game that ended again, after an undo or a recount, from a new one.
-    pub id: u32,
-    pub rank: String,
-    pub size: Size,
-    pub won: bool,
-}
+use kosumi::sitting::{Played, Results};
 
 #[derive(Clone)]
 pub struct Progress(pub Option<PathBuf>);
@@ -36,9 +14,9 @@ pub struct Progress(pub Option<PathBuf>);
 impl Progress {
     /// For the next game.
     pub fn rank(&self) -> Result<Rank, String> {
-        let Some(path) = &self.0 else { return Ok(FIRST_RANK) };
+        let Some(path) = &self.0 else { return Results::default().next_rank() };
         read(path)
-            .and_then(|games| next_rank(&games))
+            .and_then(|results| results.next_rank().map_err(io::Error::other))
             .map_err(|why| format!("{}: {why}", path.display()))
     }
 
@@ -50,45 +28,30 @@ impl Progress {
             // Two games may end at once.
             let lock = File::create(path.with_extension("lock"))?;
             lock.lock()?;
-            let mut games = read(path)?;
-            games.retain(|it| it.id != game.id);
-            games.push(game);
-            let rank = next_rank(&games)?;
-            files::save(path, serde_json::to_string_pretty(&Stored { format: FORMAT, games })?)?;
+            let mut results = read(path)?;
+            results.add(game);
+            let rank = results.next_rank().map_err(io::Error::other)?;
+            files::save(path, serde_json::to_string_pretty(&results)?)?;
             Ok(rank)
         };
         add().map_err(|why: io::Error| format!("{}: {why}", path.display()))
     }
 }
 
-fn read(path: &Path) -> io::Result<Vec<Played>> {
+fn read(path: &Path) -> io::Result<Results> {
     let text = match files::open_regular(path).and_then(files::read_text) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Results::default()),
         text => text?,
     };
-    let stored: serde_json::Value = serde_json::from_str(&text)?;
-    if stored["format"] != FORMAT {
-        let format = &stored["format"];
-        return Err(io::Error::other(format!(
-            "its format is {format}; this kosumi reads {FORMAT}"
-        )));
-    }
-    Ok(Stored::deserialize(stored)?.games)
-}
-
-fn next_rank(games: &[Played]) -> io::Result<Rank> {
-    let Some(last) = games.last() else { return Ok(FIRST_RANK) };
-    let streak =
-        games.iter().rev().take_while(|it| it.won == last.won).take(LARGEST_STEP).count() as i8;
-    let rank: Rank = last.rank.parse().map_err(io::Error::other)?;
-    Ok(rank.raised_by(if last.won { streak } else { -streak }))
+    Results::parse(&text).map_err(io::Error::other)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use kosumi::board::Size;
 
-    fn played(id: u32, rank: Rank, won: bool) -> Played {
+    fn played(id: u64, rank: Rank, won: bool) -> Played {
         Played { id, rank: rank.to_string(), size: Size::NINE, won }
     }
 
@@ -111,7 +74,7 @@ mod tests {
         for (text, cause) in [(r#"{"format":2}"#, "format is 2"), ("{\"form", "EOF")] {
             fs::write(&path, text).unwrap();
             let refusal =
-                Progress(Some(path.clone())).add(played(0, FIRST_RANK, true)).unwrap_err();
+                Progress(Some(path.clone())).add(played(0, Rank::kyu(18), true)).unwrap_err();
             assert!(refusal.contains("results.json") && refusal.contains(cause), "{refusal}");
             assert_eq!(fs::read_to_string(&path).unwrap(), text);
         }

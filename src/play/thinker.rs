@@ -7,45 +7,37 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use std::{io, thread};
 
-use kosumi::engine::{Action, Engine, Purpose, Request, Settings, Watcher};
+use kosumi::engine::{Engine, Settings, Watcher};
 use kosumi::host::cores;
 use kosumi::review::{Options, Progress, Review};
-use kosumi::rules::{Game, Status};
+use kosumi::rules::Game;
 use kosumi::sgf::{Collection, MainLine, Terms};
+use kosumi::sitting::{Answer, Question};
 
 /// The visits for each move of a review, times the board's area. Somebody is waiting for it.
 const REVIEW_WORK: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    Turn,
-    Hint,
-    /// Which stones would a pass leave standing, though they are dead?
-    BeforePass,
-    /// Which stones does the final count treat as dead?
-    Count,
+pub enum Errand {
+    Ask(Question),
     Review,
     /// Asks nothing: the engine may think until the inquiry is dropped.
     Ponder,
 }
 
 #[derive(Clone, Debug)]
-pub enum Answer {
-    Turn(Action),
-    Hint(Action),
-    BeforePass(Status),
-    /// With the stones that a person would have taken off, which the rules may count as alive.
-    Count(Status, Status),
+pub enum Reply {
+    Answer(Answer),
     Review(Option<Review>),
     Pondered,
 }
 
-/// A question in progress. Dropping it stops the search and discards the answer.
+/// An errand in progress. Dropping it stops the search and discards the reply.
 pub struct Inquiry {
-    pub question: Question,
+    pub errand: Errand,
     /// The moves that a review has judged so far.
     steps: Arc<AtomicUsize>,
-    answer: Receiver<Answer>,
+    reply: Receiver<Reply>,
     cancelled: Cancelled,
 }
 
@@ -54,10 +46,10 @@ impl Inquiry {
         self.steps.load(Ordering::Relaxed)
     }
 
-    /// The answer, if it comes within `patience`.
-    pub fn answer(&self, patience: Duration) -> io::Result<Option<Answer>> {
-        match self.answer.recv_timeout(patience) {
-            Ok(answer) => Ok(Some(answer)),
+    /// The reply, if it comes within `patience`.
+    pub fn reply(&self, patience: Duration) -> io::Result<Option<Reply>> {
+        match self.reply.recv_timeout(patience) {
+            Ok(reply) => Ok(Some(reply)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
             Err(RecvTimeoutError::Disconnected) => Err(io::Error::other("the engine has stopped")),
         }
@@ -80,11 +72,11 @@ impl Watcher for Cancelled {
 }
 
 struct Job {
-    question: Question,
+    errand: Errand,
     game: Game,
     settings: Settings,
     steps: Arc<AtomicUsize>,
-    reply: Sender<Answer>,
+    reply_to: Sender<Reply>,
     cancelled: Cancelled,
 }
 
@@ -99,51 +91,39 @@ impl Thinker {
         Self(jobs)
     }
 
-    pub fn ask(&self, question: Question, game: Game, settings: Settings) -> Inquiry {
-        let (reply, answer) = mpsc::channel();
+    pub fn send(&self, errand: Errand, game: Game, settings: Settings) -> Inquiry {
+        let (reply_to, reply) = mpsc::channel();
         let (cancelled, steps) = (Cancelled::default(), Arc::default());
         let _ = self.0.send(Job {
-            question,
+            errand,
             game,
             settings,
             steps: Arc::clone(&steps),
-            reply,
+            reply_to,
             cancelled: cancelled.clone(),
         });
-        Inquiry { question, steps, answer, cancelled }
+        Inquiry { errand, steps, reply, cancelled }
     }
 }
 
 fn work(inbox: Receiver<Job>) {
     let mut engine = None;
-    for Job { question, game, settings, steps, reply, mut cancelled } in inbox {
+    for Job { errand, game, settings, steps, reply_to, mut cancelled } in inbox {
         if cancelled.should_stop() {
             continue;
         }
-        let color = game.to_move();
         let engine = engine.get_or_insert_with(|| Engine::new(game.clone(), settings.clone()));
         (engine.game, engine.settings) = (game, settings);
-        let answer = match question {
-            Question::Turn => {
-                Answer::Turn(engine.decide(color, Purpose::Turn, &[], &mut cancelled).action)
-            }
-            Question::Hint => {
-                let advice = engine.analyse_watched(&Request::new(color), &mut cancelled);
-                Answer::Hint(Action::Play(advice.candidates[0].mv))
-            }
-            Question::BeforePass => Answer::BeforePass(engine.life_and_death(&mut cancelled)),
-            Question::Count => Answer::Count(
-                engine.final_status(&mut cancelled),
-                engine.life_and_death(&mut cancelled),
-            ),
-            Question::Review => Answer::Review(review(engine, &mut cancelled, &steps)),
-            Question::Ponder => {
+        let reply = match errand {
+            Errand::Ask(question) => Reply::Answer(question.put_to(engine, &mut cancelled)),
+            Errand::Review => Reply::Review(review(engine, &mut cancelled, &steps)),
+            Errand::Ponder => {
                 engine.ponder(&mut cancelled);
-                Answer::Pondered
+                Reply::Pondered
             }
         };
-        // Nobody listens for the answer to a dropped inquiry.
-        let _ = reply.send(answer);
+        // Nobody listens for the reply to a dropped inquiry.
+        let _ = reply_to.send(reply);
     }
 }
 

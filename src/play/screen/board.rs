@@ -150,7 +150,9 @@ impl BoardView<'_> {
         }
         if let Some(point) = self.cursor {
             self.flank(buffer, point, ["[", "]"], CURSOR);
-            if self.has_block_stones() && session.awaits_person() && game.color_at(point).is_none()
+            if self.has_block_stones()
+                && session.sitting.awaits_person()
+                && game.color_at(point).is_none()
             {
                 self.mark(buffer, point, 0, "●", stone_ink(game.to_move()));
             }

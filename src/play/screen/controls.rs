@@ -9,10 +9,10 @@ use ratatui::text::{Line, Span};
 
 use super::theme::Theme;
 use crate::play::command::Command;
-use crate::play::seats::{Opponent, RankChoice, Seats};
-use crate::play::session::{Session, level_name, ranks};
+use crate::play::session::{Session, ranks};
 use kosumi::board::{Color, Move, Size};
 use kosumi::engine::{Level, Rank};
+use kosumi::sitting::{Opponent, RankChoice, Seats, level_name};
 
 /// What a button does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,8 +91,8 @@ pub fn choices(seats: Seats) -> Vec<(&'static str, Vec<Button>)> {
 pub fn actions(session: &Session) -> Vec<Button> {
     let first = if session.is_reviewing() {
         vec![("Back", Command::Back), ("Next", Command::Review), ("Done", Command::Done)]
-    } else if session.is_over() {
-        let play_on = session.can_play_on().then_some(("Play on", Command::PlayOn));
+    } else if session.sitting.is_over() {
+        let play_on = session.sitting.can_play_on().then_some(("Play on", Command::PlayOn));
         [("Review", Command::Review), ("Undo", Command::Undo)].into_iter().chain(play_on).collect()
     } else {
         vec![
@@ -135,12 +135,14 @@ impl Dialog {
                 format!(
                     "It was left at move {}. {} Later starts afresh and keeps it for next time.",
                     session.game().turns().len(),
-                    session.pairing()
+                    session.sitting.pairing()
                 ),
             ),
-            Self::Resign => ("Resign?", format!("{} wins the game.", (!session.resigner()).name())),
+            Self::Resign => {
+                ("Resign?", format!("{} wins the game.", (!session.sitting.resigner()).name()))
+            }
             Self::Rank => ("Play against which rank?", ranks()),
-            Self::New(_) if session.is_in_progress() => {
+            Self::New(_) if session.sitting.is_in_progress() => {
                 ("Start a new game?", "This one is lost unless you have saved it.".into())
             }
             Self::New(_) => ("Start a new game?", "Choose the board.".into()),

@@ -20,8 +20,9 @@ use self::controls::{Dialog, Press};
 use self::grid::Grid;
 use self::theme::Theme;
 use super::command::{Command, file_name};
-use super::session::{Notice, Session};
+use super::session::Session;
 use kosumi::board::{Move, Point};
+use kosumi::sitting::Notice;
 
 const MAX_TYPED_BYTES: usize = 4096;
 const PAGE_LINES: i16 = 15;
@@ -186,7 +187,7 @@ impl Screen {
         } else if !self.typed.is_empty() {
             match std::mem::take(&mut self.typed).parse() {
                 Ok(command) => self.press(Press::Command(command)),
-                Err(reason) => self.session.tell(Notice::warning(reason)),
+                Err(reason) => self.session.sitting.tell(Notice::warning(reason)),
             }
         } else if self.session.is_reviewing() {
             self.obey(Command::Review);
@@ -225,8 +226,8 @@ impl Screen {
         match command {
             Command::Help => self.help = Some(0),
             Command::Quit => self.has_quit = true,
-            Command::Resign if !self.session.is_over() => self.ask(Dialog::Resign),
-            Command::New(size) if size.is_none() || self.session.is_in_progress() => {
+            Command::Resign if !self.session.sitting.is_over() => self.ask(Dialog::Resign),
+            Command::New(size) if size.is_none() || self.session.sitting.is_in_progress() => {
                 self.ask(Dialog::New(size.unwrap_or(self.session.game().size())));
             }
             Command::Rank(None) => self.ask(Dialog::Rank),

@@ -17,7 +17,8 @@ use ratatui::crossterm::{cursor, execute, terminal};
 use super::Screen;
 use super::theme::Theme;
 use crate::play::session::Session;
-use crate::play::thinker::Question;
+use crate::play::thinker::Errand;
+use kosumi::sitting::Question;
 
 const BUSY_FRAME: Duration = Duration::from_millis(40);
 /// Also the longest that a signal waits to be noticed.
@@ -57,7 +58,8 @@ fn play(screen: &mut Screen, signal: &AtomicUsize) -> io::Result<()> {
         if moves != last_move.0 {
             last_move = (moves, Instant::now());
         }
-        if screen.session.pending() != Some(Question::Turn) || last_move.1.elapsed() > LEAST_THOUGHT
+        if screen.session.pending() != Some(Errand::Ask(Question::Turn))
+            || last_move.1.elapsed() > LEAST_THOUGHT
         {
             screen.session.poll(Duration::ZERO)?;
         }

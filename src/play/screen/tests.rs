@@ -6,11 +6,11 @@ use tempfile::TempDir;
 
 use super::theme::{RING, stone_ink};
 use super::*;
-use crate::play::seats::Seats;
 use crate::play::session::tests::{EASY, FRIENDS, ending, session};
 use kosumi::board::{Color, Size};
 use kosumi::rules::diagram::at;
 use kosumi::rules::{Game, Rules};
+use kosumi::sitting::Seats;
 
 /// A screen on a pretend terminal, redrawn after every event as the real one is.
 struct Player {

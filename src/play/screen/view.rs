@@ -12,9 +12,8 @@ use super::controls::{self, Button, Dialog};
 use super::grid::{Grid, centred};
 use super::{Screen, help_page};
 use crate::play::command::Command;
-use crate::play::seats::Opponent;
-use crate::play::session::{Notice, strength};
 use kosumi::board::{Color, Move};
+use kosumi::sitting::{Notice, Opponent};
 
 const PANEL: Extent = Extent::new(32, 20);
 const GUTTER: u16 = 2;
@@ -74,7 +73,7 @@ impl Screen {
     fn draw_choices(&mut self, row: Rect, buffer: &mut Buffer) {
         let has_captions = row.width >= FULL_WIDTH;
         let mut x = row.x;
-        for (caption, buttons) in controls::choices(self.session.seats()) {
+        for (caption, buttons) in controls::choices(self.session.sitting.seats()) {
             let caption = if has_captions && !caption.is_empty() {
                 format!(" {caption} ")
             } else {
@@ -96,7 +95,7 @@ impl Screen {
         let [title, _, players, rule, news, prompt, _, buttons] =
             Layout::vertical([one, gap, three, one, Constraint::Fill(1), one, one, three])
                 .areas(area);
-        let terms = Span::styled(format!("  {}", self.session.terms()), self.theme.quiet());
+        let terms = Span::styled(format!("  {}", self.session.sitting.terms()), self.theme.quiet());
         let brand = if terms.width() + 6 <= title.width.into() { "kosumi" } else { "" };
         Line::from(vec![brand.bold(), terms]).render(title, buffer);
         let [black, white] = Color::BOTH.map(|color| self.player(color));
@@ -127,13 +126,13 @@ impl Screen {
     }
 
     fn player(&self, color: Color) -> Line<'static> {
-        let seats = self.session.seats();
+        let seats = self.session.sitting.seats();
         let who = match seats.opponent {
             Opponent::Friend => String::new(),
             Opponent::Computer if color == seats.person => "You".into(),
-            Opponent::Computer => format!("Computer, {}", strength(seats)),
+            Opponent::Computer => format!("Computer, {}", seats.strength()),
         };
-        let has_turn = !self.session.is_over() && self.session.game().to_move() == color;
+        let has_turn = !self.session.sitting.is_over() && self.session.game().to_move() == color;
         let style = if has_turn { Style::new().bold() } else { Style::new() };
         Line::from(vec![
             self.theme.chip(color),
@@ -167,7 +166,10 @@ impl Screen {
                 if is_warning { self.theme.warning() } else { Style::new() },
             ));
         }
-        if lines.is_empty() && self.session.awaits_person() && self.session.pending().is_none() {
+        if lines.is_empty()
+            && self.session.sitting.awaits_person()
+            && self.session.pending().is_none()
+        {
             lines.extend([
                 "Click a point to play there, or move with the arrow keys and press Enter.".into(),
                 Line::default(),
@@ -183,7 +185,7 @@ impl Screen {
             (Some(Dialog::SaveAs), _) if self.typed.is_empty() => {
                 Notice::plain(self.session.suggested_file().display().to_string()).text
             }
-            (None, _) if self.typed.is_empty() && !self.session.is_over() => {
+            (None, _) if self.typed.is_empty() && !self.session.sitting.is_over() => {
                 "type a point, such as B2".into()
             }
             (None, Ok(command)) => {
@@ -208,9 +210,9 @@ impl Screen {
             Line::from(vec![
                 format!("{:turn_width$}", session.turn() + spinner).bold(),
                 Span::styled(count, self.theme.quiet()),
-                session.count().into(),
+                session.sitting.count().into(),
                 Span::styled(captures, self.theme.quiet()),
-                session.captures().into(),
+                session.sitting.captures().into(),
             ])
         };
         let forms =

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::notice::Notice;
-use super::state::{End, Session};
+use super::state::Session;
 use crate::play::autosave::Kept;
+use kosumi::sitting::{Notice, Sitting};
 
 impl Session {
     /// The newest game that was left unfinished, as a session that has not begun. If this one
@@ -12,7 +12,7 @@ impl Session {
     pub fn newest_kept(&self) -> Option<Self> {
         let Kept { game, file, seats, autosave } = self.autosave.newest_kept(self.file.path())?;
         Some(Self {
-            touched: true,
+            sitting: Sitting::resumed(game.clone(), seats, None),
             chosen_rules: self.chosen_rules,
             ..Self::new(game, file, seats, self.settings.clone(), autosave)
         })
@@ -21,11 +21,6 @@ impl Session {
     /// Gives this game up for good.
     pub fn discard(mut self) {
         self.autosave.discard();
-    }
-
-    /// Whether a person has played in a game that is not over.
-    pub fn is_in_progress(&self) -> bool {
-        self.touched && !self.is_over() && !self.game.turns().is_empty()
     }
 
     /// Where a save goes unless it is told otherwise.
@@ -41,7 +36,7 @@ impl Session {
     pub(super) fn save(&mut self, path: &Path, overwrite: bool) {
         let shown = path.display();
         if !overwrite && self.would_overwrite(path) {
-            return self.tell(Notice::warning(format!(
+            return self.sitting.tell(Notice::warning(format!(
                 "Not saved: {shown} already exists. To replace it, type: overwrite {shown}"
             )));
         }
@@ -49,24 +44,25 @@ impl Session {
             Ok(()) => Notice::plain(format!("Saved as {shown}.")),
             Err(error) => Notice::warning(format!("Not saved: {shown}: {error}.")),
         };
-        self.tell(notice);
+        self.sitting.tell(notice);
         self.keep();
     }
 
     /// Goes on with the newest kept game. This one stays kept in its turn.
     pub(super) fn resume_newest(&mut self) {
         let Some(kept) = self.newest_kept() else {
-            return self.tell(Notice::warning("There is no unfinished game to resume."));
+            return self.sitting.tell(Notice::warning("There is no unfinished game to resume."));
         };
         *self = kept;
-        self.tell(Notice::plain(format!("Resumed. {}", self.pairing())));
+        self.sitting.tell(Notice::plain(format!("Resumed. {}", self.sitting.pairing())));
         self.begin();
     }
 
     pub(super) fn keep(&mut self) {
-        if self.is_in_progress() {
+        if self.sitting.is_in_progress() {
             let text = self.sgf();
-            self.autosave_failure = self.autosave.write(text, self.seats, self.file.path()).err();
+            self.autosave_failure =
+                self.autosave.write(text, self.sitting.seats(), self.file.path()).err();
         } else {
             self.autosave.discard();
             self.autosave_failure = None;
@@ -74,10 +70,7 @@ impl Session {
     }
 
     fn sgf(&self) -> String {
-        let result = self.end.map(|end| match end {
-            End::Resigned(loser) => format!("{}+R", (!loser).letter()),
-            End::Counted(_) => self.score().to_string(),
-        });
-        self.file.text(&self.game, self.seats, result.filter(|_| self.touched))
+        let sitting = &self.sitting;
+        self.file.text(sitting.game(), sitting.seats(), sitting.recorded_result())
     }
 }

@@ -1,9 +1,9 @@
 //! Stepping through the mistakes of the game.
 
-use super::notice::{Notice, which_does};
 use super::state::{Lesson, Session};
-use crate::play::thinker::Question;
+use crate::play::thinker::Errand;
 use kosumi::review::{Review, Verdict};
+use kosumi::sitting::{Notice, which_does};
 use kosumi::tactics::effect;
 
 impl Session {
@@ -15,13 +15,13 @@ impl Session {
     pub(super) fn review(&mut self) {
         match &self.lesson {
             Some(lesson) => self.show_mistake(lesson.place + 1),
-            None if self.game.turns().is_empty() => {
-                self.tell(Notice::warning("There is no move to review."))
+            None if self.sitting.game().turns().is_empty() => {
+                self.sitting.tell(Notice::warning("There is no move to review."))
             }
-            None if self.pending() == Some(Question::Review) => {}
+            None if self.pending() == Some(Errand::Review) => {}
             None => {
-                self.notices.clear();
-                self.ask(Question::Review);
+                self.sitting.clear_notices();
+                self.send(Errand::Review);
             }
         }
     }
@@ -29,13 +29,13 @@ impl Session {
     pub(super) fn review_back(&mut self) {
         match &self.lesson {
             Some(lesson) => self.show_mistake(lesson.place.saturating_sub(1)),
-            None => self.tell(Notice::warning("Type review first.")),
+            None => self.sitting.tell(Notice::warning("Type review first.")),
         }
     }
 
     pub(super) fn end_review(&mut self) {
-        if self.lesson.take().is_some() || self.pending() == Some(Question::Review) {
-            self.notices.clear();
+        if self.lesson.take().is_some() || self.pending() == Some(Errand::Review) {
+            self.sitting.clear_notices();
             self.begin();
         }
     }
@@ -44,24 +44,26 @@ impl Session {
         let listed = review
             .iter()
             .flat_map(|it| it.mistakes.iter().map(|mistake| &it.verdicts[mistake.place]));
-        let mut mistakes: Vec<_> =
-            listed.filter(|it| !self.seats.is_computer(it.played.color)).cloned().collect();
+        let mut mistakes: Vec<_> = listed
+            .filter(|it| !self.sitting.seats().is_computer(it.played.color))
+            .cloned()
+            .collect();
         mistakes.sort_by_key(|it| it.played.number);
         if mistakes.is_empty() {
-            self.tell(Notice::plain("The review finds no mistake."));
+            self.sitting.tell(Notice::plain("The review finds no mistake."));
             return self.begin();
         }
-        self.lesson = Some(Lesson { mistakes, place: 0, game: self.game.clone() });
+        self.lesson = Some(Lesson { mistakes, place: 0, game: self.sitting.game().clone() });
         self.show_mistake(0);
     }
 
     fn show_mistake(&mut self, place: usize) {
         let Some(lesson) = self.lesson.as_mut().filter(|it| place < it.mistakes.len()) else {
             self.end_review();
-            return self.tell(Notice::plain("That was the last mistake."));
+            return self.sitting.tell(Notice::plain("That was the last mistake."));
         };
         let Verdict { played, before, best_line, loss, .. } = &lesson.mistakes[place];
-        (lesson.place, lesson.game) = (place, self.game.clone());
+        (lesson.place, lesson.game) = (place, self.sitting.game().clone());
         while lesson.game.turns().len() > played.number {
             lesson.game.undo();
         }
@@ -77,6 +79,7 @@ impl Session {
             best_line[0],
             which_does(why),
         );
-        self.notices = vec![Notice::plain(text), Notice::plain("Type next, back or done.")];
+        self.sitting.tell(Notice::plain(text));
+        self.sitting.tell_also(Notice::plain("Type next, back or done."));
     }
 }

@@ -1,9 +1,11 @@
 use std::path::Path;
 
 use super::*;
+use kosumi::board::Color;
 use kosumi::engine::Level;
 use kosumi::rules::Rules;
 use kosumi::rules::diagram::{at, diagram, points};
+use kosumi::sitting::{End, Question};
 
 pub const FRIENDS: Seats = Seats { opponent: Opponent::Friend, ..EASY };
 pub const EASY: Seats = Seats {
@@ -51,16 +53,16 @@ fn undo_while_the_computer_thinks_drops_its_answer() {
     let mut session = session(Game::default(), EASY, state.path());
     session.settings.playouts = Some(Settings::MAX_PLAYOUTS);
     session.obey(Command::Play(at("E5").into()));
-    assert_eq!(session.pending(), Some(Question::Turn));
+    assert_eq!(session.pending(), Some(Errand::Ask(Question::Turn)));
     session.obey(Command::Play(at("C3").into()));
     assert_eq!(said(&session), "It is the computer's turn.");
     obey(&mut session, "undo");
-    assert_eq!(session.game, Game::default());
+    assert_eq!(*session.game(), Game::default());
 
     // This returns only if the endless search was stopped.
     session.settings.playouts = Some(50);
     obey(&mut session, "C3");
-    assert_eq!(session.game.turns().len(), 2);
+    assert_eq!(session.game().turns().len(), 2);
 }
 
 #[test]
@@ -68,7 +70,7 @@ fn the_computers_opening_move_cannot_be_undone() {
     let state = tempfile::tempdir().unwrap();
     let mut session = session(Game::default(), EASY, state.path());
     obey(&mut session, "white undo");
-    assert_eq!(session.game.turns().len(), 1);
+    assert_eq!(session.game().turns().len(), 1);
     assert_eq!(said(&session), "There is no move to take back.");
 }
 
@@ -77,11 +79,11 @@ fn a_hint_is_a_legal_point_and_changes_nothing() {
     let state = tempfile::tempdir().unwrap();
     let mut session = session(Game::default(), FRIENDS, state.path());
     obey(&mut session, "E5");
-    let before = session.game.clone();
+    let before = session.game().clone();
     obey(&mut session, "hint");
-    assert_eq!(session.game, before);
+    assert_eq!(*session.game(), before);
     session.obey(Command::Play(session.hinted().unwrap().into()));
-    assert_eq!((session.game.turns().len(), session.hinted()), (2, None));
+    assert_eq!((session.game().turns().len(), session.hinted()), (2, None));
 }
 
 #[test]
@@ -90,11 +92,11 @@ fn a_pass_over_dead_stones_warns_once() {
     let mut session = session(ending(), FRIENDS, state.path());
     obey(&mut session, "pass");
     assert!(said(&session).starts_with("The white stone at A4 looks dead"), "{}", said(&session));
-    assert_eq!((session.dead(), session.game.turns().len()), (points("A4"), 0));
+    assert_eq!((session.dead(), session.game().turns().len()), (points("A4"), 0));
     obey(&mut session, "pass");
     obey(&mut session, "F7 pass pass");
-    assert_eq!(session.game.turns().len(), 4);
-    assert_eq!(session.count(), "B 25, W 22 + 6.5 komi: W+3.5");
+    assert_eq!(session.game().turns().len(), 4);
+    assert_eq!(session.sitting.count(), "B 25, W 22 + 6.5 komi: W+3.5");
 }
 
 #[test]
@@ -115,9 +117,9 @@ fn undo_takes_back_a_resignation_and_no_move() {
     let state = tempfile::tempdir().unwrap();
     let mut session = session(Game::default(), FRIENDS, state.path());
     obey(&mut session, "E5 resign C3");
-    assert_eq!(session.end, Some(End::Resigned(Color::White)));
+    assert_eq!(session.sitting.end(), Some(End::Resigned(Color::White)));
     obey(&mut session, "undo");
-    assert_eq!((session.end, session.game.turns().len()), (None, 1));
+    assert_eq!((session.sitting.end(), session.game().turns().len()), (None, 1));
 }
 
 #[test]
@@ -128,7 +130,7 @@ fn a_new_game_keeps_as_much_handicap_as_fits() {
     let mut session = session(game, FRIENDS, state.path());
     for (side, stones) in [(19, 6), (8, 4), (5, 0)] {
         session.obey(Command::New(Size::new(side)));
-        assert_eq!((session.game.size().side(), session.game.handicap()), (side, stones));
+        assert_eq!((session.game().size().side(), session.game().handicap()), (side, stones));
     }
 }
 
@@ -144,7 +146,7 @@ fn games_played_at_once_are_kept_apart_and_offered_only_once_left() {
     drop((first, second));
     let kept = [onlooker.newest_kept().unwrap(), onlooker.newest_kept().unwrap()];
     assert!(onlooker.newest_kept().is_none());
-    let mut lengths = kept.each_ref().map(|session| session.game.turns().len());
+    let mut lengths = kept.each_ref().map(|session| session.game().turns().len());
     lengths.sort_unstable();
     assert_eq!(lengths, [1, 2]);
 
@@ -157,7 +159,7 @@ fn a_failing_autosave_is_reported_and_play_goes_on() {
     let not_a_folder = tempfile::NamedTempFile::new().unwrap();
     let mut session = session(Game::default(), FRIENDS, not_a_folder.path());
     obey(&mut session, "E5 C3");
-    assert_eq!(session.game.turns().len(), 2);
+    assert_eq!(session.game().turns().len(), 2);
     assert!(said(&session).contains("Autosave failed"));
     assert!(session.farewell().unwrap().contains("could not be kept"));
 }
@@ -175,8 +177,8 @@ fn dead_stones_that_turn_the_result_are_named_and_can_still_be_captured() {
     assert_eq!(session.dead(), points("A4"));
 
     session.obey(Command::PlayOn);
-    assert_eq!((session.game.turns().len(), session.dead()), (0, points("A4")));
-    session.set_rules(Rules::CHINESE);
+    assert_eq!((session.game().turns().len(), session.dead()), (0, points("A4")));
+    session.obey(Command::Rules(Rules::CHINESE));
     obey(&mut session, "pass pass");
     let (headline, details) = session.result().unwrap();
     assert!(headline.starts_with("Black wins") && !details.concat().contains("turned"));

@@ -1,9 +1,10 @@
 //! One piece of news for the players.
 
-use kosumi::board::{Bitboard, Color, Point};
-use kosumi::tactics::Effect;
+use crate::board::{Bitboard, Color, Point};
+use crate::tactics::Effect;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Notice {
     pub text: String,
     pub is_warning: bool,
@@ -17,10 +18,6 @@ impl Notice {
 
     pub fn warning(text: impl Into<String>) -> Self {
         Self { is_warning: true, ..Self::plain(text) }
-    }
-
-    pub(super) fn game_over() -> Self {
-        Self::warning("The game is over. Undo, or start a new game.")
     }
 
     pub(super) fn hint(point: Option<Point>, effect: Option<Effect>) -> Self {
@@ -46,7 +43,7 @@ impl Notice {
 }
 
 /// A clause to follow a move, or nothing.
-pub(super) fn which_does(effect: Option<Effect>) -> String {
+pub fn which_does(effect: Option<Effect>) -> String {
     let stones = |count: usize| counted(count as f64, "stone");
     let does = match effect {
         None => return String::new(),

@@ -2,10 +2,11 @@
 
 use std::str::FromStr;
 
-use kosumi::board::Color;
-use kosumi::engine::{Level, Rank};
+use crate::board::Color;
+use crate::engine::{Level, Rank};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Opponent {
     /// The engine, at the chosen level
     Computer,
@@ -67,5 +68,32 @@ impl Default for Seats {
 impl Seats {
     pub fn is_computer(self, color: Color) -> bool {
         self.opponent == Opponent::Computer && color != self.person
+    }
+
+    /// Such as "Hard" or "12k".
+    pub fn strength(self) -> String {
+        let auto = if self.follows_results { " (auto)" } else { "" };
+        self.rank.map_or(level_name(self.level).into(), |rank| format!("{rank}{auto}"))
+    }
+
+    /// Black's and White's names in a record, from which the seats can be told again.
+    pub fn names(self) -> [String; 2] {
+        Color::BOTH.map(|color| match self.opponent {
+            Opponent::Friend => format!("Player {}", color as u8 + 1),
+            Opponent::Computer if color == self.person => "Player".into(),
+            Opponent::Computer => format!(
+                "kosumi ({})",
+                self.rank.map_or(self.level.name().into(), |it| it.to_string())
+            ),
+        })
+    }
+}
+
+pub fn level_name(level: Level) -> &'static str {
+    match level {
+        Level::Easy => "Easy",
+        Level::Medium => "Medium",
+        Level::Hard => "Hard",
+        Level::Max => "Max",
     }
 }
