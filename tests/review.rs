@@ -51,9 +51,9 @@ fn every_output_is_written_and_names_stay_text() {
     assert!(read(&folder, "chart.svg").contains(">Black (&lt;a&gt;&amp;b) against White<"));
     let page = read(&folder, "page.html");
     assert!(
-        page.contains("<h1>Black (&lt;a&gt;&amp;b) against")
+        page.contains("<title>Black (&lt;a&gt;&amp;b) against")
             && !page.contains("<a>")
-            && !page.contains("http")
+            && !page.replace("http://www.w3.org/2000/svg", "").contains("http")
     );
     assert!(
         text.contains("Black's lead in points") && text.contains("Move 3, Black pass, loses"),

@@ -14,6 +14,7 @@ mod game;
 mod judge;
 mod line;
 mod mistake;
+pub mod page;
 mod phases;
 mod probe;
 mod quiz;

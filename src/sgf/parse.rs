@@ -20,11 +20,12 @@ impl Collection {
             return Err(Error::TooLarge);
         }
         let text = encoding::decode(bytes);
-        if let Some(converted) = servers::convert(&text) {
-            return converted;
-        }
-        let mut tree =
-            Parser { text: &text, rest: &text, tree: Self::empty(), items: 0 }.collection()?;
+        servers::convert(&text).unwrap_or_else(|| Self::parse_text(&text))
+    }
+
+    /// Reads SGF alone, and so needs none of the encodings' large tables.
+    pub fn parse_text(text: &str) -> Result<Self, Error> {
+        let mut tree = Parser { text, rest: text, tree: Self::empty(), items: 0 }.collection()?;
         for root in tree.roots().to_vec() {
             tree[root].set("CA", ["UTF-8"]);
         }

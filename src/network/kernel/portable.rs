@@ -13,7 +13,6 @@ pub struct Quarters<B = Widened>([i32x4; 4], PhantomData<B>);
 /// A quarter's share of those items of [`Vector`] that have the same names.
 pub trait ByteProducts: Copy {
     const ROWS: usize;
-    const UNROLL: usize = 1;
     const OFFSETS_BYTES: bool = false;
 
     fn add_byte_products(sum: i32x4, inputs: i32x4, weights: i32x4) -> i32x4;
@@ -74,7 +73,6 @@ float_operators!([B] Quarters<B>, |a, b|
 
 impl<B: ByteProducts> Vector for Quarters<B> {
     const ROWS: usize = B::ROWS;
-    const UNROLL: usize = B::UNROLL;
     const OFFSETS_BYTES: bool = B::OFFSETS_BYTES;
 
     #[inline(always)]

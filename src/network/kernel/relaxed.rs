@@ -70,7 +70,6 @@ struct Unsigned;
 impl ByteProducts for Unsigned {
     /// Two rows of sums and one of weights are all that x86 has registers for.
     const ROWS: usize = 2;
-    const UNROLL: usize = 4;
     const OFFSETS_BYTES: bool = true;
 
     #[inline(always)]

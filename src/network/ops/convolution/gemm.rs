@@ -2,6 +2,7 @@
 //!
 //! A row of inputs is a point, or one of Winograd's terms of a tile.
 
+use std::hint::black_box;
 use std::marker::PhantomData;
 
 use super::weights::{Convolution, Panel};
@@ -191,10 +192,12 @@ impl<A: Arithmetic> Gemm<'_, A> {
             start[column] = A::start(V::load(&self.panel.start[(first_half + column) % 2]));
         }
         let mut sums = [start; MOST_ROWS];
+        // Unrolled for WebAssembly, the additions are put off until every register has spilled.
+        let words = if cfg!(target_arch = "wasm32") { black_box(A::WORDS) } else { A::WORDS };
         for (part, &offset) in self.offsets.iter().enumerate() {
             let inputs = &self.inputs[offset + first_row..][..rows];
             let weights = &self.panel.weights[part * A::WORDS..][..A::WORDS];
-            for first_word in (0..A::WORDS).step_by(V::UNROLL) {
+            for first_word in (0..words).step_by(V::UNROLL) {
                 for _ in 0..V::UNROLL.div_ceil(2) {
                     V::prefetch(self.ahead);
                     self.ahead = self.ahead.wrapping_add(self.pace);

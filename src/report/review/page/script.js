@@ -1,157 +1,40 @@
-"use strict";
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const { width, height, movesBefore, leadRange, standings, turns, end, players } = JSON.parse(byId("data").textContent);
-const COLUMNS = "ABCDEFGHJKLMNOPQRST";
-const FILL = { B: "#1f2328", W: "#fff" };
-const OTHER = { B: "W", W: "B" };
-const CHART = { width: 400, height: 120, left: 38, right: 392, top: 8, bottom: 100 };
-// The reviewed moves that are played, and whether to show the last one's better line and the ownership.
-const view = { move: 0, better: false, owners: false };
-
-function draw(parent, tag, attributes, text = "") {
-  const element = document.createElementNS(parent.namespaceURI, tag);
-  Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
-  element.textContent = text;
-  return parent.appendChild(element);
-}
-
-const place = (point) => [point % width, Math.floor(point / width)];
-const nameOf = (point) => (point === null ? "pass" : COLUMNS[point % width] + (height - place(point)[1]));
-
-function label(parent, x, y, text, fill, size) {
-  const centred = { "text-anchor": "middle", "dominant-baseline": "central" };
-  draw(parent, "text", { x, y, fill, "font-size": size, ...centred }, text);
-}
-
-function starLines(side) {
-  const near = side < 13 ? 2 : 3;
-  return side < 7 ? [] : [near, side - 1 - near, ...(side % 2 && side > 13 ? [(side - 1) / 2] : [])];
-}
-
-function drawGrid(board) {
-  board.setAttribute("viewBox", `-1.4 -1.4 ${width + 1.2} ${height + 1.2}`);
-  draw(board, "rect", { x: -1.4, y: -1.4, width: width + 1.2, height: height + 1.2, fill: "#e3bd74", rx: 0.2 });
-  const line = (d) => draw(board, "path", { d, stroke: "#5b4420", "stroke-width": 0.035 });
-  for (let x = 0; x < width; x++) {
-    line(`M${x} 0V${height - 1}`);
-    label(board, x, -0.9, COLUMNS[x], "#5b4420", 0.45);
-  }
-  for (let y = 0; y < height; y++) {
-    line(`M0 ${y}H${width - 1}`);
-    label(board, -0.92, y, height - y, "#5b4420", 0.45);
-  }
-  starLines(width).forEach((cx) => starLines(height).forEach((cy) => draw(board, "circle", { cx, cy, r: 0.1, fill: "#5b4420" })));
-}
-
-function drawBoard() {
-  const board = byId("board");
-  const turn = turns[view.move - 1];
-  const showsLine = view.better && turn;
-  const shown = showsLine ? turn : turns[view.move];
-  const stones = shown ? shown.before : end;
-  const circle = (point, r, fill, stroke, thickness) => {
-    const [cx, cy] = place(point);
-    draw(board, "circle", { cx, cy, r, fill, stroke, "stroke-width": thickness });
-  };
-  board.replaceChildren();
-  drawGrid(board);
-  [...stones].forEach((color, point) => color !== "." && circle(point, 0.47, FILL[color], FILL.B, 0.03));
-  if (view.owners && shown) {
-    [...shown.owners].forEach((digit, point) => {
-      const [owner, size, [x, y]] = [digit > 4 ? "B" : "W", 0.11 * Math.abs(digit - 4), place(point)];
-      if (size > 0 && stones[point] !== owner) {
-        draw(board, "rect", { x: x - size / 2, y: y - size / 2, width: size, height: size, fill: FILL[owner], opacity: 0.8 });
-      }
-    });
-  }
-  if (showsLine) {
-    turn.line.forEach((point, i) => {
-      if (point === null || turn.line.indexOf(point) < i) return;
-      const color = i % 2 ? OTHER[turn.color] : turn.color;
-      circle(point, 0.44, FILL[color], "#1a7f37", i ? 0.07 : 0.16);
-      label(board, ...place(point), i + 1, FILL[OTHER[color]], 0.58);
-    });
-  }
-  if (turn && turn.point !== null) {
-    if (showsLine) circle(turn.point, 0.42, "none", "#d1242f", 0.14);
-    else circle(turn.point, 0.22, "none", FILL[OTHER[turn.color]], 0.08);
-  }
-}
-
-// `level` takes a standing to the range from 0 to 1.
-function drawChart(chart, level, labels) {
-  const x = (move) => CHART.left + ((CHART.right - CHART.left) * move) / turns.length;
-  const y = (share) => CHART.bottom - (CHART.bottom - CHART.top) * Math.max(0, Math.min(1, share));
-  const curve = standings.map((standing, move) => `${x(move)},${y(level(standing))}`).join(" ");
-  chart.replaceChildren();
-  chart.setAttribute("viewBox", `0 0 ${CHART.width} ${CHART.height}`);
-  draw(chart, "polygon", { points: `${curve} ${CHART.right},${y(0.5)} ${CHART.left},${y(0.5)}`, fill: "#dcebfa" });
-  labels.forEach((text, i) => {
-    draw(chart, "path", { d: `M${CHART.left} ${y(i / 2)}H${CHART.right}`, stroke: i === 1 ? "#8c959f" : "#d8dee4" });
-    label(chart, CHART.left / 2 - 2, y(i / 2), text, "#59636e", 11);
-  });
-  draw(chart, "polyline", { points: curve, fill: "none", stroke: "#0969da", "stroke-width": 1.5 });
-  for (const { move } of players.flatMap((player) => player.costliest)) {
-    const [cy, fill] = [y(level(standings[move])), FILL[turns[move - 1].color]];
-    draw(chart, "circle", { cx: x(move), cy, r: 3, fill, stroke: FILL.B });
-  }
-  draw(chart, "path", { d: `M${x(view.move)} ${CHART.top}V${CHART.bottom + 4}`, stroke: "#d1242f" });
-  label(chart, Math.min(x(view.move), CHART.right - 4), CHART.bottom + 12, movesBefore + view.move, "#d1242f", 11);
-}
-
-function describe(move) {
-  const { point, line, lost } = turns[move - 1];
-  const verdict = lost > 0 ? `lost ${(lost / 10).toFixed(1)} points; better ${nameOf(line[0])}` : "lost nothing";
-  return `Move ${movesBefore + move}, ${nameOf(point)}, ${verdict}.`;
-}
-
-function show(changes) {
-  Object.assign(view, changes);
-  view.move = Math.max(0, Math.min(turns.length, view.move));
-  const [winRate, lead] = standings[view.move];
-  const standing = `Black wins ${Math.round(winRate / 10)}%, ${lead < 0 ? "W" : "B"}+${Math.abs(lead / 10).toFixed(1)}.`;
-  byId("caption").textContent = `${view.move ? describe(view.move) : "Before the first move."} ${standing}`;
-  ["better", "owners"].forEach((name) => byId(name).setAttribute("aria-pressed", view[name]));
-  drawBoard();
-  drawChart(byId("win-rate"), ([chance]) => chance / 1000, ["0%", "50%", "100%"]);
-  drawChart(byId("lead"), ([, points]) => 0.5 + points / 20 / leadRange, [`−${leadRange}`, "0", `+${leadRange}`]);
-}
-
-const step = (moves) => show({ move: view.move + moves, better: false });
-const KEYS = {
-  ArrowLeft: () => step(-1),
-  ArrowRight: () => step(1),
-  ArrowUp: () => step(-10),
-  ArrowDown: () => step(10),
-  Home: () => step(-turns.length),
-  End: () => step(turns.length),
-  b: () => show({ better: !view.better }),
-  o: () => show({ owners: !view.owners }),
-};
-document.addEventListener("keydown", (event) => {
-  const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  action();
-});
-document.querySelectorAll("nav button").forEach((button) => {
-  button.addEventListener("click", KEYS[button.getAttribute("data-key") ?? ""]);
-});
-[byId("win-rate"), byId("lead")].forEach((chart) => {
-  chart.addEventListener("click", ({ clientX }) => {
-    const box = chart.getBoundingClientRect();
-    const x = ((clientX - box.left) / box.width) * CHART.width;
-    step(Math.round(((x - CHART.left) / (CHART.right - CHART.left)) * turns.length) - view.move);
-  });
-});
-for (const { name, means, costliest } of players) {
-  draw(byId("players"), "h2", {}, name);
-  draw(byId("players"), "p", {}, means);
-  for (const { move, note } of costliest) {
-    draw(byId("players"), "button", {}, `${describe(move)} ${note ?? ""}`).addEventListener("click", () => {
-      show({ move, better: true, owners: true });
-      byId("viewer").scrollIntoView({ block: "nearest" });
-    });
-  }
-}
-show({});
+/* Built from web/src by `npm run page`. Do not edit. */
+"use strict";(()=>{function f(i,...e){return i.replaceChildren(...e.filter(t=>!!t)),i}function T(i,e){for(let[t,s]of Object.entries(e))s===void 0||s===!1&&!t.startsWith("aria-")?i.removeAttribute(t):i.setAttribute(t,String(s));return i}function h(i,e={},...t){return f(T(document.createElement(i),e),...t)}function u(i,e={},...t){let s=document.createElementNS("http://www.w3.org/2000/svg",i);return f(T(s,e),...t)}function g(i,e,...t){let s=h("button",{type:"button",...i},...t);return s.addEventListener("click",e),s}
+function E(i,...e){let t=document.activeElement,s=i.contains(t)&&t?.getAttribute("data-key");f(i,...e),s&&i.querySelector(`[data-key="${s}"]`)?.focus({preventScroll:!0})}function F(i,e,t,s){let n=e.map(([r,o])=>g({"aria-pressed":r===t,"data-key":r},()=>s(r),o));return h("div",{class:"choices",role:"group","aria-label":i},...n)}function K(i){return!!(i.target instanceof Element&&i.target.closest("input, textarea, select, dialog"))||i.defaultPrevented||i.ctrlKey||i.metaKey||i.altKey}var pe="ABCDEFGHJKLMNOPQRST",_=["B","W"];function w(i){return i==="B"?"Black":"White"}function I(i){return pe.charAt(i)}function y({width:i,height:e},t){return t===null?"pass":`${I(t%i)}${e-Math.floor(t/i)}`}function A(i,e=""){return h("span",{class:`chip ${i}`,title:w(i)},e)}var S={left:44,right:12,top:11,bottom:22},C=9,he=46;function V(i){return 5*Math.ceil(Math.max(1,...i.map(({lead:e})=>Math.abs(e)))/5)}var U={title:"Lead in points",height:150,shares(i){let e=V(i);return i.map(({lead:t})=>t/e)},labels:i=>[`B+${V(i)}`,"0",`W+${V(i)}`]},J={title:"Black's chance to win",height:110,shares:i=>i.map(({winRate:e})=>2*e-1),labels:()=>["100%","50%","0%"]},P=class{constructor(e,t){this.measure=e;this.goTo=t;let s=`${e.title}, by move`;this.drawing=u("svg",{height:e.height,
+role:"img","aria-label":s}),this.element=h("figure",{class:"chart"},h("figcaption",{},s),this.drawing),new ResizeObserver(()=>this.draw()).observe(this.element),this.drawing.addEventListener("pointerdown",n=>{this.drawing.setPointerCapture(n.pointerId);let r=n.target instanceof Element&&n.target.closest("[data-place]");r?t(Number(r.getAttribute("data-place"))):n.pointerType!=="touch"&&this.drag(n),this.pressed={x:n.clientX,isOnDot:!!r}}),this.drawing.addEventListener("pointermove",n=>{!this.pressed||
+Math.abs(n.clientX-this.pressed.x)<C/2||(this.pressed={x:1/0,isOnDot:!1},this.drag(n))}),this.drawing.addEventListener("pointerup",n=>this.pressed?.isOnDot===!1&&this.drag(n)),this.drawing.addEventListener("lostpointercapture",()=>this.pressed=void 0)}measure;goTo;element;drawing;cursor=u("path",{class:"cursor"});shown;pressed;place=0;width=0;show(e,t){this.shown={review:e,mistakes:t},this.draw()}point(e){this.place=e,T(this.cursor,{d:`M${this.x(e)} ${this.y(1)}V${this.y(-1)}`})}drag({clientX:e}){
+let t=e-this.drawing.getBoundingClientRect().left;this.goTo(Math.round((t-this.x(0))/(this.x(1)-this.x(0))))}x(e){let t=Math.max(1,this.shown?.review.moves??1);return S.left+(this.width-S.left-S.right)*e/t}y(e){let t=this.measure.height-S.top-S.bottom;return S.top+t*(1-Math.max(-1,Math.min(1,e)))/2}draw(){if(this.width=this.element.clientWidth,!this.shown||this.width===0)return;let{review:e,mistakes:t}=this.shown,s=this.measure.shares(e.places),n=l=>s.map((d,m)=>`${this.x(m).toFixed(1)} ${this.y(
+l(d)).toFixed(1)}`).join("L"),r=(l,d)=>u("path",{class:`area ${l}`,d:`M${this.x(0)} ${this.y(0)}L${n(d)}V${this.y(0)}Z`}),[o,c,p,a]=[this.x(0),this.width-S.right,this.y(1),this.y(-1)];f(this.drawing,u("rect",{class:"plot",x:o,y:p,width:c-o,height:a-p,rx:4}),r("B",l=>Math.max(0,l)),r("W",l=>Math.min(0,l)),u("path",{class:"trace",d:`M${n(l=>l)}`}),...this.measure.labels(e.places).map((l,d)=>u("text",{class:"level",x:o-5,y:this.y(1-d)},l)),...this.ticks(e).map(l=>u("text",{x:this.x(l-e.movesBefore),
+y:a+13},`${l}`)),this.cursor,...this.dots(e,t,s)),this.point(this.place)}ticks({moves:e,movesBefore:t}){let s=[1,2,5,10,20,50,100,200,500].find(n=>this.x(n)-this.x(0)>=he)??2e3;return Array.from({length:e+1},(n,r)=>t+r).filter(n=>n%s===0)}dots(e,t,s){let n=[];return t.map(o=>{let[c,p]=[this.x(o.place),this.y(s[o.place]??0)],a=d=>d>=this.y(1)&&d<=this.y(-1)&&n.every(m=>Math.hypot(m[0]-c,m[1]-d)>=2*C),l=[0,-2,2,-4,4,-6,6].map(d=>p+d*C).find(a)??p;return n.push([c,l]),u("g",{class:`dot ${o.color}`,
+"data-place":o.place},u("path",{d:`M${c} ${p}V${l}`}),u("circle",{cx:c,cy:l,r:C}),u("text",{x:c,y:l},`${e.mistakes.indexOf(o)+1}`))}).toReversed()}};function k({places:i},e){let t=i[Math.max(0,Math.min(e,i.length-1))];if(!t)throw new Error("A review has at least its first position.");return t}function M({mistakes:i},e){return i.find(t=>t.place===e)}function W(i,e){let t=[...i];for(let{color:s,point:n,removed:r}of e){n!==null&&(t[n]=s);for(let o of r)t[o]="."}return t.join("")}function L(i){return`${i.toFixed(1)} points`}var q=["A","B","C"];function B(i,{place:e,line:t}){let s=M(i,e);return t==="played"?s?.refutation:t==="best"?k(i,e).move?.best:s?.choices[q.indexOf(t??"")]?.line}function z(i,e){let t=Math.max(0,Math.min(e.place,i.places.length-1)),s=B(i,{...e,place:t})?.length??0;return{...e,place:t,line:s>0?e.line:void 0,step:s>0?Math.max(0,Math.min(e.step??1,s)):void 0,quiz:M(i,t)&&e.quiz}}function X(i,{place:e,line:t,step:s,quiz:n}){return Object.entries({move:i.movesBefore+e,line:t,step:s,quiz:n}).flatMap(([
+o,c])=>c===void 0?[]:`${o}=${c}`).join("&")}function Y(i,e){let t=new URLSearchParams(e),s=r=>Number.parseInt(t.get(r)??"",10)||0,n=t.get("quiz");return z(i,{place:s("move")-i.movesBefore,line:t.get("line")??void 0,step:s("step"),quiz:n==="asked"||n==="answered"?n:void 0})}function D(i,e,t,s){let{place:n,color:r,point:o,lost:c}=e,p=t.place===n,a=g({class:"heading","aria-expanded":p,"data-key":`mistake${n}`},()=>s({place:n,quiz:t.quiz}),A(r,`${i.mistakes.indexOf(e)+1}`),h("span",{},`Move ${i.movesBefore+n}, ${w(r)} ${y(i.grid,o)}`),h("span",{class:"loss"},`\u2212${L(c)}`));return h("li",{class:p?"mistake open":"mistake"},a,p&&de(i,e,t,s))}function de(i,e,t,s){let n=(o,c,p)=>{let a=t.line===o,l=b=>s({place:e.place,quiz:t.quiz,line:o,step:b}),d=p.map(({color:b,point:x},$)=>g(
+{"aria-pressed":t.step===$+1,"data-key":`step${$}`},()=>l($+1),A(b,`${$+1}`),y(i.grid,x))),m=()=>a?s({place:e.place,quiz:t.quiz}):l(1);return[g({"aria-pressed":a,"data-key":`line${o}`},m,c),a&&h("div",{class:"steps row"},...d)]},r=[n("played","What goes wrong",e.refutation),...e.choices.map(({cost:o,line:c},p)=>{let[a="",l]=[q[p],y(i.grid,c[0]?.point??null)];return n(a,`${a}: ${l}${o<.05?"":` (\u2212${o.toFixed(1)})`}`,c)})];return h("div",{class:"details stack"},h("div",{class:"lines row"},...r.
+map(([o])=>o)),...r.map(([,o])=>o),...e.explanation.map(o=>h("p",{},o)))}var Z=.5;function ee(i,e){let[t,s]=[B(i,e),M(i,e.place)];return t?me(i,e,t):s&&e.quiz==="asked"?ge(i,e,s):ue(i,e,s)}function te({lead:i,winRate:e}){let[t,s]=[w(i<0?"W":"B"),Math.round(100*e)];return`${Math.abs(i)<Z?"The game is even":`${t} leads by ${L(Math.abs(i))}`}; Black's chance to win is ${s}%.`}function ue(i,e,t){let{grid:s}=i,{stones:n,move:r,owners:o,toMove:c}=k(i,e.place),p={grid:s,stones:n,ringed:r?.point},a=typeof r?.point=="number"?[["ring","move played"]]:[],l="The start.";if(r){let d=r.
+point===null?"passed":`played ${y(s,r.point)}`,m=r.lost>=Z?`, losing ${L(r.lost)}`:"";l=`Move ${i.movesBefore+e.place}: ${w(r.color)} ${d}${m}.`}return l+=e.place<i.moves?` ${w(c)} to play.`:" The record ends here.",e.showsOwners?(p.owners=[...o].map(d=>(Number(d)-4)/4),a.push(["owner","likely owner; larger is surer"])):t&&(p.labels=t.choices.flatMap(({line:[d]},m)=>typeof d?.point=="number"?[{point:d.point,text:q[m]??"",kind:"suggestion"}]:[]),p.triangles=t.stake.filter(d=>n[d]!=="."),p.labels.
+length>0&&a.push(["suggestion","better move"]),p.triangles.length>0&&a.push(["triangle","stones at stake"])),{picture:p,caption:l,key:a}}function me(i,{place:e,line:t,step:s=0},n){let{grid:r}=i,o=n.slice(0,s),c=W(k(i,e-1).stones,o),a=[...new Map(o.map(({point:x},$)=>[x,$+1]))].flatMap(([x,$])=>x===null||c[x]==="."?[]:[{point:x,text:`${$}`,kind:"number"}]),[l,d]=[o.at(-1),n[s]],m=t==="played"?"What goes wrong":t==="best"?"Best line":`Better line ${t}`,b=[l?`${m}, ${s} of ${n.length}: ${fe(i,l)}.`:
+`${m}: before move ${i.movesBefore+e}.`,d?`${w(d.color)} to play.`:"The line ends here."];return{picture:{grid:r,stones:c,labels:a,ringed:l?.point},caption:b.join(" "),key:[["number","the line's moves"],["ring","its latest"]]}}function fe({grid:i},{color:e,point:t,removed:s}){if(t===null)return`${w(e)} passes`;let n=s.includes(t)?"loses":"captures",r=`${s.length} ${s.length===1?"stone":"stones"}`;return`${w(e)} plays ${y(i,t)}${s.length>0?` and ${n} ${r}`:""}`}function ge(i,{place:e,tried:t},s){
+let n=k(i,e-1),r=s.prices.find(({point:p})=>p===t),o=W(n.stones,r?[r]:[]),c=r?r.point:n.move?.point;return{picture:{grid:i.grid,stones:o,ringed:c,picks:s.color},caption:t===void 0?s.question:ve(i,s,t),key:typeof c=="number"?[["ring",r?"your move":"last move"]]:[]}}function ve({grid:i},e,t){let s=e.prices.find(({point:o})=>o===t),n=t===null?"A pass":y(i,t);if(!s)return`Illegal move: ${e.refusals[t??-1]??`${n} already has a stone`}.`;let r=s.cost<.05?"nothing":`${s.isSearched?"":"about "}${L(s.cost)}`;
+return t===e.point?`${n} was played in the game. It costs ${r}. Try again.`:s.solves?`Right! ${n} costs ${r}.`:`${n} costs ${r}. Try again.`}var v=40,R=.485*v;function O({width:i},e){return[e%i*v,Math.floor(e/i)*v]}function j(i,e){return{transform:`translate(${O(i,e).join(" ")})`}}function se(i,e){let t=.56*v+(e?1.45*Q(i):.1*v);return[-t,-t,(i.width-1)*v+2*t,(i.height-1)*v+2*t]}function Q({width:i,height:e}){return 3.5+.68*Math.max(i,e)}function ie(i){let e=(s,n,r)=>u("radialGradient",{id:i+s,...n},...r.map(([o,c])=>u("stop",{offset:o,"stop-color":c}))),t={cx:.36,cy:.3,r:.8};return u("defs",{},e("B",t,[[0,"#6a6d72"],[.3,"#2b2d31"],[1,
+"#050506"]]),e("W",t,[[0,"#fff"],[.55,"#f1efe9"],[1,"#b9b5aa"]]),e("shadow",{},[[.72,"#2a160088"],[1,"#2a160000"]]))}function ne(i,e){let[t,s]=O(i,i.width*i.height-1),[n,r]=[Q(i),.5*v+.8*Q(i)],o=u("g",{class:"coordinates","font-size":n,"aria-hidden":!0}),c="";for(let a=0;a<i.width;a++){let l=a*v;c+=`M${l} 0V${s}`,o.append(...[-r,s+r].map(d=>u("text",{x:l,y:d},I(a))))}for(let a=0;a<i.height;a++){let l=a*v;c+=`M0 ${l}H${t}`,o.append(...[-r,t+r].map(d=>u("text",{x:d,y:l},`${i.height-a}`)))}let p=.5+
+.035*Math.max(i.width,i.height);return[u("path",{class:"lines",d:c,"stroke-width":p}),u("rect",{class:"lines",width:t,height:s,"stroke-width":1.9*p}),...i.stars.map(a=>u("circle",{class:"star",r:3.4*p,...j(i,a)})),...e?[o]:[]]}function re(i,{grid:e,stones:t,dead:s=[]}){let[n,r]=[[],[]];return[...t].forEach((o,c)=>{if(o===".")return;let[p,a]=[j(e,c),s.includes(c)];a||n.push(u("circle",{...p,cx:1.4,cy:2.2,r:1.12*R,fill:`url(#${i}shadow)`}));let l={class:`stone ${o}${a?" dead":""}`,"data-point":c};
+r.push(u("circle",{...p,...l,r:R,fill:`url(#${i}${o})`}))}),[...n,...r]}function oe(i){let{grid:e,stones:t,ringed:s,labels:n=[],dead:r=[],triangles:o=[],owners:c=[]}=i,p=(l,d)=>({class:`${d} on-${t[l]==="."?"wood":t[l]}`,"data-point":l,...j(e,l)}),a=[];c.forEach((l,d)=>{let[m,b]=[l>0?"B":"W",.19*v*Math.abs(l)];if(l===0||t[d]===m)return;let x={x:-b,y:-b,width:2*b,height:2*b,rx:1.5};a.push(u("rect",{...p(d,`owner ${m}`),...x}))});for(let l of r.filter(d=>!c[d]))a.push(u("path",{...p(l,"cross"),d:"\
+M-7-7L7 7M7-7L-7 7"}));for(let l of o.filter(d=>t[d]!=="."&&d!==s))a.push(u("path",{...p(l,"triangle"),d:"M0-10L9 6H-9Z"}));for(let{point:l,text:d,kind:m}of n){let b=m==="suggestion"&&u("circle",{r:.42*v});a.push(u("g",p(l,m),b,u("text",{},d)))}if(typeof s=="number"&&t[s]!=="."){let l=n.some(({point:d})=>d===s);a.push(u("circle",{...p(s,"ring"),r:(l?.93:.54)*R}))}return a}function ae(i,e,t,s){let{grid:n,picks:r,stones:o}=e,[[c,p],[a,l]]=[O(n,t),O(n,o.length-1)],d=[];if(s&&d.push(u("path",{class:"\
+guides",d:`M${c} 0V${l}M0 ${p}H${a}`})),r!=="any"&&o[t]==="."){let m=r??"B";d.push(u("circle",{class:"ghost",cx:c,cy:p,r:R,fill:`url(#${i}${m})`}))}return s&&d.push(u("circle",{class:"cursor",cx:c,cy:p,r:R+1})),d}var we=30,ye={ArrowLeft:[-1,0],ArrowRight:[1,0],ArrowUp:[0,-1],ArrowDown:[0,1]},xe=0,G=class{constructor(e){this.listeners=e;f(this.drawing,ie(this.id),...Object.values(this.layers)),this.element=h("div",{class:"board"},this.drawing,this.speech),e&&this.listen()}listeners;element;id=`board${xe++}`;layers={lines:u("g"),stones:u("g"),marks:u("g"),aim:u("g")};drawing=u("svg",{"aria-hidden":!0});speech=h("span",{class:"unseen","aria-live":"polite"});picture;aimed=null;cursor=null;isPressed=!1;show(e){
+let t=this.picture,{grid:s,picks:n}=this.picture=e;if(t?.grid.width!==s.width||t.grid.height!==s.height){let o=se(s,!!this.listeners);T(this.drawing,{viewBox:o.join(" ")}),this.element.style.setProperty("--aspect",`${o[2]/o[3]}`),f(this.layers.lines,...ne(s,!!this.listeners)),this.cursor=null}f(this.layers.stones,...re(this.id,e)),f(this.layers.marks,...oe(e));let r=`Go board, ${s.width} by ${s.height}`;T(this.element,{role:n?"application":"img","aria-label":n?`${r}. Move with the arrow keys and\
+ press Enter.`:r,tabindex:this.listeners&&0,"data-picks":n}),(t?.stones!==e.stones||t.picks!==n)&&(this.setAimed(null),this.drawAim(this.element.matches(":focus-visible")?this.cursor:null,!0))}listen(){let{element:e}=this;e.addEventListener("pointerdown",t=>{this.isPressed=t.isPrimary&&t.button===0,this.follow(t)}),e.addEventListener("pointermove",t=>this.follow(t)),e.addEventListener("pointerup",t=>this.release(t));for(let t of["pointerleave","pointercancel","blur"])e.addEventListener(t,()=>{this.
+isPressed&&=t==="blur",this.drawAim(this.aimed,!0)});e.addEventListener("contextmenu",t=>this.isPressed&&t.preventDefault()),e.addEventListener("keydown",t=>this.press(t))}follow(e){this.drawAim(this.pointAt(e),e.pointerType==="touch")}release(e){let t=this.pointAt(e);if(!this.isPressed||!this.picture?.picks)return;this.isPressed=!1;let s=v*(this.drawing.getScreenCTM()?.a??0),n=e.pointerType==="touch"&&s<we&&t!==this.aimed;t===null||n&&this.picture.picks!=="any"?(this.setAimed(t),this.drawAim(t,
+!0)):this.pick(t)}press(e){let[t,s]=[this.picture,ye[e.key]],n=e.key==="Enter"||e.key===" ";if(!t?.picks||e.altKey||!(s||n))return;if(e.preventDefault(),n&&this.cursor!==null)return this.pick(this.cursor);let{width:r,height:o}=t.grid,c=(d,m)=>Math.max(0,Math.min(m-1,d)),p=this.cursor===null||!s?Math.floor(o/2)*r+Math.floor(r/2):c(Math.floor(this.cursor/r)+s[1],o)*r+c(this.cursor%r+s[0],r);this.cursor=p,this.drawAim(p,!0);let a=t.stones[p],l=a==="B"||a==="W"?w(a):"empty";this.speech.textContent=`${y(
+t.grid,p)}, ${l}`}pick(e){this.setAimed(null),this.listeners?.onPick(e)}setAimed(e){e!==this.aimed&&(this.aimed=e,this.listeners?.onAim(e))}drawAim(e,t){let{picture:s}=this,n=s?.picks&&e!==null;f(this.layers.aim,...n?ae(this.id,s,e,t):[])}pointAt({clientX:e,clientY:t}){let s=this.drawing.getScreenCTM()?.inverse();if(!s||!this.picture)return null;let{x:n,y:r}=new DOMPoint(e,t).matrixTransform(s),{width:o,height:c}=this.picture.grid,[p,a]=[Math.round(n/v),Math.round(r/v)];return p>=0&&p<o&&a>=0&&a<
+c?a*o+p:null}};var ke={first:"M6 5v14M18 5l-8 7 8 7",back:"M15 5l-7 7 7 7",forward:"M9 5l7 7-7 7",last:"M18 5v14M6 5l8 7-8 7",pass:"M4 12h13M12 6l6 6-6 6M21 5v14",hint:"M9.5 21h5M9 17.5h6c0-3 3-4 3-8.5a6 6 0 0 0-12 0c0 4.5 3 5.5 3 8.5",undo:"M8 4L3 9l5 5M3 9h11a6 6 0 0 1 0 12h-3",resign:"M5 21V4M5 4h14l-3 4.5 3 4.5H5",close:"M6 6l12 12M18 6L6 18"};function le(i){return u("svg",{class:"icon",viewBox:"0 0 24 24","aria-hidden":!0},u("path",{d:ke[i]}))}var Me={ring:"",suggestion:"A",triangle:"\u25B3",number:"1",owner:""},N=class{constructor(e){this.moves=e;this.board=new G({onPick:s=>this.attempt(s),onAim:s=>{this.aimed=s,this.drawButtons()}});let t=h("div",{class:"stand"},this.board.element);this.element=h("section",{class:"viewer"},t,this.caption,this.key,this.buttons)}moves;element;board;caption=h("p",{class:"caption","aria-live":"polite"});key=h("p",{class:"key quiet"});buttons=h("nav",{"aria-label":"Moves"});shown;aimed=null;show(e,t){let s=t.
+quiz==="asked"&&this.shown?.spot.quiz!=="asked";this.shown={review:e,spot:t};let{picture:n,caption:r,key:o}=ee(e,t);this.board.show(n),this.caption.textContent!==r&&(this.caption.textContent=r);let c=o.map(([p,a])=>h("span",{},h("i",{class:p},Me[p]),a));f(this.key,...c),this.drawButtons(),s&&this.board.element.focus({preventScroll:!0})}attempt(e){this.shown&&this.moves.goTo({...this.shown.spot,tried:e})}drawButtons(){if(!this.shown)return;let{review:e,spot:t}=this.shown;E(this.buttons,...t.quiz===
+"asked"?this.quizButtons(e,t):this.stepButtons(e,t))}quizButtons({grid:e},{place:t}){let{aimed:s,moves:n}=this;return[g({class:s===null?"":"primary","data-key":"try"},()=>this.attempt(s),s===null?"Pass":`Play ${y(e,s)}`),g({"data-key":"answer"},()=>n.goTo({place:t,quiz:"answered"}),"Show answer"),g({class:"wide","data-key":"next"},()=>n.nextQuestion(),"Next question")]}stepButtons(e,t){let{moves:s}=this,n=B(e,t),[r,o]=n?[t.step??0,n.length]:[t.place,e.places.length-1],c=(a,l,d)=>{let m=t.quiz&&!n||
+(d<0?r===0:r===o);return g({class:"step","aria-label":l,disabled:m,"data-key":a},()=>s.step(d),le(a))},p=(a,l)=>g({class:"primary wide",disabled:!l,"data-key":"next"},()=>l?.(),a);return[c("first","First move",-1/0),c("back","Back",-1),c("forward","Forward",1),c("last","Last move",1/0),n?p("Back to the game",()=>s.goTo({place:t.place,quiz:t.quiz})):t.quiz?p("Next question",()=>s.nextQuestion()):p("Next mistake",s.toMistake(1))]}};var $e=100,Te="Keys: \u2190 \u2192 a move, \u2191 \u2193 ten, Home, End, N and P the next and previous mistake, B the better line, W what goes wrong, O ownership, Q the quiz, Esc back.",H=class{constructor(e,t){this.review=e;this.setting=t;this.spot=Y(e,t.address),this.side=t.side??"both";let{header:s,tools:n,standing:r,list:o,footer:c,quiz:p}=this.parts,a=h("p",{class:"legend quiet"},h("span",{},h("i",{class:"B"}),"Black ahead"),h("span",{},h("i",{class:"W"}),"White ahead"),h("span",{},A("B","1"),
+"a listed mistake")),l=h("section",{class:"card stack"},r,...this.charts.map(m=>m.element),a);this.overview=h("div",{class:"stack"},s,n,l,o,c);let d=h("div",{class:"panel"},this.overview,p);this.element=h("div",{class:"review"},this.viewer.element,d),this.update(e)}review;setting;element;spot;side;addressTimer;viewer=new N({step:e=>this.step(e),goTo:e=>this.goTo(e),toMistake:e=>this.toMistake(e),nextQuestion:()=>this.nextQuestion()});charts=[U,J].map(e=>new P(e,t=>this.scrub(t)));parts={header:h(
+"header",{class:"stack"}),tools:h("div",{class:"tools row"}),standing:h("p",{class:"standing"}),list:h("section",{class:"stack"}),footer:h("footer",{class:"stack"}),quiz:h("section",{class:"quiz stack"})};overview;update(e){this.review=e;let{title:t,terms:s,result:n,story:r,players:o,judgedBy:c}=e,p=a=>a.map(l=>h("p",{},l));f(this.parts.header,h("div",{},h("h1",{},t),h("p",{class:"quiet"},`${s}.${n?` ${n}.`:""}`)),r.length>0&&h("p",{class:"story"},r.join(" "))),f(this.parts.footer,..._.filter(a=>o[a].
+summary.length>0).map(a=>h("section",{class:"card"},h("h2",{},A(a),` ${o[a].name}`),...p(o[a].summary))),h("p",{class:"quiet"},`${c}.`),h("p",{class:"quiet keys"},Te));for(let a of this.charts)a.show(e,this.listed());this.spot=z(e,this.spot),this.draw()}press(e){let{place:t,quiz:s}=this.spot,r={arrowleft:()=>this.step(-1),arrowright:()=>this.step(1),arrowup:()=>this.step(-10),arrowdown:()=>this.step(10),home:()=>this.step(-1/0),end:()=>this.step(1/0),n:s?()=>this.nextQuestion():this.toMistake(1),
+p:s?void 0:this.toMistake(-1),b:()=>this.toggleLine(M(this.review,t)?"A":"best"),w:()=>this.toggleLine("played"),o:s?void 0:()=>this.toggleOwners(),q:()=>s?this.goTo({place:t}):this.nextQuestion(),escape:()=>this.goTo({place:t,quiz:this.spot.line?s:void 0})}[e.key.toLowerCase()];!r||K(e)||(e.preventDefault(),r())}listed(){return this.review.mistakes.filter(({color:e})=>this.side==="both"||e===this.side)}step(e){let{spot:t}=this;t.line?this.goTo({...t,step:(t.step??0)+e}):t.quiz||this.scrub(t.place+
+e)}scrub(e){this.move({place:e,showsOwners:this.spot.showsOwners})}toMistake(e){let t=this.listed().map(({place:n})=>e*(n-this.spot.place)),s=Math.min(...t.filter(n=>n>0));return s===1/0?void 0:()=>this.goTo({place:this.spot.place+e*s})}questions(){return this.listed().filter(({prices:e})=>e.length>0)}nextQuestion(){let[e,{place:t,quiz:s}]=[this.questions(),this.spot],n=e[s?e.findIndex(r=>r.place===t)+1:0];this.goTo(n?{place:n.place,quiz:"asked"}:{place:t})}toggleLine(e){let{place:t,quiz:s}=this.
+spot;s!=="asked"&&this.goTo({place:t,quiz:s,line:this.spot.line===e?void 0:e})}toggleOwners(){this.move({place:this.spot.place,showsOwners:!this.spot.showsOwners})}goTo(e){this.move(e),this.element.querySelector(this.spot.quiz?".quiz":".mistake.open")?.scrollIntoView({block:"nearest"})}move(e){this.spot=z(this.review,e),this.draw(),clearTimeout(this.addressTimer);let t=()=>this.setting.keepAddress(X(this.review,this.spot));this.addressTimer=window.setTimeout(t,$e)}draw(){let{review:e,spot:t,parts:s}=this;
+if(this.viewer.show(e,t),this.overview.hidden=!!t.quiz,s.quiz.hidden=!t.quiz,t.quiz)return this.drawQuiz();f(s.quiz),s.standing.textContent=te(k(e,t.place));for(let n of this.charts)n.point(t.place);this.drawTools(),this.drawList()}drawTools(){let{review:e,spot:t}=this,s=!!k(e,t.place).move?.best.length,n=M(e,t.place)?"A":"best";E(this.parts.tools,g({"data-key":"quiz",disabled:this.questions().length===0},()=>this.nextQuestion(),"Quiz me"),g({"data-key":"best",disabled:!s,"aria-pressed":t.line===
+n},()=>this.toggleLine(n),"Best line"),g({"data-key":"owners","aria-pressed":!!t.showsOwners},()=>this.toggleOwners(),"Ownership"))}drawList(){let{review:e,spot:t}=this,n=F("Whose mistakes",[["both","Both"],["B","Black"],["W","White"]],this.side,o=>{this.side=o,this.update(e)}),r=this.listed().map(o=>D(e,o,t,c=>this.goTo(c)));E(this.parts.list,h("div",{class:"row spread"},h("h2",{},"Mistakes"),n),r.length>0?h("ol",{class:"mistakes"},...r):h("p",{class:"quiet"},"None is listed."))}drawQuiz(){let{
+review:e,spot:t}=this,[s,n]=[M(e,t.place),this.questions()];if(!s)return;let r=n.indexOf(s)+1,o=g({"data-key":"leave"},()=>this.goTo({place:t.place}),"Leave the quiz");E(this.parts.quiz,h("div",{class:"row spread"},h("h1",{},r>0?`Question ${r} of ${n.length}`:"Question"),o),t.quiz==="answered"?h("ol",{class:"mistakes"},D(e,s,t,c=>this.goTo(c))):h("p",{},`This is the position before move ${e.movesBefore+t.place}. Try a move on the board to see what it costs, as often as you like.`))}};var Se=JSON.parse(document.getElementById("data")?.textContent??""),ce=new H(Se,{address:location.hash.slice(1),keepAddress:i=>history.replaceState(null,"",`#${i}`)});document.body.append(ce.element);addEventListener("keydown",i=>ce.press(i));})();
