@@ -229,7 +229,7 @@ fn it_starts_as_katago_does_and_logs_the_keys_that_it_has_no_use_for() {
         .into_iter()
         .map(Result::unwrap)
         .collect();
-    assert_eq!(found[0]["version"], "1.16.4");
+    assert_eq!(found[0]["version"], "1.17.2");
     assert_eq!(found[1]["models"][0]["internalName"], "tiny");
     assert_eq!(found[2], json!({"id": "x", "action": "clear_cache"}));
     assert_eq!(found[3]["rootInfo"]["visits"], 9);
@@ -249,5 +249,71 @@ fn the_raw_figures_come_with_any_search_even_of_a_finished_game() {
     for flags in ["--evaluator network", "--evaluator playouts"] {
         let root = &replies(flags, query("a", finished.clone()).to_string())[0]["rootInfo"];
         assert!(root["rawWinrate"].is_f64() && root["utility"].is_f64(), "{flags}: {root}");
+    }
+}
+
+#[test]
+fn one_pass_in_the_opening_is_no_win_unless_a_pass_may_end_the_game() {
+    let best = |settings: Value| {
+        let reply = answer(json!({
+            "moves": [["B", "Q16"], ["W", "D4"], ["B", "pass"]], "rules": "tromp-taylor",
+            "boardXSize": 19, "boardYSize": 19, "overrideSettings": settings,
+        }));
+        moves(&reply)[0].to_owned()
+    };
+    assert_ne!(best(json!({})), "pass");
+    assert_eq!(best(json!({"conservativePass": false})), "pass");
+}
+
+#[test]
+fn the_order_of_the_moves_counts_only_if_it_is_asked_to() {
+    let policies = |settings: Value| {
+        [["C4", "E3"], ["E3", "C4"]].map(|[first, last]| {
+            let moves = json!([["B", first], ["W", "G6"], ["B", last]]);
+            let changes =
+                json!({"moves": moves, "includePolicy": true, "overrideSettings": settings});
+            answer(changes)["policy"].clone()
+        })
+    };
+    let ([one, other], [third, fourth]) =
+        (policies(json!({})), policies(json!({"ignorePreRootHistory": false})));
+    assert!(one == other && third != fourth);
+}
+
+#[test]
+fn a_profile_adds_a_human_policy_that_is_sharper_at_a_higher_rank() {
+    let sharpness = |profile: &str| {
+        let settings = json!({"humanSLProfile": profile, "ignorePreRootHistory": false});
+        let reply =
+            answer(json!({"boardYSize": 13, "includePolicy": true, "overrideSettings": settings}));
+        let (human, own) = (numbers(&reply["humanPolicy"]), numbers(&reply["policy"]));
+        assert!(
+            human.len() == 9 * 13 + 1
+                && human.iter().zip(own).all(|(a, b)| (*a < 0.0) == (b < 0.0))
+        );
+        assert!((human.iter().map(|share| share.max(0.0)).sum::<f64>() - 1.0).abs() < 1e-4);
+        let prior = reply["moveInfos"][0]["humanPrior"].as_f64().unwrap();
+        assert!(human.contains(&prior) && reply["rootInfo"]["humanWinrate"].is_f64());
+        human.iter().map(|share| share.max(0.0).powi(2)).sum::<f64>()
+    };
+    let [weak, middling, top] = ["rank_20k", "preaz_8k", "proyear_1950"].map(sharpness);
+    assert!(weak < middling && middling < top, "{weak} {middling} {top}");
+    assert_eq!(sharpness("rank_9d_20k"), weak, "White is to move");
+    assert!(answer(json!({"includePolicy": true}))["humanPolicy"].is_null());
+}
+
+#[test]
+fn ogatak_gets_an_early_report_and_may_ask_again_as_soon_as_it_is_echoed() {
+    let mut server = Gtp::start("analysis -quit-without-waiting --memory 32");
+    for id in ["a", "b", "c"] {
+        let changes = json!({
+            "rules": "GOE", "maxVisits": ENDLESS, "reportDuringSearchEvery": 100_000,
+            "firstReportDuringSearchAfter": 0.01, "overrideSettings": {"wideRootNoise": 0.04},
+        });
+        server.send(&query(id, changes).to_string());
+        let first = std::iter::repeat_with(|| next(&mut server)).find(|it| it["id"] == id).unwrap();
+        assert_eq!(first["isDuringSearch"], true, "{first}");
+        server.send(&json!({"id": "stop", "action": "terminate", "terminateId": id}).to_string());
+        while next(&mut server)["id"] != "stop" {}
     }
 }

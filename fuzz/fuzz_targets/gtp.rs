@@ -12,10 +12,12 @@ mod gtp {
     pub mod failure;
     pub mod inbox;
     pub mod line;
+    pub mod models;
     pub mod output;
     pub mod parameters;
     pub mod request;
     pub mod session;
+    pub mod speed;
 }
 
 #[path = "../../src/katago/settings.rs"]

@@ -55,6 +55,10 @@ enum Command {
     Gtp(as_katago::Gtp),
     /// Answer KataGo's JSON analysis queries, for KaTrain, Ogatak and scripts
     Analysis(as_katago::Analysis),
+    /// Time the search with several numbers of threads, as KataGo's benchmark does
+    Benchmark(as_katago::Benchmark),
+    /// Print the release, and that of KataGo whose protocols it speaks
+    Version,
     /// Play two GTP engines against each other
     Match(Box<matches::Arguments>),
     /// Run .tst regression scripts against an engine
@@ -104,6 +108,8 @@ fn dispatch(arguments: Arguments) -> Exit {
         None => serve::run(&arguments.engine, arguments.gtp),
         Some(Command::Gtp(arguments)) => as_katago::gtp(arguments),
         Some(Command::Analysis(arguments)) => as_katago::analysis(arguments),
+        Some(Command::Benchmark(arguments)) => as_katago::benchmark(arguments),
+        Some(Command::Version) => as_katago::version(),
         Some(Command::Solve(arguments)) => solve::run(arguments),
         Some(Command::Networks(arguments)) => networks::run(arguments),
         Some(Command::Review(arguments)) => review::run(arguments),

@@ -20,7 +20,7 @@ pub struct GtpFlags {
     lenient: bool,
 }
 
-fn one_line(text: &str) -> Result<String, &'static str> {
+pub fn one_line(text: &str) -> Result<String, &'static str> {
     let is_fit = !text.trim().is_empty() && !text.contains(char::is_control);
     is_fit.then(|| text.trim().to_owned()).ok_or("expected one line of text")
 }
@@ -33,8 +33,8 @@ pub fn run(flags: &EngineFlags, gtp: GtpFlags) -> Exit {
 
 pub fn answer(game: Game, settings: Settings, options: gtp::Options, flags: GtpFlags) -> Exit {
     let options = gtp::Options {
-        name: flags.name,
-        is_lenient: flags.lenient,
+        name: flags.name.or(options.name),
+        is_lenient: flags.lenient || options.is_lenient,
         is_at_terminal: io::stdin().is_terminal(),
         parameters: katago::PARAMETERS,
         ..options

@@ -11,7 +11,7 @@ use crate::gtp::controller::EngineCommand;
 
 /// The commands that `--help` lists after the flags, by who needs them.
 const LATER: [(&str, &[&str]); 2] = [
-    ("Commands for clients that start KataGo", &["gtp", "analysis"]),
+    ("Commands for clients that start KataGo", &["gtp", "analysis", "benchmark", "version"]),
     ("Commands for developers", &["match", "regress", "bench", "learn"]),
 ];
 
@@ -25,7 +25,7 @@ pub fn with_later_commands(mut program: Command) -> Command {
         for name in names {
             program = program.mut_subcommand(name, |command| {
                 let about = command.get_about().map(ToString::to_string).unwrap_or_default();
-                text += &format!("  {literal}{name:8}{literal:#}  {about}\n");
+                text += &format!("  {literal}{name:9}{literal:#}  {about}\n");
                 command.hide(true)
             });
         }

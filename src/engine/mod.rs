@@ -183,12 +183,25 @@ impl Engine {
         restrictions: &[Restriction],
         watcher: &mut dyn Watcher,
     ) -> Decision {
+        let request = Request { restrictions: restrictions.to_vec(), ..Request::new(color) };
+        self.decide_as_asked(&request, purpose, watcher)
+    }
+
+    /// The same, with what `request` wants in the reports. The effort is that of any turn.
+    pub fn decide_as_asked(
+        &mut self,
+        request: &Request,
+        purpose: Purpose,
+        watcher: &mut dyn Watcher,
+    ) -> Decision {
+        let (color, restrictions) = (request.color, &request.restrictions[..]);
         let profile = self.turn_profile(color);
         let is_placing = purpose == Purpose::Turn && handicap::is_placing(&self.game, color);
         let of_handicap = is_placing.then(|| handicap::restriction(&self.game, restrictions));
         let restrictions = &[restrictions, of_handicap.as_slice()].concat();
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let doublings = self.settings.doublings.unwrap_or_else(|| self.boldness.doublings(&task));
+        let task = with_extras(task, request, &self.settings);
         let task = Task { restrictions, doublings, keep_tree: !profile.is_held_back, ..task };
         let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
         let imitated = profile.rank.and_then(|rank| {
@@ -213,9 +226,7 @@ impl Engine {
     }
 
     pub fn analyse_watched(&mut self, request: &Request, watcher: &mut dyn Watcher) -> Report {
-        let Request {
-            color, playouts, time, kind, ref restrictions, with_ownership_by_move, ..
-        } = *request;
+        let Request { color, playouts, time, kind, ref restrictions, .. } = *request;
         let mut profile = Profile::for_advice(&self.settings, self.game.size());
         if kind == Kind::Live {
             profile = profile.without_limits();
@@ -227,17 +238,8 @@ impl Engine {
         let profile = profile.with_effort(playouts, time);
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let (root_temperature, keep_tree) = (self.settings.root_temperature, kind == Kind::Live);
-        let root_evaluation_by = request
-            .with_root_evaluation
-            .then(|| task.network.unwrap_or_else(|| self.settings.network_for(self.game.size())));
-        let task = Task {
-            restrictions,
-            root_temperature,
-            with_ownership_by_move,
-            root_evaluation_by,
-            keep_tree,
-            ..task
-        };
+        let task = with_extras(task, request, &self.settings);
+        let task = Task { restrictions, root_temperature, keep_tree, ..task };
         match kind {
             Kind::Advice => recommend(
                 &mut self.search,
@@ -315,12 +317,32 @@ impl Engine {
 
     /// What the network says of the position in each of these views, with no search.
     pub fn ask_network(&self, color: Color, views: &[Symmetry]) -> (GameState, Vec<Evaluation>) {
-        let (size, state) = (self.game.size(), GameState::of(&self.game, color));
+        let (size, state) = (self.game.size(), self.state(color));
         let backend = self.settings.tuning.network_backend;
         let mut worker =
             self.search.service().worker(self.settings.network_for(size), size, backend);
         let evaluations = views.iter().map(|&view| worker.evaluate(&state, view)).collect();
         (state, evaluations)
+    }
+
+    /// The same, with the policy by which the engine plays at `rank` before any search.
+    pub fn ask_imitator(
+        &self,
+        color: Color,
+        rank: Rank,
+        views: &[Symmetry],
+    ) -> (GameState, Vec<Evaluation>) {
+        let (size, state) = (self.game.size(), self.state(color));
+        let calibration = self.settings.calibration.as_ref().unwrap_or(Calibration::built_in());
+        let (manner, backend) = (calibration.manner(rank), self.settings.tuning.network_backend);
+        let mut worker = self.search.service().worker(Network::built_in(Size::MAX), size, backend);
+        let evaluations = views.iter().filter_map(|&it| manner.evaluate(&mut worker, &state, it));
+        (state, evaluations.collect())
+    }
+
+    /// The positions that networks have evaluated since the cache was cleared, and in how many batches.
+    pub fn network_usage(&self) -> (u64, u64) {
+        self.search.service().usage()
     }
 
     /// Drops the kept tree and the network's cache.
@@ -353,6 +375,11 @@ impl Engine {
         Profile::for_advice(&self.settings, size).network(&self.settings, size)
     }
 
+    fn state(&self, color: Color) -> GameState {
+        let task = Task::new(&self.game, Limits::default(), &self.settings.tuning);
+        Task { color, doublings: self.settings.doublings.unwrap_or(0.0), ..task }.state()
+    }
+
     fn scout(&self) -> Scout<'_> {
         let (service, settings) = (self.search.service(), &self.settings);
         let network = settings.reading_network(self.game.size(), settings.reading_effort().time);
@@ -380,6 +407,7 @@ fn task<'a>(
     Task {
         color,
         network,
+        most_visits: settings.most_visits,
         noise: profile.noise,
         doublings: settings.doublings.unwrap_or(0.0),
         threads: profile.thread_count(&settings.tuning.host),
@@ -387,6 +415,16 @@ fn task<'a>(
         avoids_lost_ladders: profile.avoids_lost_ladders,
         seed: seed.wrapping_add(game.turns().len() as u64),
         ..Task::new(game, profile.limits_with(network, game.size()), &settings.tuning)
+    }
+}
+
+/// `task`, with what `request` wants in its reports.
+fn with_extras<'a>(task: Task<'a>, request: &Request, settings: &'a Settings) -> Task<'a> {
+    let network = || task.network.unwrap_or_else(|| settings.network_for(task.game.size()));
+    Task {
+        root_evaluation_by: request.with_root_evaluation.then(network),
+        with_ownership_by_move: request.with_ownership_by_move,
+        ..task
     }
 }
 

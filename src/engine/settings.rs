@@ -76,6 +76,8 @@ pub struct Settings {
     /// Exactly this many new simulations for each move, unless time runs out first.
     /// `u64::MAX` is no limit.
     pub playouts: Option<u64>,
+    /// A turn stops short of `playouts` once it has this many visits, with those of a kept tree.
+    pub most_visits: Option<u64>,
     pub move_time: Option<Duration>,
     pub threads: Option<usize>,
     /// Read once, when the engine is made. `None` takes one from the host.
@@ -154,6 +156,7 @@ impl Default for Settings {
         Self {
             level: Level::default(),
             playouts: None,
+            most_visits: None,
             move_time: None,
             threads: None,
             seed: None,

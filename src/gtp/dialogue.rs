@@ -43,7 +43,7 @@ impl Session<'_> {
         let name = words.word().unwrap_or_default();
         // A bare `play` is meant for the shell.
         let is_meant = !(self.options.is_at_terminal && name == "play" && words.is_empty());
-        match commands::find(name).filter(|_| is_meant) {
+        match commands::find(name, self.options.stands_in).filter(|_| is_meant) {
             Some(command) => (command.run)(self, words),
             None if self.options.is_at_terminal => self.guide(&name.to_lowercase()),
             None => Err(Failure::UnknownCommand),

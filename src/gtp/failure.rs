@@ -33,6 +33,8 @@ pub enum Failure {
     Setup(String),
     #[error("unacceptable rules: {0}")]
     Rules(String),
+    #[error("humanSLProfile is not set")]
+    NoHumanProfile,
     #[error("cannot read the processor time: {0}")]
     CpuTime(String),
 }

@@ -78,6 +78,10 @@ impl Inbox {
         queue.closed || !queue.lines.is_empty()
     }
 
+    pub fn has_line(&self) -> bool {
+        !self.lock().lines.is_empty()
+    }
+
     /// Whether an interrupt came after the running command. One that came before it has already
     /// been taken out, to no effect.
     pub fn is_interrupted(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The Go Text Protocol: framing, the command table and analysis output.
 
-mod analysis;
+pub mod analysis;
 mod args;
 mod commands;
 pub mod controller;
@@ -8,10 +8,12 @@ mod dialogue;
 mod failure;
 mod inbox;
 mod line;
+pub mod models;
 mod output;
 pub mod parameters;
 mod request;
 mod session;
+pub mod speed;
 #[cfg(test)]
 mod tests;
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::inbox::Inbox;
 use super::output::Output;
-use super::parameters::Parameters;
-use kosumi::board::{Color, Size};
+use super::parameters::{Choices, Parameters};
+use kosumi::board::{Color, Move, Size};
 use kosumi::clock::Clock;
 use kosumi::engine::{Engine, Watcher};
 use kosumi::rules::{Game, Rules, Status, Turn};
@@ -19,13 +19,19 @@ pub struct Options {
     pub chosen_rules: Option<Rules>,
     /// The rules when nothing names any, if they are not to follow the board's size.
     pub default_rules: Option<Rules>,
+    /// It outranks the `komi` command and a loaded file.
+    pub forced_komi: Option<f64>,
     /// In place of our own.
     pub name: Option<String>,
+    pub version: Option<String>,
+    /// Whether it was started in KataGo's place, and follows KataGo where the two differ.
+    pub stands_in: bool,
     /// Whether `play` accepts a repetition or the suicide of a group.
     pub is_lenient: bool,
     /// Whether a person types the commands, who may not know GTP.
     pub is_at_terminal: bool,
     pub parameters: Parameters,
+    pub choices: Choices,
 }
 
 impl Options {
@@ -49,6 +55,8 @@ pub struct Session<'a> {
     pub even_komi: f64,
     /// The engine's own latest move. It ponders for as long as that is the game's last.
     pub ponder_after: Option<Turn>,
+    /// A move that the engine named and did not play. It is its own if the client plays it next.
+    pub offered: Option<(Color, Move)>,
     /// A player who was given the move out of turn, for as long as this turn is the game's last.
     given_move: Option<(Turn, Color)>,
     pub has_quit: bool,
@@ -70,6 +78,7 @@ impl<'a> Session<'a> {
             inbox,
             output: Output::new(output),
             ponder_after: None,
+            offered: None,
             given_move: None,
             has_quit: false,
         }
@@ -77,7 +86,11 @@ impl<'a> Session<'a> {
 
     /// Replaces the game and fills the clocks.
     pub fn start_game(&mut self, game: Game) {
-        self.engine.game = game;
+        if self.options.stands_in {
+            // KataGo's rules last until something replaces them.
+            self.options.default_rules = Some(game.rules());
+        }
+        (self.engine.game, self.offered) = (game, None);
         self.engine.clocks.0.iter_mut().for_each(Clock::refill);
         (self.ponder_after, self.given_move, self.original) = (None, None, None);
     }
@@ -103,7 +116,16 @@ impl<'a> Session<'a> {
         color.unwrap_or_else(|| self.to_move())
     }
 
+    /// Readies the settings for a search with `color` to move.
+    pub fn prepare(&mut self, color: Color) {
+        self.options.choices.prepare(&mut self.engine.settings, color, false);
+    }
+
     pub fn final_status(&mut self) -> Status {
+        // KataGo counts every stone as alive only once such a game has been played out.
+        if self.options.stands_in && !self.engine.game.is_over() {
+            return self.engine.life_and_death(&mut Until::Interrupt.on(&self.inbox));
+        }
         self.engine.final_status(&mut Until::Interrupt.on(&self.inbox))
     }
 
@@ -119,15 +141,17 @@ impl<'a> Session<'a> {
 }
 
 /// What stops a search early.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Until {
     AnyInput,
+    /// The same, but not the end of the input.
+    AnyLine,
     Interrupt,
 }
 
 impl Until {
     pub fn on(self, inbox: &Inbox) -> Stopper<'_> {
-        Stopper { until: self, inbox }
+        Stopper { until: self, inbox, has_stopped: false }
     }
 }
 
@@ -135,13 +159,23 @@ impl Until {
 pub struct Stopper<'a> {
     until: Until,
     inbox: &'a Inbox,
+    has_stopped: bool,
+}
+
+impl Stopper<'_> {
+    /// Whether the client has lost interest in the result.
+    pub fn has_cancelled(&self) -> bool {
+        self.has_stopped && self.until == Until::AnyLine
+    }
 }
 
 impl Watcher for Stopper<'_> {
     fn should_stop(&mut self) -> bool {
-        match self.until {
+        self.has_stopped = match self.until {
             Until::AnyInput => self.inbox.has_news(),
+            Until::AnyLine => self.inbox.has_line(),
             Until::Interrupt => self.inbox.is_interrupted(),
-        }
+        };
+        self.has_stopped
     }
 }

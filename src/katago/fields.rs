@@ -70,8 +70,9 @@ impl<'a> Fields<'a> {
         self.warnings.push(Complaint::new(field, text));
     }
 
-    pub fn into_warnings(self) -> impl Iterator<Item = Complaint> {
-        let unknown = self.request.keys().filter(move |key| !self.known.contains(&key.as_str()));
+    pub fn into_warnings(self, of_unused: bool) -> impl Iterator<Item = Complaint> {
+        let unknown =
+            self.request.keys().filter(move |key| of_unused && !self.known.contains(&key.as_str()));
         let unused = unknown.map(|key| Complaint::new(key, "Unexpected or unused field"));
         self.warnings.into_iter().chain(unused).take(MOST_WARNINGS)
     }

@@ -1,8 +1,10 @@
 //! KataGo's command line, its config files, and its analysis protocol: a JSON query on each line
 //! in, and a JSON reply on each line out.
 
+mod benchmark;
 mod command_line;
 mod config;
+mod config_file;
 mod fields;
 mod query;
 mod queue;
@@ -13,10 +15,11 @@ mod worker;
 
 use std::io::{self, BufRead, ErrorKind, Write};
 
+pub use benchmark::Benchmark;
 pub use command_line::with_usual_dashes;
 pub use config::Config;
-pub use server::Options;
 use server::Server;
+pub use server::{Options, PROTOCOL_VERSION};
 pub use settings::PARAMETERS;
 
 /// Answers the queries in `input`, and returns when the last is done or `output` is closed.

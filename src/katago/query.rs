@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::fields::{Complaint, Fields, must_be};
 use super::settings;
-use crate::gtp::parameters::Refusal;
+use crate::gtp::parameters::{Choices, Refusal, as_text};
 use kosumi::board::{Bitboard, Color, Move, Point, Size};
 use kosumi::engine::{Restriction, Settings};
 use kosumi::rules::{Game, Position, Rules};
@@ -19,33 +19,13 @@ const TURNS: &str = "an array of pairs such as [\"B\",\"C3\"]";
 #[derive(Clone)]
 pub struct Defaults {
     pub settings: Settings,
-    /// Whose side the figures are from. `None` is the player to move.
-    pub perspective: Option<Color>,
-    /// The moves of a variation after its first.
-    pub variation_length: usize,
+    pub choices: Choices,
+    pub warns_of_unused_fields: bool,
 }
 
 impl Defaults {
-    pub fn new(settings: Settings) -> Self {
-        Self { settings, perspective: Some(Color::Black), variation_length: 15 }
-    }
-
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
-        match name {
-            "reportAnalysisWinratesAs" if value.eq_ignore_ascii_case("SIDETOMOVE") => {
-                self.perspective = None
-            }
-            "reportAnalysisWinratesAs" => {
-                let color = value.parse().map_err(|_| Refusal::Value("BLACK, WHITE or SIDETOMOVE"));
-                self.perspective = Some(color?);
-            }
-            "analysisPVLen" => {
-                self.variation_length =
-                    value.parse().map_err(|_| Refusal::Value("a whole number"))?;
-            }
-            _ => return settings::set(&mut self.settings, name, value),
-        }
-        Ok(())
+        settings::set(&mut self.settings, &mut self.choices, name, value)
     }
 }
 
@@ -65,9 +45,11 @@ pub struct Query {
     pub id: String,
     start: Game,
     moves: Vec<(Color, Move)>,
-    pub choices: Defaults,
+    pub settings: Settings,
+    pub choices: Choices,
     pub restrictions: Vec<Restriction>,
     pub includes: Includes,
+    pub first_report_after: Option<Duration>,
     pub report_every: Option<Duration>,
 }
 
@@ -92,13 +74,13 @@ impl Query {
             game.play_as_recorded(color, mv).map_err(illegal)?;
         }
         let turns = read_turn_numbers(fields, moves.len())?;
-        let seconds =
-            |seconds: f64| Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds >= 0.001);
+        let Defaults { settings, choices, .. } = read_overrides(fields, defaults)?;
         let query = Self {
             id: fields.required("id", "a string")?,
             start,
             moves,
-            choices: read_choices(fields, defaults)?,
+            settings,
+            choices,
             restrictions: read_restrictions(fields, size)?,
             includes: Includes {
                 ownership: fields.flag("includeOwnership")?,
@@ -109,11 +91,8 @@ impl Query {
                 variation_visits: fields.flag("includePVVisits")?,
                 no_result: fields.flag("includeNoResultValue")?,
             },
-            report_every: fields.checked(
-                "reportDuringSearchEvery",
-                "seconds from 0.001 up",
-                seconds,
-            )?,
+            first_report_after: read_time(fields, "firstReportDuringSearchAfter")?,
+            report_every: read_time(fields, "reportDuringSearchEvery")?,
         };
         Ok((query, turns))
     }
@@ -133,6 +112,12 @@ impl Query {
             + self.moves.capacity() * size_of::<(Color, Move)>()
             + self.restrictions.iter().map(rule_bytes).sum::<usize>()
     }
+}
+
+fn read_time(fields: &mut Fields, name: &'static str) -> Result<Option<Duration>, Complaint> {
+    let time =
+        |seconds: f64| Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds >= 0.001);
+    fields.checked(name, "seconds from 0.001 up", time)
 }
 
 fn read_size(fields: &mut Fields) -> Result<Size, Complaint> {
@@ -172,18 +157,12 @@ fn read_start(
     let stones = fields.optional::<Vec<_>>("initialStones", TURNS)?.unwrap_or_default();
     let mut position = Position::new(size);
     for (color, mv) in read_turns("initialStones", &stones, size)? {
-        let stone = Bitboard::single(
-            mv.point().ok_or_else(|| must_be("initialStones", "points, not passes"))?,
-        );
-        let [black, white] = Color::BOTH.map(|it| {
-            if it == color { position.stones(it) | stone } else { position.stones(it) - stone }
-        });
-        position = Position::with_stones(size, black, white);
+        let point = mv.point().ok_or_else(|| must_be("initialStones", "points, not passes"))?;
+        // As in KataGo, a stone replaces one on its point, and captures as a move would.
+        let cleared = position.without(Bitboard::single(point)).without_ko();
+        position = cleared.after(color, mv, true).unwrap_or(cleared).without_ko();
     }
-    if !position.stones(Color::White).any() {
-        // Anything else than a handicap is only a position.
-        game.place_handicap(&position.occupied().points().collect::<Vec<_>>()).ok();
-    }
+    game.start_from(position);
     let named =
         fields.checked("initialPlayer", "\"B\" or \"W\"", |text: String| text.parse().ok())?;
     game.set_up(position, named.or(first_mover).unwrap_or(game.to_move()));
@@ -223,15 +202,19 @@ fn read_turn_numbers(fields: &mut Fields, last: usize) -> Result<Vec<AskedTurn>,
         &format!("an array of turn numbers from 0 to {last}"),
         in_game,
     )?;
-    let numbers = numbers.unwrap_or_else(|| vec![last]);
-    let priority = fields.optional("priority", "an integer")?.unwrap_or(0);
-    let matching = |priorities: Vec<i64>| (priorities.len() == numbers.len()).then_some(priorities);
+    let priority = fields.optional("priority", "an integer")?;
+    let count = numbers.as_ref().map(Vec::len);
+    let matching = |priorities: Vec<i64>| (Some(priorities.len()) == count).then_some(priorities);
     let priorities = fields.checked(
         "priorities",
         "an array with an integer for each of analyzeTurns",
         matching,
     )?;
-    let priorities = priorities.unwrap_or_else(|| vec![priority; numbers.len()]);
+    if priority.is_some() && priorities.is_some() {
+        return Err(must_be("priority", "left out where there are priorities"));
+    }
+    let numbers = numbers.unwrap_or_else(|| vec![last]);
+    let priorities = priorities.unwrap_or_else(|| vec![priority.unwrap_or(0); numbers.len()]);
     let mut turns: Vec<_> = numbers
         .into_iter()
         .zip(priorities)
@@ -242,32 +225,30 @@ fn read_turn_numbers(fields: &mut Fields, last: usize) -> Result<Vec<AskedTurn>,
     Ok(turns)
 }
 
-fn read_choices(fields: &mut Fields, defaults: &Defaults) -> Result<Defaults, Complaint> {
-    let mut choices = defaults.clone();
+fn read_overrides(fields: &mut Fields, defaults: &Defaults) -> Result<Defaults, Complaint> {
+    let mut changed = defaults.clone();
     let overrides: Option<Map<String, Value>> = fields.optional("overrideSettings", "an object")?;
     for (name, value) in overrides.iter().flatten() {
-        match choices.set(name, &as_text(value)) {
-            Err(Refusal::Lacking) => {
-                fields.warn("overrideSettings", format!("{name:.80}: {}", Refusal::Lacking))
-            }
-            Err(refusal) => {
+        match changed.set(name, &as_text(value)) {
+            Err(refusal @ Refusal::Value(_)) => {
                 return Err(Complaint::new("overrideSettings", format!("{name} {refusal}")));
             }
+            Err(unused) => fields.warn("overrideSettings", format!("{name:.80}: {unused}")),
             Ok(()) => {}
         }
     }
-    for name in ["maxVisits", "analysisPVLen"] {
-        if let Some(count) = fields.optional::<u64>(name, "a positive integer")? {
-            choices
-                .set(name, &count.to_string())
-                .map_err(|_| must_be(name, "a positive integer"))?;
+    for (name, expected) in
+        [("maxVisits", "a positive integer"), ("analysisPVLen", "an integer from 1 to 1000")]
+    {
+        if let Some(count) = fields.optional::<u64>(name, expected)? {
+            changed.set(name, &count.to_string()).map_err(|_| must_be(name, expected))?;
         }
     }
     let in_range = |temperature: f32| (0.01..=100.0).contains(&temperature).then_some(temperature);
     let temperature =
         fields.checked("rootPolicyTemperature", "a number from 0.01 to 100", in_range)?;
-    choices.settings.root_temperature *= temperature.unwrap_or(1.0);
-    Ok(choices)
+    changed.settings.root_temperature *= temperature.unwrap_or(1.0);
+    Ok(changed)
 }
 
 fn read_restrictions(fields: &mut Fields, size: Size) -> Result<Vec<Restriction>, Complaint> {
@@ -280,7 +261,7 @@ fn read_restrictions(fields: &mut Fields, size: Size) -> Result<Vec<Restriction>
     }
     let expected =
         "an array of at most 1000 objects with a player, moves and a positive untilDepth";
-    let mut restrictions = Vec::new();
+    let mut restrictions: Vec<Restriction> = Vec::new();
     for (name, allow) in [("avoidMoves", false), ("allowMoves", true)] {
         let not_too_many =
             |clauses: Vec<Clause>| (clauses.len() <= MOST_RESTRICTIONS).then_some(clauses);
@@ -295,13 +276,14 @@ fn read_restrictions(fields: &mut Fields, size: Size) -> Result<Vec<Restriction>
             moves.dedup();
             moves.shrink_to_fit();
             let color = color.ok_or_else(|| must_be(name, expected))?;
+            if allow && restrictions.iter().any(|it| !it.allow || it.color == color) {
+                return Err(must_be(
+                    name,
+                    "at most one clause for each player, with no avoidMoves",
+                ));
+            }
             restrictions.push(Restriction { color, moves, allow, depth: clause.until_depth });
         }
     }
     Ok(restrictions)
-}
-
-/// A setting's value as a config file would have it.
-fn as_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -9,13 +9,13 @@ use super::fields::{Complaint, Fields, must_be};
 use super::query::{Defaults, Query};
 use super::queue::Queue;
 use super::reply;
+use crate::gtp::models::models;
 use kosumi::board::Size;
-use kosumi::host::{lock, unpoisoned};
-use kosumi::network::Network;
+use kosumi::host::{cores, lock, unpoisoned};
 
 const LONGEST_LINE: u64 = 1 << 20;
-/// The release of KataGo whose protocol this is. Clients compare it, to know what they may ask.
-const PROTOCOL_VERSION: &str = "1.16.4";
+/// The release of KataGo whose protocols these are. Clients compare it, to know what they may ask.
+pub const PROTOCOL_VERSION: &str = "1.17.2";
 /// Waiting queries take up to one part in this many of the memory.
 pub const QUEUE_SHARE: usize = 4;
 
@@ -23,6 +23,8 @@ pub struct Options {
     pub defaults: Defaults,
     /// The positions that are searched at once.
     pub workers: usize,
+    /// Those that all searches share.
+    pub threads: usize,
     /// Whether the end of input ends the searches too.
     pub quits_without_waiting: bool,
 }
@@ -41,8 +43,11 @@ struct Output<'a> {
 
 impl<'a> Server<'a> {
     pub fn new(options: &'a Options, writer: &'a mut (dyn Write + Send)) -> Self {
-        let queue =
-            Queue::new(options.defaults.settings.memory_mb.saturating_mul(1 << 20) / QUEUE_SHARE);
+        let settings = &options.defaults.settings;
+        let bytes = settings.memory_mb.saturating_mul(1 << 20) / QUEUE_SHARE;
+        // A seed asks for answers that repeat, which takes one thread for each.
+        let shared = if settings.seed.is_some() { 1 } else { options.threads.min(cores()) };
+        let queue = Queue::new(bytes, options.workers, shared);
         Self { options, queue, output: Mutex::new(Output { writer, error: None }) }
     }
 
@@ -108,9 +113,9 @@ impl<'a> Server<'a> {
     }
 
     fn enqueue(&self, id: &str, request: &Map<String, Value>) -> Result<(), Complaint> {
-        let mut fields = Fields::new(request);
-        let (query, turns) = Query::read(&mut fields, &self.options.defaults)?;
-        for Complaint { field, text } in fields.into_warnings() {
+        let (mut fields, defaults) = (Fields::new(request), &self.options.defaults);
+        let (query, turns) = Query::read(&mut fields, defaults)?;
+        for Complaint { field, text } in fields.into_warnings(defaults.warns_of_unused_fields) {
             self.send(&json!({"id": id, "field": field, "warning": text}));
         }
         self.queue.add(query, &turns);
@@ -125,10 +130,7 @@ impl<'a> Server<'a> {
                 reply["version"] = json!(PROTOCOL_VERSION);
                 reply["git_hash"] = json!(concat!("kosumi-", env!("CARGO_PKG_VERSION")));
             }
-            "query_models" => {
-                reply["models"] =
-                    json!([model(self.options.defaults.settings.network_for(Size::MAX))]);
-            }
+            "query_models" => reply["models"] = models(&self.options.defaults.settings, Size::MAX),
             "clear_cache" => self.queue.clear_caches(),
             action @ ("terminate" | "terminate_all") => {
                 let id: Option<String> = match action {
@@ -150,15 +152,4 @@ impl<'a> Server<'a> {
         self.send(&reply);
         Ok(())
     }
-}
-
-fn model(network: &Network) -> Value {
-    json!({
-        "name": network.to_string(),
-        "internalName": network.to_string(),
-        "maxBatchSize": 4,
-        "usesHumanSLProfile": false,
-        "version": network.version(),
-        "usingFP16": "false",
-    })
 }

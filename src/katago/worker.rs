@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::queue::{Assignment, Job};
-use super::reply::{with_results, without_results};
+use super::reply::{Subject, without_results};
 use super::server::{QUEUE_SHARE, Server};
+use kosumi::board::Symmetry;
 use kosumi::engine::{Engine, Kind, Report, Request, Settings, Watcher};
-use kosumi::host::cores;
 use kosumi::rules::Game;
 
 impl Server<'_> {
@@ -14,30 +14,31 @@ impl Server<'_> {
         let all = &self.options.defaults.settings;
         let memory_mb = (all.memory_mb - all.memory_mb / QUEUE_SHARE) / self.options.workers;
         let (mut engine, mut cleared) = (Engine::new(Game::default(), all.clone()), 0);
-        while let Some(Assignment { job, is_alone, clearings }) = self.queue.take() {
+        while let Some(Assignment { job, clearings }) = self.queue.take() {
             if std::mem::replace(&mut cleared, clearings) != clearings {
                 engine.clear_cache();
             }
-            let query = &job.query;
-            // A lone position gets all cores, unless a seed asks for answers that repeat.
-            let threads =
-                if is_alone && all.seed.is_none() { self.options.workers.min(cores()) } else { 1 };
-            engine.settings =
-                Settings { memory_mb, threads: Some(threads), ..query.choices.settings.clone() };
-            let game = query.game_at(job.turn);
+            let (query, game) = (&job.query, job.query.game_at(job.turn));
+            let (color, threads) = (game.to_move(), Some(job.threads()));
+            engine.settings = Settings { memory_mb, threads, ..query.settings.clone() };
+            query.choices.prepare(&mut engine.settings, color, false);
             engine.game = game.clone();
+            let human = query.choices.human.as_ref().and_then(|profile| {
+                engine.ask_imitator(color, profile.ranks[color], &[Symmetry::IDENTITY]).1.pop()
+            });
             let request = Request {
                 restrictions: query.restrictions.clone(),
                 with_ownership_by_move: query.includes.moves_ownership
                     || query.includes.moves_ownership_deviation,
                 with_root_evaluation: true,
-                ..Request::of_kind(engine.game.to_move(), Kind::Survey)
+                ..Request::of_kind(color, Kind::Survey)
             };
-            let report = engine
-                .analyse_watched(&request, &mut Progress { server: self, job: &job, game: &game });
+            let subject = &Subject::new(&job, &game, human);
+            let mut progress = Progress { server: self, job: &job, subject, has_reported: false };
+            let report = engine.analyse_watched(&request, &mut progress);
             self.queue.finish(&job);
             let is_empty = report.visits == 0 && job.is_terminated();
-            let reply = with_results(&job, &game, &report, false).filter(|_| !is_empty);
+            let reply = subject.reply(&report, false).filter(|_| !is_empty);
             self.send(&reply.unwrap_or_else(|| without_results(&job)));
         }
     }
@@ -46,7 +47,8 @@ impl Server<'_> {
 struct Progress<'a, 'out> {
     server: &'a Server<'out>,
     job: &'a Job,
-    game: &'a Game,
+    subject: &'a Subject<'a>,
+    has_reported: bool,
 }
 
 impl Watcher for Progress<'_, '_> {
@@ -55,12 +57,18 @@ impl Watcher for Progress<'_, '_> {
     }
 
     fn interval(&self) -> Option<Duration> {
-        self.job.query.report_every
+        let query = &self.job.query;
+        query.first_report_after.filter(|_| !self.has_reported).or(query.report_every)
     }
 
     fn report(&mut self, report: &Report) {
-        if let Some(reply) = with_results(self.job, self.game, report, true) {
+        if let Some(reply) = self.subject.reply(report, true) {
             self.server.send(&reply);
+            self.has_reported = true;
         }
+    }
+
+    fn threads(&self) -> Option<usize> {
+        Some(self.job.threads())
     }
 }

@@ -248,6 +248,15 @@ impl Game {
         self.turns.clear();
     }
 
+    /// Starts an empty game from `position`. As in KataGo, black stones alone are a handicap.
+    pub fn start_from(&mut self, position: Position) {
+        if !position.stones(Color::White).any() {
+            // One stone, or a full board, is only a position.
+            self.place_handicap(&position.occupied().points().collect::<Vec<_>>()).ok();
+        }
+        self.set_up(position, self.to_move());
+    }
+
     /// Places Black's handicap stones on an empty board and gives White the move.
     pub fn place_handicap(&mut self, points: &[Point]) -> Result<(), HandicapError> {
         if self.position().occupied().any() {

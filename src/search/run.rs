@@ -47,7 +47,13 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
         utility: Utility,
         totals: Totals<N>,
     ) -> Self {
-        let playouts = root.task.limits.playouts.map_or(u64::MAX, |count| count.max(1));
+        let task = root.task;
+        let lacking = task.most_visits.filter(|_| task.builds_on_kept_tree()).map(|most| {
+            let kept = tree.node(root_id).edges.ranking(&task.tuning.params);
+            most.saturating_sub(kept.iter().map(|edge| u64::from(edge.visits)).sum())
+        });
+        let within_visits = |count: u64| count.min(lacking.unwrap_or(count)).max(1);
+        let playouts = task.limits.playouts.map_or(u64::MAX, within_visits);
         Self {
             root,
             tree,

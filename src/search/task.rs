@@ -6,13 +6,15 @@ use super::tuning::Tuning;
 use crate::board::Color;
 use crate::network::Network;
 use crate::network::service::GameState;
-use crate::rules::Game;
+use crate::rules::{Counting, Game};
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub game: &'a Game,
     pub color: Color,
     pub limits: Limits,
+    /// A limit on playouts shrinks to what a kept tree lacks of this many visits.
+    pub most_visits: Option<u64>,
     /// Without one, playouts evaluate the leaves.
     pub network: Option<&'a Network>,
     /// The scale of the noise on the logarithms of the root's priors.
@@ -48,6 +50,7 @@ impl<'a> Task<'a> {
             game,
             color: game.to_move(),
             limits,
+            most_visits: None,
             network: None,
             noise: 0.0,
             root_temperature: 1.0,
@@ -67,7 +70,9 @@ impl<'a> Task<'a> {
     /// The position as a network is shown it.
     pub fn state<const N: usize>(&self) -> GameState<N> {
         let state = GameState::of(self.game, self.color).with_doublings(self.doublings);
-        let state = if self.tuning.conservative_pass { state.without_passes() } else { state };
+        // Under territory counting no pass ends the game at once.
+        let is_wary = self.tuning.conservative_pass && self.game.rules().counting == Counting::Area;
+        let state = if is_wary { state.without_passes() } else { state };
         if self.tuning.ignores_history { state.without_history() } else { state }
     }
 

@@ -11,7 +11,7 @@ fn a_flag_past_its_limit_is_named_on_stderr() {
         "--move-time=86401",
         "--move-time=nan",
         "--resign=1.1",
-        "--rules=ing",
+        "--rules=chess",
         "--level=best",
     ] {
         let output = run(&mut kosumi(flag), "name\n");

@@ -7,6 +7,7 @@ mod analysis;
 mod board;
 mod clients;
 mod clocks;
+mod differential;
 mod endings;
 mod files;
 mod flags;
@@ -20,6 +21,7 @@ mod properties;
 mod ranks;
 mod reuse;
 mod rule_sets;
+mod standing_in;
 
 /// Flags for an engine that moves at once, repeatably, and never resigns.
 const QUICK: &str = "--seed 1 --playouts 100 --resign 0";

@@ -88,9 +88,8 @@ class CustomCommand(AnalysedGame):
         self.assertGreater(totals["W"]["mean_ptloss"], totals["B"]["mean_ptloss"])
 
     def test_each_opponent_makes_a_move(self):
-        # These two need KataGo's human-style network.
-        modes = set(self.katrain.config("ai")) - {constants.AI_HUMAN, constants.AI_PRO}
-        self.assertGreater(len(modes), 10)
+        modes = set(self.katrain.config("ai"))
+        self.assertLess({constants.AI_HUMAN, constants.AI_PRO}, modes)
         for mode in sorted(modes):
             move, node = generate_ai_move(self.game, mode, self.katrain.config(f"ai/{mode}"))
             self.assertFalse(move.is_pass, mode)

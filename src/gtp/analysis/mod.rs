@@ -2,12 +2,14 @@
 
 mod info;
 mod options;
+mod presentation;
 mod shortlist;
 
 use std::time::Duration;
 
-pub use info::info_line;
+pub use info::InfoWriter;
 pub use options::{Dialect, Options};
+pub use presentation::{Listed, Presentation};
 pub use shortlist::shortlist;
 
 use super::output::Output;
@@ -16,7 +18,7 @@ use kosumi::engine::{Report, Watcher};
 
 /// Sends a search's reports as `info` lines of an open reply.
 pub struct Broadcaster<'a, 'out> {
-    pub options: &'a Options,
+    pub writer: &'a InfoWriter,
     pub output: &'a mut Output<'out>,
     pub stopper: Stopper<'a>,
 }
@@ -27,10 +29,10 @@ impl Watcher for Broadcaster<'_, '_> {
     }
 
     fn interval(&self) -> Option<Duration> {
-        self.options.interval
+        self.writer.options.interval
     }
 
     fn report(&mut self, report: &Report) {
-        self.output.stream(&info_line(report, None, self.options));
+        self.output.stream(&self.writer.line(report, None));
     }
 }

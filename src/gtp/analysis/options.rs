@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::gtp::args::{Args, Int};
+use crate::gtp::args::{Args, Argument, Int};
 use crate::gtp::failure::Failure;
 use kosumi::board::{Bitboard, Color, Move, Point, Size};
 use kosumi::engine::Restriction;
@@ -21,6 +21,8 @@ pub enum Dialect {
 pub struct Extras {
     pub ownership: bool,
     pub ownership_deviation: bool,
+    pub moves_ownership: bool,
+    pub moves_ownership_deviation: bool,
     pub root_info: bool,
     pub variation_visits: bool,
     pub variation_edge_visits: bool,
@@ -30,6 +32,8 @@ pub struct Extras {
 #[derive(Clone, Debug)]
 pub struct Options {
     pub dialect: Dialect,
+    /// Whether to refuse what KataGo refuses, and to send all that it sends.
+    pub stands_in: bool,
     pub color: Option<Color>,
     pub interval: Option<Duration>,
     pub min_moves: usize,
@@ -39,9 +43,15 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn read(mut args: Args, dialect: Dialect, size: Size) -> Result<Self, Failure> {
+    pub fn read(
+        mut args: Args,
+        dialect: Dialect,
+        size: Size,
+        stands_in: bool,
+    ) -> Result<Self, Failure> {
         let mut options = Self {
             dialect,
+            stands_in,
             color: args.take_if(),
             interval: args.take_if().and_then(interval),
             min_moves: 0,
@@ -62,10 +72,9 @@ impl Options {
                 ("pvVisits", Dialect::KataGo) => extras.variation_visits = args.take()?,
                 ("pvEdgeVisits", Dialect::KataGo) => extras.variation_edge_visits = args.take()?,
                 ("noResultValue", Dialect::KataGo) => extras.no_result = args.take()?,
-                // The search keeps ownership only at its root. A refusal would cost the client
-                // the rest of the analysis too.
-                ("movesOwnership" | "movesOwnershipStdev", Dialect::KataGo) => {
-                    args.take::<bool>()?;
+                ("movesOwnership", Dialect::KataGo) => extras.moves_ownership = args.take()?,
+                ("movesOwnershipStdev", Dialect::KataGo) => {
+                    extras.moves_ownership_deviation = args.take()?;
                 }
                 _ => return Err(Failure::expected("a colour, an interval or an option", key)),
             }
@@ -82,6 +91,13 @@ impl Options {
         if self.restrictions.len() == MAX_RESTRICTIONS {
             return Err(Failure::Syntax(format!("over {MAX_RESTRICTIONS} avoid or allow clauses")));
         }
+        let clashes = |old: &Restriction| old.color == color && (old.allow || allow);
+        if self.stands_in && self.restrictions.iter().any(clashes) {
+            return Err(Failure::Syntax("allow must be a player's only clause".into()));
+        }
+        if self.stands_in && depth == 0 {
+            return Err(Failure::expected("a depth from 1 up", "0"));
+        }
         // Two lists of allowed moves add up; kept apart they would allow only what both name.
         let alike =
             |old: &&mut Restriction| (old.color, old.allow, old.depth) == (color, allow, depth);
@@ -96,9 +112,20 @@ impl Options {
     }
 }
 
+struct Centiseconds(Duration);
+
+impl Argument for Centiseconds {
+    fn take(args: &mut Args) -> Result<Self, Failure> {
+        args.parse("centiseconds from 0 to 2147483647", |word| {
+            let count = word.parse().ok().filter(|it| (0.0..=f64::from(i32::MAX)).contains(it))?;
+            Some(Self(Duration::from_millis((10.0 * count).ceil() as u64)))
+        })
+    }
+}
+
 /// An interval of zero is the same as none.
-fn interval(Int(centiseconds): Int) -> Option<Duration> {
-    (centiseconds > 0).then(|| Duration::from_millis(10 * u64::from(centiseconds)))
+fn interval(Centiseconds(time): Centiseconds) -> Option<Duration> {
+    (!time.is_zero()).then_some(time)
 }
 
 /// Reads points, rectangles and `pass`, with commas between them.
@@ -128,7 +155,7 @@ mod tests {
     use crate::gtp::output::joined;
 
     fn read(text: &str) -> Options {
-        Options::read(Args::new(text), Dialect::KataGo, Size::NINE).unwrap()
+        Options::read(Args::new(text), Dialect::KataGo, Size::NINE, false).unwrap()
     }
 
     #[test]

@@ -17,9 +17,9 @@ pub fn name(session: &mut Session, args: Args) -> Reply {
     Ok(session.options.name.as_deref().unwrap_or(env!("CARGO_PKG_NAME")).into())
 }
 
-pub fn version(_: &mut Session, args: Args) -> Reply {
+pub fn version(session: &mut Session, args: Args) -> Reply {
     args.end()?;
-    Ok(env!("CARGO_PKG_VERSION").into())
+    Ok(session.options.version.as_deref().unwrap_or(env!("CARGO_PKG_VERSION")).into())
 }
 
 pub fn cputime(_: &mut Session, args: Args) -> Reply {

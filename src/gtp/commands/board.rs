@@ -26,14 +26,22 @@ fn empty_board(session: &mut Session, size: Size) -> Reply {
 }
 
 pub fn komi(session: &mut Session, args: Args) -> Reply {
-    session.even_komi = args.exactly()?;
+    session.even_komi = session.options.forced_komi.unwrap_or(args.exactly()?);
     session.engine.game.set_komi(session.even_komi);
     DONE
+}
+
+pub fn get_komi(session: &mut Session, args: Args) -> Reply {
+    args.end()?;
+    Ok(session.engine.game.komi().to_string())
 }
 
 pub fn play(session: &mut Session, args: Args) -> Reply {
     let (color, mv) = args.exactly()?;
     play_in(&mut session.engine.game, color, mv, session.options.is_lenient)?;
+    if session.offered.take() == Some((color, mv)) {
+        session.ponder_after = session.engine.game.turns().last().copied();
+    }
     DONE
 }
 
@@ -73,10 +81,28 @@ fn take_back(game: &mut Game, moves: usize) -> Reply {
 
 /// Adds stones that are neither moves nor a handicap.
 pub fn setup(session: &mut Session, args: Args) -> Reply {
-    let game = &session.engine.game;
-    let mut stones = ByColor::from_fn(|color| game.position().stones(color));
+    let position = with_stones_added(session.engine.game.position(), args)?;
+    super::files::keep_moves(session);
+    let game = &mut session.engine.game;
+    game.set_up(position, game.to_move());
+    DONE
+}
+
+/// Starts a game from these stones, with Black to move.
+pub fn set_position(session: &mut Session, args: Args) -> Reply {
+    let size = session.engine.game.size();
+    let position = with_stones_added(&Position::new(size), args)?;
+    empty_board(session, size)?;
+    session.engine.game.start_from(position);
+    session.set_to_move(Color::Black);
+    DONE
+}
+
+/// Reads `COLOUR POINT...`.
+fn with_stones_added(position: &Position, args: Args) -> Result<Position, Failure> {
+    let (size, mut stones) = (position.size(), ByColor::from_fn(|color| position.stones(color)));
     for (color, point) in args.exactly::<Vec<(Color, Point)>>()? {
-        if !game.size().contains(point) {
+        if !size.contains(point) {
             return Err(Failure::Setup(format!("{point} is off the board")));
         }
         if stones.0.iter().any(|stones| stones.contains(point)) {
@@ -84,16 +110,12 @@ pub fn setup(session: &mut Session, args: Args) -> Reply {
         }
         stones[color] |= Bitboard::single(point);
     }
-    let position = Position::with_stones(game.size(), stones[Color::Black], stones[Color::White]);
+    let position = Position::with_stones(size, stones[Color::Black], stones[Color::White]);
     if let Some((_, chain)) = position.chains().find(|(_, chain)| !position.liberties(*chain).any())
     {
-        let chain = point_list(game.size(), chain);
-        return Err(Failure::Setup(format!("no liberty is left to {chain}")));
+        return Err(Failure::Setup(format!("no liberty is left to {}", point_list(size, chain))));
     }
-    super::files::keep_moves(session);
-    let game = &mut session.engine.game;
-    game.set_up(position, game.to_move());
-    DONE
+    Ok(position)
 }
 
 pub fn setup_player(session: &mut Session, args: Args) -> Reply {

@@ -15,8 +15,8 @@ pub fn loadsgf(session: &mut Session, args: Args) -> Reply {
     let terms = Terms {
         chosen_rules: session.options.chosen_rules,
         default_rules: session.options.default_rules,
+        chosen_komi: session.options.forced_komi,
         default_komi: Some(session.even_komi),
-        ..Terms::default()
     };
     let cannot_load = |error: sgf::Error| Failure::CannotLoad(error.to_string());
     let file = files::read_record(Path::new(path)).map_err(cannot_load)?;

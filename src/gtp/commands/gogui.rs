@@ -50,6 +50,7 @@ pub fn territory(session: &mut Session, args: Args) -> Reply {
 
 fn evaluate(session: &mut Session, args: Args) -> Result<Report, Failure> {
     let color = session.or_to_move(args.exactly()?);
+    session.prepare(color);
     Ok(session.engine.analyse_watched(
         &Request::of_kind(color, Kind::Survey),
         &mut Until::Interrupt.on(&session.inbox),

@@ -10,6 +10,7 @@ mod files;
 mod gogui;
 mod handicap;
 mod life;
+mod parameters;
 mod raw_network;
 mod rule_set;
 mod scoring;
@@ -59,11 +60,14 @@ const COMMANDS: &[Command] = &[
     Command::new("known_command", known_command),
     Command::new("list_commands", list_commands),
     Command::new("cputime", about::cputime),
+    Command::new("gomill-cpu_time", about::cputime),
     Command::new("quit", about::quit),
     Command::new("boardsize", board::boardsize),
     Command::new("rectangular_boardsize", board::boardsize),
     Command::new("clear_board", board::clear_board),
     Command::new("komi", board::komi),
+    Command::new("get_komi", board::get_komi),
+    Command::new("set_position", board::set_position),
     Command::new("play", board::play),
     Command::new("undo", board::undo),
     Command::new("gg-undo", board::undo_many),
@@ -81,14 +85,21 @@ const COMMANDS: &[Command] = &[
     Command::new("kata-analyze", thinking::kata_analyze),
     Command::new("lz-genmove_analyze", thinking::lz_genmove_analyze),
     Command::new("kata-genmove_analyze", thinking::kata_genmove_analyze),
-    Command::new("kata-search", thinking::reg_genmove),
+    Command::new("kata-search", thinking::kata_search),
+    Command::new("kata-search_cancellable", thinking::kata_search_cancellable),
     Command::new("kata-search_analyze", thinking::kata_search_analyze),
+    Command::new("kata-search_analyze_cancellable", thinking::kata_search_analyze_cancellable),
+    Command::new("kata-benchmark", thinking::benchmark),
     Command::new("kata-raw-nn", raw_network::raw_nn),
+    Command::new("kata-raw-human-nn", raw_network::raw_human_nn),
+    Command::new("kata-get-models", raw_network::get_models),
     Command::new("stop", thinking::rest),
     Command::new("clear_cache", thinking::clear_cache),
-    Command::new("kata-get-param", settings::get_param),
-    Command::new("kata-set-param", settings::set_param),
-    Command::new("kata-list-params", settings::list_params),
+    Command::new("kata-get-param", parameters::get),
+    Command::new("kata-set-param", parameters::set),
+    Command::new("kata-get-params", parameters::get_all),
+    Command::new("kata-set-params", parameters::set_many),
+    Command::new("kata-list-params", parameters::list),
     Command::new("time_settings", clocks::time_settings),
     Command::new("time_left", clocks::time_left),
     Command::new("kgs-time_settings", clocks::kgs_time_settings),
@@ -124,14 +135,21 @@ const COMMANDS: &[Command] = &[
     Command::new("kosumi-playouts", settings::playouts),
 ];
 
-pub fn find(name: &str) -> Option<&'static Command> {
-    COMMANDS.iter().find(|command| command.name == name)
+/// KataGo obeys these and does not list them.
+const UNLISTED: &[Command] = &[
+    Command::new("analyze", thinking::kata_analyze),
+    Command::new("genmove_analyze", thinking::kata_genmove_analyze),
+];
+
+pub fn find(name: &str, stands_in: bool) -> Option<&'static Command> {
+    let unlisted = if stands_in { UNLISTED } else { &[] };
+    COMMANDS.iter().chain(unlisted).find(|command| command.name == name)
 }
 
 fn known_command(_: &mut Session, mut args: Args) -> Reply {
     let name = args.required("a command name")?;
     args.end()?;
-    Ok(find(name).is_some().to_string())
+    Ok(find(name, false).is_some().to_string())
 }
 
 fn list_commands(_: &mut Session, args: Args) -> Reply {

@@ -21,8 +21,10 @@ pub fn set_rules(session: &mut Session, args: Args) -> Reply {
         return choose(session, named(args.text())?);
     }
     let fields = serde_json::from_str(args.text()).map_err(|error| format!("bad JSON: {error}"));
-    let rules = fields.and_then(|it| session.engine.game.rules().with_katago_fields(&it));
-    choose(session, rules.map_err(Failure::Rules)?)
+    // KataGo gives the fields that are left out their defaults.
+    let base =
+        if session.options.stands_in { Rules::TROMP_TAYLOR } else { session.engine.game.rules() };
+    choose(session, fields.and_then(|it| base.with_katago_fields(&it)).map_err(Failure::Rules)?)
 }
 
 pub fn set_rule(session: &mut Session, mut args: Args) -> Reply {
@@ -38,11 +40,18 @@ pub fn get_rules(session: &mut Session, args: Args) -> Reply {
 }
 
 fn named(name: &str) -> Result<Rules, Failure> {
+    if name.contains("komi") {
+        return Err(Failure::Rules("only the komi command sets the komi".into()));
+    }
     Ok(Rules::from_katago_text(name).map_err(Failure::Rules)?.0)
 }
 
 fn choose(session: &mut Session, rules: Rules) -> Reply {
     session.engine.game.set_rules(rules);
-    session.options.chosen_rules = Some(rules);
+    let options = &mut session.options;
+    // In KataGo a record's rules outrank these.
+    let is_binding = !options.stands_in || options.chosen_rules.is_some();
+    *(if is_binding { &mut options.chosen_rules } else { &mut options.default_rules }) =
+        Some(rules);
     DONE
 }

@@ -9,7 +9,6 @@ use super::rule_set;
 use crate::gtp::args::Args;
 use crate::gtp::failure::Failure;
 use crate::gtp::output::{DONE, Reply, joined};
-use crate::gtp::parameters::Refusal;
 use crate::gtp::session::Session;
 use kosumi::engine::{Level, Rank, Settings};
 
@@ -28,6 +27,7 @@ pub fn level(session: &mut Session, mut args: Args) -> Reply {
     })?;
     args.end()?;
     (session.engine.settings.level, session.engine.settings.rank) = (level, None);
+    session.options.choices.human = None;
     DONE
 }
 
@@ -43,6 +43,7 @@ pub fn rank(session: &mut Session, args: Args) -> Reply {
             )
         })?),
     };
+    session.options.choices.human = None;
     DONE
 }
 
@@ -51,6 +52,7 @@ pub fn playouts(session: &mut Session, args: Args) -> Reply {
         return Ok(session.engine.playouts().map_or("unlimited".into(), |count| count.to_string()));
     }
     session.engine.settings.playouts = number_or_auto(args, 1..=Settings::MAX_PLAYOUTS)?;
+    (session.engine.settings.most_visits, session.options.choices.most_playouts) = (None, None);
     DONE
 }
 
@@ -77,29 +79,6 @@ pub fn params(session: &mut Session, mut args: Args) -> Reply {
             let known = "level, rank, rules, playouts, move_time, threads, resign or ponder";
             return Err(Failure::expected(known, key));
         }
-    }
-    DONE
-}
-
-pub fn list_params(session: &mut Session, args: Args) -> Reply {
-    args.end()?;
-    Ok(session.options.parameters.names.join(" "))
-}
-
-pub fn get_param(session: &mut Session, mut args: Args) -> Reply {
-    let get = |name| (session.options.parameters.get)(&session.engine.settings, name);
-    let value = args.parse("one of kata-list-params", get)?;
-    args.end().map(|()| value)
-}
-
-/// Clients set KataGo's parameters without asking first, so one that we lack is only logged.
-pub fn set_param(session: &mut Session, mut args: Args) -> Reply {
-    let (name, value) = (args.required("a parameter")?, args.required("its value")?);
-    args.end()?;
-    match (session.options.parameters.set)(&mut session.engine.settings, name, value) {
-        Err(Refusal::Value(expected)) => return Err(Failure::expected(expected, value)),
-        Err(lacking) => log::warn!("{name:.40} {value:.40}: {lacking}"),
-        Ok(()) => {}
     }
     DONE
 }

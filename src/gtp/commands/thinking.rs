@@ -2,16 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use crate::gtp::analysis::{Broadcaster, Dialect, Options, info_line};
-use crate::gtp::args::Args;
+use crate::gtp::analysis::{Broadcaster, Dialect, InfoWriter, Options};
+use crate::gtp::args::{Args, Int};
 use crate::gtp::failure::Failure;
 use crate::gtp::output::{DONE, Reply};
 use crate::gtp::session::{Session, Until};
+use crate::gtp::speed::{Speed, sample_game};
 use kosumi::board::{Color, Move};
-use kosumi::engine::{Action, Kind, Purpose, Request};
+use kosumi::engine::{Action, Kind, Purpose, Request, Settings};
 
 /// For an analysis that names no interval, which would otherwise never say anything.
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(1);
+const BENCHMARK_POSITIONS: usize = 10;
 
 pub fn genmove(session: &mut Session, args: Args) -> Reply {
     take_turn(session, args.exactly()?, Purpose::Turn)
@@ -22,15 +24,36 @@ pub fn genmove_cleanup(session: &mut Session, args: Args) -> Reply {
 }
 
 pub fn reg_genmove(session: &mut Session, args: Args) -> Reply {
-    Ok(action_name(decide(session, args.exactly()?, Purpose::Turn)))
+    let color = args.exactly()?;
+    Ok(action_name(decide(session, color, Purpose::Turn, Until::Interrupt)))
+}
+
+pub fn kata_search(session: &mut Session, args: Args) -> Reply {
+    search(session, args, Until::Interrupt)
+}
+
+pub fn kata_search_cancellable(session: &mut Session, args: Args) -> Reply {
+    search(session, args, Until::AnyLine)
 }
 
 pub fn hint(session: &mut Session, args: Args) -> Reply {
     let color = session.or_to_move(args.exactly()?);
+    session.prepare(color);
     let mut watcher = Until::Interrupt.on(&session.inbox);
     Ok(session.engine.analyse_watched(&Request::new(color), &mut watcher).candidates[0]
         .mv
         .to_string())
+}
+
+pub fn benchmark(session: &mut Session, args: Args) -> Reply {
+    let visits = u64::from(args.exactly::<Int>()?.0).max(1);
+    let settings =
+        Settings { playouts: Some(visits), move_time: None, ..session.engine.settings.clone() };
+    // Its search needs the memory.
+    session.engine.clear_cache();
+    let game = sample_game(session.engine.game.size());
+    let watcher = &mut Until::Interrupt.on(&session.inbox);
+    Ok(Speed::measure(&settings, &game, BENCHMARK_POSITIONS, watcher).to_string())
 }
 
 /// Ends pondering. The board stays, since an adjourned game may go on.
@@ -63,72 +86,102 @@ pub fn kata_genmove_analyze(session: &mut Session, args: Args) -> Reply {
 }
 
 pub fn kata_search_analyze(session: &mut Session, args: Args) -> Reply {
-    let (_, action) = decide_aloud(session, args, Dialect::KataGo)?;
-    Ok(format!("play {}", action_name(action)))
+    search_analyze(session, args, Until::Interrupt)
+}
+
+pub fn kata_search_analyze_cancellable(session: &mut Session, args: Args) -> Reply {
+    search_analyze(session, args, Until::AnyLine)
+}
+
+fn info_writer(session: &Session, args: Args, dialect: Dialect) -> Result<InfoWriter, Failure> {
+    let game = &session.engine.game;
+    let options = Options::read(args, dialect, game.size(), session.options.stands_in)?;
+    let color = session.or_to_move(options.color);
+    Ok(InfoWriter::new(options, game, color, &session.options.choices))
 }
 
 fn analyze(session: &mut Session, args: Args, dialect: Dialect) -> Reply {
-    let mut options = Options::read(args, dialect, session.engine.game.size())?;
-    options.interval.get_or_insert(DEFAULT_INTERVAL);
-    let color = session.or_to_move(options.color);
+    let mut writer = info_writer(session, args, dialect)?;
+    writer.options.interval.get_or_insert(DEFAULT_INTERVAL);
     // Whoever stops an analysis expects the engine to rest.
     session.ponder_after = None;
-    let Session { engine, inbox, output, .. } = session;
+    let Session { engine, inbox, output, options, .. } = session;
+    options.choices.prepare(&mut engine.settings, writer.color, true);
     output.open_stream();
-    let mut watcher = Broadcaster { options: &options, output, stopper: Until::AnyInput.on(inbox) };
-    let restrictions = options.restrictions.clone();
-    engine.analyse_watched(
-        &Request { restrictions, ..Request::of_kind(color, Kind::Live) },
-        &mut watcher,
-    );
+    let mut watcher = Broadcaster { writer: &writer, output, stopper: Until::AnyInput.on(inbox) };
+    engine.analyse_watched(&writer.request(Kind::Live), &mut watcher);
+    session.prepare(writer.color);
     DONE
 }
 
 fn genmove_analyze(session: &mut Session, args: Args, dialect: Dialect) -> Reply {
     let started = Instant::now();
-    let (color, action) = decide_aloud(session, args, dialect)?;
+    let (color, action) = decide_aloud(session, args, dialect, Until::Interrupt)?;
     Ok(format!("play {}", carry_out(session, color, action, started)?))
 }
 
-/// Chooses a move, and streams reports of the search.
+fn search_analyze(session: &mut Session, args: Args, until: Until) -> Reply {
+    let (color, action) = decide_aloud(session, args, Dialect::KataGo, until)?;
+    Ok(format!("play {}", offer(session, color, action)))
+}
+
+fn search(session: &mut Session, args: Args, until: Until) -> Reply {
+    let color = args.exactly()?;
+    let action = decide(session, color, Purpose::Turn, until);
+    Ok(offer(session, color, action))
+}
+
+/// Chooses a move, unless that is cancelled, and streams reports of the search.
 fn decide_aloud(
     session: &mut Session,
     args: Args,
     dialect: Dialect,
-) -> Result<(Color, Action), Failure> {
-    let options = Options::read(args, dialect, session.engine.game.size())?;
-    let color = session.or_to_move(options.color);
+    until: Until,
+) -> Result<(Color, Option<Action>), Failure> {
+    let writer = &info_writer(session, args, dialect)?;
     // A game at its limit must be refused before the header goes out.
-    session.engine.game.preview(color, Move::Pass)?;
+    session.engine.game.preview(writer.color, Move::Pass)?;
+    session.prepare(writer.color);
     let Session { engine, inbox, output, .. } = session;
     output.open_stream();
-    let mut watcher =
-        Broadcaster { options: &options, output, stopper: Until::Interrupt.on(inbox) };
-    let decision = engine.decide(color, Purpose::Turn, &options.restrictions, &mut watcher);
-    let played = match decision.action {
-        Action::Play(mv) => Some(mv),
-        Action::Resign => None,
-    };
-    output.stream(&info_line(&decision.report, played, &options));
-    Ok((color, decision.action))
+    let mut watcher = Broadcaster { writer, output, stopper: until.on(inbox) };
+    let decision =
+        engine.decide_as_asked(&writer.request(Kind::Advice), Purpose::Turn, &mut watcher);
+    let action = Some(decision.action).filter(|_| !watcher.stopper.has_cancelled());
+    output.stream(&writer.line(&decision.report, move_of(action)));
+    Ok((writer.color, action))
 }
 
 fn take_turn(session: &mut Session, color: Color, purpose: Purpose) -> Reply {
     let started = Instant::now();
     session.engine.game.preview(color, Move::Pass)?;
-    let action = decide(session, color, purpose);
+    let action = decide(session, color, purpose, Until::Interrupt);
     carry_out(session, color, action, started)
 }
 
-fn decide(session: &mut Session, color: Color, purpose: Purpose) -> Action {
-    let mut watcher = Until::Interrupt.on(&session.inbox);
-    session.engine.decide(color, purpose, &[], &mut watcher).action
+/// There is no action if the search is cancelled.
+fn decide(session: &mut Session, color: Color, purpose: Purpose, until: Until) -> Option<Action> {
+    session.prepare(color);
+    let mut watcher = until.on(&session.inbox);
+    let action = session.engine.decide(color, purpose, &[], &mut watcher).action;
+    (!watcher.has_cancelled()).then_some(action)
+}
+
+/// Names the action, and leaves it to the client to play it.
+fn offer(session: &mut Session, color: Color, action: Option<Action>) -> String {
+    (session.ponder_after, session.offered) = (None, move_of(action).map(|mv| (color, mv)));
+    action_name(action)
 }
 
 /// Plays the move and charges the clock. Resigning changes neither.
-fn carry_out(session: &mut Session, color: Color, action: Action, started: Instant) -> Reply {
+fn carry_out(
+    session: &mut Session,
+    color: Color,
+    action: Option<Action>,
+    started: Instant,
+) -> Reply {
     session.ponder_after = None;
-    if let Action::Play(mv) = action {
+    if let Some(mv) = move_of(action) {
         session.engine.game.play(color, mv)?;
         session.engine.clocks[color].spend(started.elapsed());
         session.ponder_after = session.engine.game.turns().last().copied();
@@ -136,9 +189,17 @@ fn carry_out(session: &mut Session, color: Color, action: Action, started: Insta
     Ok(action_name(action))
 }
 
-fn action_name(action: Action) -> String {
+fn move_of(action: Option<Action>) -> Option<Move> {
+    match action? {
+        Action::Play(mv) => Some(mv),
+        Action::Resign => None,
+    }
+}
+
+fn action_name(action: Option<Action>) -> String {
     match action {
-        Action::Play(mv) => mv.to_string(),
-        Action::Resign => "resign".into(),
+        Some(Action::Play(mv)) => mv.to_string(),
+        Some(Action::Resign) => "resign".into(),
+        None => "cancelled".into(),
     }
 }
