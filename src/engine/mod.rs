@@ -333,6 +333,8 @@ impl Engine {
         views: &[Symmetry],
     ) -> (GameState, Vec<Evaluation>) {
         let (size, state) = (self.game.size(), self.state(color));
+        let state =
+            if self.settings.tuning.ignores_history { state.without_history() } else { state };
         let calibration = self.settings.calibration.as_ref().unwrap_or(Calibration::built_in());
         let (manner, backend) = (calibration.manner(rank), self.settings.tuning.network_backend);
         let mut worker = self.search.service().worker(Network::built_in(Size::MAX), size, backend);
@@ -376,8 +378,7 @@ impl Engine {
     }
 
     fn state(&self, color: Color) -> GameState {
-        let task = Task::new(&self.game, Limits::default(), &self.settings.tuning);
-        Task { color, doublings: self.settings.doublings.unwrap_or(0.0), ..task }.state()
+        GameState::of(&self.game, color).with_doublings(self.settings.doublings.unwrap_or(0.0))
     }
 
     fn scout(&self) -> Scout<'_> {
@@ -424,6 +425,7 @@ fn with_extras<'a>(task: Task<'a>, request: &Request, settings: &'a Settings) ->
     Task {
         root_evaluation_by: request.with_root_evaluation.then(network),
         with_ownership_by_move: request.with_ownership_by_move,
+        is_broad: request.is_broad,
         ..task
     }
 }

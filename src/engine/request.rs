@@ -22,6 +22,8 @@ pub struct Request {
     pub time: Option<Duration>,
     pub kind: Kind,
     pub restrictions: Vec<Restriction>,
+    /// Whether every plausible move is to be a candidate, which takes a few of the visits.
+    pub is_broad: bool,
     pub with_ownership_by_move: bool,
     /// Whether each report is to have what the network says with no search.
     pub with_root_evaluation: bool,
@@ -56,6 +58,7 @@ impl Request {
             time: None,
             kind,
             restrictions: Vec::new(),
+            is_broad: false,
             with_ownership_by_move: false,
             with_root_evaluation: false,
         }

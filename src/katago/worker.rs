@@ -30,6 +30,7 @@ impl Server<'_> {
                 restrictions: query.restrictions.clone(),
                 with_ownership_by_move: query.includes.moves_ownership
                     || query.includes.moves_ownership_deviation,
+                is_broad: true,
                 with_root_evaluation: true,
                 ..Request::of_kind(color, Kind::Survey)
             };

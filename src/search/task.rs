@@ -21,6 +21,8 @@ pub struct Task<'a> {
     pub noise: f32,
     /// Above 1, it flattens the root's priors, so that more moves are looked at.
     pub root_temperature: f32,
+    /// Whether a network's search tries every plausible move at the root, for a person to see.
+    pub is_broad: bool,
     /// Whether each candidate is to have its own ownership.
     pub with_ownership_by_move: bool,
     /// The report is to have this network's evaluation of the position itself. If it is the
@@ -54,6 +56,7 @@ impl<'a> Task<'a> {
             network: None,
             noise: 0.0,
             root_temperature: 1.0,
+            is_broad: false,
             with_ownership_by_move: false,
             root_evaluation_by: None,
             doublings: 0.0,

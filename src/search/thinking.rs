@@ -93,6 +93,7 @@ impl<'a> Thinking<'a> {
             keep_tree: false,
             threads: 1,
             noise: 0.0,
+            is_broad: false,
             root_evaluation_by: None,
             ..task
         };

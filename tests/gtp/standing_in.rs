@@ -113,6 +113,14 @@ fn it_lists_mirror_images_and_makes_up_minmoves() {
 }
 
 #[test]
+fn a_short_search_lists_every_plausible_move() {
+    let mut gtp = Gtp::start("gtp --seed 1 -override-config maxVisits=60");
+    gtp.script("play b Q16;play w D4;play b Q3;play w D17;play b R5");
+    let (report, _) = report_and_move(&mut gtp, "kata-search_analyze w");
+    assert!(values(&report, "move").len() >= 6 && !report.contains(" visits 0 "), "{report}");
+}
+
+#[test]
 fn a_cancellable_search_ends_at_any_line() {
     let mut gtp = Gtp::start("gtp --memory 16 -override-config maxVisits=1000000000");
     gtp.script(OPENING)

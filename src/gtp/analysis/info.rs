@@ -26,6 +26,7 @@ impl InfoWriter {
         let Options { extras, min_moves, stands_in, .. } = self.options;
         Request {
             restrictions: self.options.restrictions.clone(),
+            is_broad: stands_in || kind == Kind::Live,
             with_ownership_by_move: extras.moves_ownership || extras.moves_ownership_deviation,
             with_root_evaluation: stands_in || extras.no_result || min_moves > 0,
             ..Request::of_kind(self.color, kind)

@@ -240,6 +240,7 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         let visit = self.visit(state, Some(prediction), estimate, utility);
         edges.open((visit.predicted, visit.weight), visit.shape, None);
         edges.list_all(&moves);
+        edges.is_broad = self.root.task.is_broad;
         edges.second_opinion = SecondOpinion::Unwanted;
         Some(visit)
     }

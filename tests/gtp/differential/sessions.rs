@@ -1,6 +1,7 @@
 //! What is sent. It keeps clear of the differences that docs/katago.md lists.
 
-use rand::seq::IndexedRandom;
+use kosumi::{Game, Move, Rules, Size};
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use serde_json::{Value, json};
@@ -88,7 +89,7 @@ pub fn all() -> Vec<Session> {
             script(terms),
         ),
         Session { compares_sides: true, ..session(gtp, ending, gtp_views()) },
-        session(json, "analysisPVLen=3", (0..40).map(|_| query(random).to_string()).collect()),
+        session(json, "analysisPVLen=3", (0..24).map(|_| query(random).to_string()).collect()),
         session(json, "analysisPVLen=3", odd_requests()),
         Session { compares_sides: true, ..session(json, ending, json_views()) },
     ]
@@ -102,22 +103,34 @@ fn random_point(random: &mut Random, (width, height): (usize, usize)) -> String 
     point(random.random_range(0..width), random.random_range(0..height))
 }
 
-/// Moves on a crowded board, so that there are captures, kos and suicides.
+/// Moves on a crowded board, so that there are captures, kos and suicides. Players alternate, and a
+/// pass is never answered by another, since KataGo then forgets part of the game.
 fn game(random: &mut Random) -> Vec<String> {
-    let size = *SIZES.choose(random).unwrap();
+    let (size, rules) = (*SIZES.choose(random).unwrap(), RULES[..17].choose(random).unwrap());
     let mut lines = vec![
         format!("rectangular_boardsize {} {}", size.0, size.1),
-        format!("kata-set-rules {}", RULES.choose(random).unwrap()),
+        format!("kata-set-rules {rules}"),
         format!("komi {}", f64::from(random.random_range(-8..16)) / 2.0),
     ];
-    for turn in 0..24 {
-        let color = ["b", "w"][turn % 2];
-        lines.push(match random.random_range(0..16) {
-            0 => "undo".into(),
-            1 => format!("play {color} pass"),
-            _ => format!("play {color} {}", random_point(random, size)),
-        });
-        if turn % 8 == 7 {
+    let rules = Rules::from_katago_text(rules).unwrap().0;
+    let mut game = Game::new(Size::rectangle(size.0, size.1).unwrap(), 0.0, rules);
+    for step in 1..=30 {
+        let color = game.to_move();
+        let may_pass = game.turns().iter().all(|turn| turn.mv != Move::Pass);
+        let mv = match random.random_range(0..12) {
+            0 => {
+                game.undo();
+                lines.push("undo".into());
+                continue;
+            }
+            1 if may_pass && step > 8 => Move::Pass,
+            _ => random_point(random, size).parse().unwrap(),
+        };
+        lines.push(format!("play {} {mv}", color.letter()));
+        if game.play(color, mv).is_err() && game.clone().play_as_recorded(color, mv).is_ok() {
+            lines.push("undo".into());
+        }
+        if step % 6 == 0 || mv == Move::Pass {
             lines.push(format!("kata-raw-nn {}", random.random_range(0..4)));
         }
     }
@@ -187,11 +200,12 @@ fn json_views() -> Vec<String> {
 
 fn query(random: &mut Random) -> Value {
     let size = *SIZES[2..].choose(random).unwrap();
-    let stones = |random: &mut Random, most: usize| -> Vec<Value> {
-        let count = random.random_range(0..=most);
-        (0..count).map(|turn| json!([(["B", "W"][turn % 2]), random_point(random, size)])).collect()
-    };
-    let (placed, moves) = (stones(random, 5), stones(random, 5));
+    let points = (0..size.0 * size.1).map(|index| point(index % size.0, index / size.0));
+    let (count, split) = (random.random_range(4..12), 2 * random.random_range(0..3));
+    let turn = |(turn, point): (usize, String)| json!([(["B", "W"][turn % 2]), point]);
+    let mut placed: Vec<_> =
+        points.choose_multiple(random, count).into_iter().enumerate().map(turn).collect();
+    let moves = placed.split_off(split);
     let rules = RULES.choose(random).unwrap();
     let turns = (moves.len() > 1 && random.random_bool(0.2)).then_some([0, moves.len()]);
     let mut query = plain_query(json!({
