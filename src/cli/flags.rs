@@ -29,7 +29,7 @@ pub struct EngineFlags {
     /// Play as a person of this rank would, such as 12k or 2d
     #[arg(long, value_parser = fixed_rank, conflicts_with = "level")]
     pub rank: Option<RankChoice>,
-    /// simple, chinese, japanese, tromp-taylor, aga or new-zealand [default: simple up to 9x9, chinese above]
+    /// A rule set, such as simple, chinese, japanese, tromp-taylor or aga [default: simple up to 9x9, chinese above]
     #[arg(long, value_name = "NAME")]
     pub rules: Option<Rules>,
     /// Resign when the chance to win stays below this; 0 never resigns [default: by level]

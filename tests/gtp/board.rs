@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use crate::common::Gtp;
+use crate::common::{Gtp, point};
 use crate::{QUICK, is_point};
 
 #[test]
@@ -159,6 +159,24 @@ fn the_engine_places_exactly_the_free_handicap_that_is_asked_for() {
             [gtp.ok(&format!("place_free_handicap {stones}")), gtp.ok("list_stones black")];
         let [placed, listed] = [0, 1].map(|i| replies[i].split(' ').collect::<BTreeSet<_>>());
         assert_eq!((placed.len(), placed), (stones, listed));
+    }
+}
+
+#[test]
+fn a_rectangle_is_played_drawn_and_saved_by_either_evaluator() {
+    for evaluator in ["playouts", "network"] {
+        let mut gtp = Gtp::start(&format!("--seed 1 --playouts 20 --evaluator {evaluator}"));
+        for (width, height) in [(2, 19), (13, 5), (7, 9)] {
+            let corner = point(width - 1, height - 1);
+            gtp.script(&format!("boardsize {width} {height};play b {corner};genmove w"));
+            assert!(gtp.ok("printsgf").contains(&format!("SZ[{width}:{height}]")));
+            let owners = gtp.ok("kosumi-territory");
+            let rows: Vec<_> = owners.lines().map(|row| row.split(' ').count()).collect();
+            assert_eq!(rows, vec![width; height]);
+            let top_row = gtp.ok("showboard").lines().nth(1).unwrap().to_owned();
+            assert!(top_row.ends_with(&format!("X {height}")), "{top_row}");
+            assert_eq!(gtp.refusal(&format!("play b {}", point(18, 18))), "illegal move");
+        }
     }
 }
 

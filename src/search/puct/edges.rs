@@ -93,8 +93,8 @@ pub struct PuctEdges {
     pub predicted: Value,
     predicted_weight: f32,
     pub second_opinion: SecondOpinion,
-    /// Whether a move is tried as soon as its share of the visits by its prior comes to one.
-    pub is_broad: bool,
+    /// A move is tried as soon as this, times its prior, times the visits so far comes to one.
+    pub breadth: f32,
     /// The latest result of [`Self::revalue`].
     value: Value,
     /// The utilities that came back through the node, and their squared distances from its value.
@@ -182,7 +182,7 @@ impl PuctEdges {
         let (mut best, mut most) = (0, f32::MIN);
         for (place, it) in self.open_moves().enumerate() {
             let urgency = if it.begun() == 0.0 {
-                if self.is_broad && it.prior * self.results >= 1.0 {
+                if self.breadth * it.prior * self.results >= 1.0 {
                     return place;
                 }
                 first_play_urgency + exploration * it.prior

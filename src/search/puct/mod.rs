@@ -240,7 +240,9 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         let visit = self.visit(state, Some(prediction), estimate, utility);
         edges.open((visit.predicted, visit.weight), visit.shape, None);
         edges.list_all(&moves);
-        edges.is_broad = self.root.task.is_broad;
+        let Task { is_broad, root_temperature, .. } = *self.root.task;
+        // A temperature flattens the priors, which must not leave fewer moves above the mark.
+        edges.breadth = if is_broad { root_temperature } else { 0.0 };
         edges.second_opinion = SecondOpinion::Unwanted;
         Some(visit)
     }

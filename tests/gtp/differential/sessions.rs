@@ -109,6 +109,7 @@ fn game(random: &mut Random) -> Vec<String> {
     let (size, rules) = (*SIZES.choose(random).unwrap(), RULES[..17].choose(random).unwrap());
     let mut lines = vec![
         format!("rectangular_boardsize {} {}", size.0, size.1),
+        "clear_board".into(),
         format!("kata-set-rules {rules}"),
         format!("komi {}", f64::from(random.random_range(-8..16)) / 2.0),
     ];
