@@ -6,6 +6,7 @@ mod command_line;
 mod config;
 mod config_file;
 mod fields;
+mod game_fields;
 mod query;
 mod queue;
 mod reply;
