@@ -173,7 +173,7 @@ fn a_rectangle_is_played_drawn_and_saved_by_either_evaluator() {
             let owners = gtp.ok("kosumi-territory");
             let rows: Vec<_> = owners.lines().map(|row| row.split(' ').count()).collect();
             assert_eq!(rows, vec![width; height]);
-            let top_row = gtp.ok("showboard").lines().nth(1).unwrap().to_owned();
+            let top_row = gtp.ok("showboard").lines().nth(2).unwrap().to_owned();
             assert!(top_row.ends_with(&format!("X {height}")), "{top_row}");
             assert_eq!(gtp.refusal(&format!("play b {}", point(18, 18))), "illegal move");
         }

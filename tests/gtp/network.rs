@@ -5,7 +5,7 @@ use std::fs;
 use crate::common::{Gtp, kosumi, run, scratch};
 use crate::{QUICK, report_and_move, values};
 
-const BUILT_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/network/kosumi/small.net");
+const BUILT_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/network/built_in/small.net");
 
 fn first_report(gtp: &mut Gtp) -> String {
     report_and_move(gtp, "kata-genmove_analyze b").0
