@@ -1,18 +1,17 @@
 // A whole review, as the one-file page and the site both show it.
 
-import { chip, COLORS, type Color } from "../board/picture";
+import type { Color } from "../board/picture";
 import { button, choices, fill, html, isTaken, refill } from "../dom";
 import { Chart, LEAD, WIN_RATE } from "./chart";
 import { mistakeAt, placeAt, type Mistake, type Review } from "./data";
 import { mistakeCard } from "./mistakes";
+import { closing, heading, legend } from "./prose";
 import { standing } from "./scene";
 import { fromAddress, toAddress, within, type Spot } from "./spot";
 import { Viewer } from "./viewer";
 
 /** Browsers refuse an address that changes with every step of a drag. */
 const ADDRESS_DELAY = 100;
-const KEYS =
-  "Keys: ← → a move, ↑ ↓ ten, Home, End, N and P the next and previous mistake, B the better line, W what goes wrong, O ownership, Q the quiz, Esc back.";
 
 export type Side = Color | "both";
 
@@ -22,12 +21,17 @@ export interface Setting {
   keepAddress(address: string): void;
   /** Whose mistakes are listed at first. */
   side?: Side;
+  /** Whether `update` is still to bring the whole review. */
+  isPartial?: boolean;
 }
 
 export class ReviewView {
   readonly element: HTMLElement;
+  /** The part that scrolls, which a page may add to. */
+  readonly panel: HTMLElement;
   private spot: Spot;
   private side: Side;
+  private isPartial = false;
   private addressTimer?: number;
   private readonly viewer = new Viewer({
     step: (by) => this.step(by),
@@ -55,54 +59,31 @@ export class ReviewView {
     this.spot = fromAddress(review, setting.address);
     this.side = setting.side ?? "both";
     const { header, tools, standing: figures, list, footer, quiz } = this.parts;
-    const legend = html(
-      "p",
-      { class: "legend quiet" },
-      html("span", {}, html("i", { class: "B" }), "Black ahead"),
-      html("span", {}, html("i", { class: "W" }), "White ahead"),
-      html("span", {}, chip("B", "1"), "a listed mistake"),
-    );
     const charts = html(
       "section",
       { class: "card stack" },
       figures,
       ...this.charts.map((it) => it.element),
-      legend,
+      legend(),
     );
     this.overview = html("div", { class: "stack" }, header, tools, charts, list, footer);
-    const panel = html("div", { class: "panel" }, this.overview, quiz);
-    this.element = html("div", { class: "review" }, this.viewer.element, panel);
-    this.update(review);
+    this.panel = html("div", { class: "panel" }, this.overview, quiz);
+    this.element = html("div", { class: "review" }, this.viewer.element, this.panel);
+    this.update(review, setting.isPartial ?? false);
   }
 
   /** Shows a later state of the same review. */
-  update(review: Review): void {
-    this.review = review;
-    const { title, terms, result, story, players, judgedBy } = review;
-    const paragraphs = (lines: string[]) => lines.map((line) => html("p", {}, line));
-    fill(
-      this.parts.header,
-      html(
-        "div",
-        {},
-        html("h1", {}, title),
-        html("p", { class: "quiet" }, `${terms}.${result ? ` ${result}.` : ""}`),
-      ),
-      story.length > 0 && html("p", { class: "story" }, story.join(" ")),
-    );
-    fill(
-      this.parts.footer,
-      ...COLORS.filter((color) => players[color].summary.length > 0).map((color) =>
-        html(
-          "section",
-          { class: "card" },
-          html("h2", {}, chip(color), ` ${players[color].name}`),
-          ...paragraphs(players[color].summary),
-        ),
-      ),
-      html("p", { class: "quiet" }, `${judgedBy}.`),
-      html("p", { class: "quiet keys" }, KEYS),
-    );
+  update(review: Review, isPartial: boolean): void {
+    // A button that is replaced under a finger loses its click, and another update will come.
+    if (isPartial && this.element.matches(":active")) return;
+    [this.review, this.isPartial] = [review, isPartial];
+    this.drawAll();
+  }
+
+  private drawAll(): void {
+    const { review, isPartial } = this;
+    fill(this.parts.header, ...heading(review, isPartial));
+    fill(this.parts.footer, ...closing(review, isPartial));
     for (const chart of this.charts) chart.show(review, this.listed());
     this.spot = within(review, this.spot);
     this.draw();
@@ -147,12 +128,13 @@ export class ReviewView {
     this.move({ place, showsOwners: this.spot.showsOwners });
   }
 
+  /** After the last comes the first. */
   private toMistake(way: 1 | -1): (() => void) | undefined {
-    const distances = this.listed().map(({ place }) => way * (place - this.spot.place));
-    const nearest = Math.min(...distances.filter((distance) => distance > 0));
-    return nearest === Infinity
-      ? undefined
-      : () => this.goTo({ place: this.spot.place + way * nearest });
+    const places = this.listed()
+      .map(({ place }) => place)
+      .toSorted((a, b) => way * (a - b));
+    const place = places.find((it) => way * (it - this.spot.place) > 0) ?? places[0];
+    return place === undefined ? undefined : () => this.goTo({ place });
   }
 
   private questions(): Mistake[] {
@@ -236,7 +218,7 @@ export class ReviewView {
     ] as const;
     const filter = choices("Whose mistakes", sides, this.side, (side) => {
       this.side = side;
-      this.update(review);
+      this.drawAll();
     });
     const cards = this.listed().map((it) => mistakeCard(review, it, spot, (to) => this.goTo(to)));
     refill(
@@ -244,7 +226,11 @@ export class ReviewView {
       html("div", { class: "row spread" }, html("h2", {}, "Mistakes"), filter),
       cards.length > 0
         ? html("ol", { class: "mistakes" }, ...cards)
-        : html("p", { class: "quiet" }, "None is listed."),
+        : html(
+            "p",
+            { class: "quiet" },
+            this.isPartial ? "They are listed towards the end of the review." : "None is listed.",
+          ),
     );
   }
 

@@ -14,7 +14,7 @@ export interface Moves {
   /** Along the line on the board, or else along the game. */
   step(by: number): void;
   goTo(spot: Spot): void;
-  /** There is none where no mistake lies that way. */
+  /** There is none where no mistake is listed. */
   toMistake(way: 1 | -1): (() => void) | undefined;
   nextQuestion(): void;
 }

@@ -72,6 +72,7 @@ export class PlayScreen {
     const action = KEYS[event.key.toLowerCase()];
     if (action) this.table.act(action);
     if (event.key.startsWith("Arrow")) {
+      event.preventDefault();
       this.board.element.focus();
       this.board.element.dispatchEvent(new KeyboardEvent("keydown", { key: event.key }));
     }
@@ -138,11 +139,17 @@ export class PlayScreen {
       this.controls,
       html("div", { class: "actions" }, ...(view.isOver ? this.afterTheEnd() : this.inPlay())),
       view.isCounted && sums(view),
-      !view.isOver && choices("Opponent", OPPONENTS, followsResults ? "" : opponent, reseat),
+      !view.isOver &&
+        html(
+          "div",
+          { class: "opponents row" },
+          choices("Opponent", OPPONENTS, followsResults ? "" : opponent, reseat),
+          this.newGame(),
+        ),
       html(
         "div",
         { class: "row even" },
-        view.isOver ? this.undo() : this.newGame(),
+        view.isOver && this.undo(),
         !view.isOver &&
           button({ disabled: !hasMoves, "data-key": "review" }, () => this.review(kept), "Review"),
         button(

@@ -9,12 +9,12 @@ import * as store from "./files-store";
 import type { Reviewed } from "./protocol";
 
 const MOST_MEGABYTES = 16;
-export const REVIEW_ADDRESS = "#review";
+const REVIEW_ADDRESS = "#review";
 
-type Record = store.Files["review"];
+type Source = store.Files["review"];
 
 interface Shown {
-  record: Record;
+  record: Source;
   view: ReviewView;
   reviewed: Reviewed;
   isWhole: boolean;
@@ -26,7 +26,7 @@ export class ReviewScreen {
   private readonly meter = html("progress", { "aria-label": "The review's progress" });
   private readonly opener: HTMLElement;
   private shown?: Shown;
-  private running?: Record;
+  private running?: Source;
   private isOpening = false;
   private hasBegun = false;
   /** The reader's place, as the address last held it. */
@@ -68,7 +68,7 @@ export class ReviewScreen {
 
   /** The first time, it brings back the last review. */
   async enter(address: string): Promise<void> {
-    if (this.hasBegun) return;
+    if (this.hasBegun) return this.keepAddress(this.spot);
     this.hasBegun = true;
     const record = await store.load("review");
     if (this.running) return;
@@ -94,14 +94,14 @@ export class ReviewScreen {
   }
 
   /** The review on show stays until the record has proved readable. */
-  private run(record: Record, isNew = false): void {
+  private run(record: Source, isNew = false): void {
     const stop = () => {
       this.running = undefined;
       this.engine.end();
     };
     const take = (reviewed: Reviewed, isWhole: boolean) => {
       const isFirst = this.shown?.record !== record;
-      if (isFirst && isNew) this.spot = "";
+      if (isFirst && isNew) this.keepAddress("");
       if (isFirst || isWhole)
         void store.save("review", isWhole ? { ...record, reviewed, site: SITE_VERSION } : record);
       this.show(record, reviewed, isWhole);
@@ -128,24 +128,26 @@ export class ReviewScreen {
     this.draw();
   }
 
-  private show(record: Record, reviewed: Reviewed, isWhole: boolean): void {
+  private show(record: Source, reviewed: Reviewed, isWhole: boolean): void {
     if (this.shown?.record === record) {
-      this.shown.view.update(reviewed.review);
+      this.shown.view.update(reviewed.review, !isWhole);
       Object.assign(this.shown, { reviewed, isWhole });
       return;
     }
-    const keepAddress = (spot: string) => {
-      this.spot = spot;
-      if (location.hash.startsWith(REVIEW_ADDRESS))
-        history.replaceState(null, "", `${REVIEW_ADDRESS}&${spot}`);
-    };
     const view = new ReviewView(reviewed.review, {
       address: this.spot,
-      keepAddress,
+      keepAddress: (spot) => this.keepAddress(spot),
       side: record.side,
+      isPartial: !isWhole,
     });
     [this.shown, this.isOpening] = [{ record, view, reviewed, isWhole }, false];
     this.draw();
+  }
+
+  private keepAddress(spot: string): void {
+    this.spot = spot;
+    if (!location.hash.startsWith(REVIEW_ADDRESS)) return;
+    history.replaceState(null, "", spot ? `${REVIEW_ADDRESS}&${spot}` : REVIEW_ADDRESS);
   }
 
   private cancel(): void {
@@ -181,9 +183,11 @@ export class ReviewScreen {
         button({}, toggleOpener, this.isOpening ? "Back to the review" : "Open another"),
       );
     }
-    const body = shown && !this.isOpening ? shown.view.element : this.opener;
+    const view = this.isOpening ? undefined : shown?.view;
+    const [body, holder] = view ? [view.element, view.panel] : [this.opener, this.opener];
     this.bar.hidden = !shown && !running;
+    if (this.bar.parentElement !== holder) holder.prepend(this.bar);
     // Putting the view back would lose its scrolling and the focus.
-    if (this.element.lastElementChild !== body) fill(this.element, this.bar, body);
+    if (this.element.firstElementChild !== body) fill(this.element, body);
   }
 }
