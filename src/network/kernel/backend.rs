@@ -77,7 +77,7 @@ impl Backend {
                         let factor = sums[(i + 1) % count];
                         sums[i] = match PER_LANE {
                             2 => sums[i].add_pair_products(word, factor),
-                            _ => sums[i].add_byte_products_to_shorts(word, factor),
+                            _ => sums[i].add_byte_products_to_shorts(V::splat_word(word), factor),
                         };
                     }
                 }

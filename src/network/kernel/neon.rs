@@ -176,10 +176,10 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
     }
 
     #[inline(always)]
-    fn square_shorts(self) -> Self {
-        quarterwise!(int32x4_t, x = self => {
-            let x = vreinterpretq_s16_s32(x);
-            vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(x)), vmull_high_s16(x, x))
+    fn multiply_shorts(self, other: Self) -> Self {
+        quarterwise!(int32x4_t, x = self, y = other => {
+            let (x, y) = (vreinterpretq_s16_s32(x), vreinterpretq_s16_s32(y));
+            vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y))
         })
     }
 

@@ -168,8 +168,8 @@ impl<B: ByteProducts> Vector for Quarters<B> {
     }
 
     #[inline(always)]
-    fn square_shorts(self) -> Self {
-        quarterwise!(i16x8, x = self => x.dot(x))
+    fn multiply_shorts(self, other: Self) -> Self {
+        quarterwise!(i16x8, x = self, y = other => x.dot(y))
     }
 
     #[inline(always)]

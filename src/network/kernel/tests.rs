@@ -105,12 +105,8 @@ impl Vector for Scalars {
         self.shortwise(self, |x, _| ((i32::from(x) * i32::from(factor) + (1 << 14)) >> 15) as i16)
     }
 
-    fn square_shorts(self) -> Self {
-        Self(
-            self.0.map(|word| {
-                cast::<_, [i16; 2]>(word).map(|x| i32::from(x).pow(2) as u32).iter().sum()
-            }),
-        )
+    fn multiply_shorts(self, other: Self) -> Self {
+        Self(from_fn(|i| Self::zero().add_pair_products(self.0[i], other).0[i]))
     }
 
     fn to_bytes(self) -> [u32; BYTE_WORDS] {
@@ -150,9 +146,9 @@ impl Kernel for ByteSum<'_> {
         let start = |i: usize| (-offset * i32::from(totals[2 * i] + totals[2 * i + 1])) as u32;
         let mut wide_sum = V::from_words(from_fn(start));
         for (&word, weights) in words[self.first_word..].iter().zip(self.weights) {
-            sum = sum.add_byte_products_to_shorts(word, V::from_words(cast(weights)));
-            wide_sum =
-                wide_sum.add_byte_products(V::splat_word(word), V::from_words(cast(weights)));
+            let (inputs, weights) = (V::splat_word(word), V::from_words(cast(weights)));
+            sum = sum.add_byte_products_to_shorts(inputs, weights);
+            wide_sum = wide_sum.add_byte_products(inputs, weights);
         }
         *self.result = [sum.finish_short_sums().words(), wide_sum.words()];
     }
@@ -205,7 +201,7 @@ impl Kernel for EveryOperation<'_> {
             a.add_shorts(b),
             a.subtract_shorts(b),
             a.scale_shorts((word >> 17) as i16),
-            a.square_shorts(),
+            a.multiply_shorts(b),
             a.add_words(b),
             a.max_words(b),
         ];

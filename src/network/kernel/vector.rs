@@ -29,6 +29,8 @@ pub trait Vector:
     const UNROLL: usize = 1;
     /// Whether the inputs of a byte product have [`BYTE_OFFSET`] added.
     const OFFSETS_BYTES: bool = false;
+    /// Whether [`Self::add_byte_products_to_shorts`] does keep two shorts, of offset inputs.
+    const HAS_SHORT_SUMS: bool = false;
 
     fn from_words(words: [u32; LANES]) -> Self;
     fn words(self) -> [u32; LANES];
@@ -54,8 +56,8 @@ pub trait Vector:
     fn subtract_shorts(self, other: Self) -> Self;
     /// Multiplies by `factor / 32768`, which must not be negative, and rounds halves up.
     fn scale_shorts(self, factor: i16) -> Self;
-    /// The sum of each lane's two squares.
-    fn square_shorts(self) -> Self;
+    /// The sum of each lane's two products, as a signed integer.
+    fn multiply_shorts(self, other: Self) -> Self;
     /// Shorts from -127 to 127 as the inputs of a byte product.
     fn to_bytes(self) -> [u32; BYTE_WORDS];
 
@@ -73,8 +75,8 @@ pub trait Vector:
     /// As [`Self::add_byte_products`], but a back end may keep the first two products and the last
     /// two in a short each, which saves AVX2 a step. Neither sum may end outside a short.
     #[inline(always)]
-    fn add_byte_products_to_shorts(self, inputs: u32, weights: Self) -> Self {
-        self.add_byte_products(Self::splat_word(inputs), weights)
+    fn add_byte_products_to_shorts(self, inputs: Self, weights: Self) -> Self {
+        self.add_byte_products(inputs, weights)
     }
 
     /// Turns that sum into a signed integer.

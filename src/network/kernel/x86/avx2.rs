@@ -36,6 +36,7 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     const ROWS: usize = 5;
     const UNROLL: usize = 4;
     const OFFSETS_BYTES: bool = true;
+    const HAS_SHORT_SUMS: bool = !VNNI;
 
     #[inline(always)]
     fn from_words(words: [u32; LANES]) -> Self {
@@ -109,9 +110,8 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
                 _mm256_dpwssd_avx_epi32(sum, x, y)
             })
         } else {
-            let pair = Self::splat_word(pair).0[0];
             // SAFETY: the processor has AVX2.
-            Self(unsafe { multiply_shorts_and_add(self.0, pair, weights.0) })
+            Self(unsafe { multiply_shorts_and_add(self.0, Self::splat_word(pair).0, weights.0) })
         }
     }
 
@@ -131,8 +131,8 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
-    fn square_shorts(self) -> Self {
-        halfwise!(__m256i, x = self => _mm256_madd_epi16(x, x))
+    fn multiply_shorts(self, other: Self) -> Self {
+        halfwise!(__m256i, x = self, y = other => _mm256_madd_epi16(x, y))
     }
 
     #[inline(always)]
@@ -164,12 +164,12 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
-    fn add_byte_products_to_shorts(self, inputs: u32, weights: Self) -> Self {
+    fn add_byte_products_to_shorts(self, inputs: Self, weights: Self) -> Self {
         if VNNI {
-            return self.add_byte_products(Self::splat_word(inputs), weights);
+            return self.add_byte_products(inputs, weights);
         }
         // SAFETY: the processor has AVX2.
-        Self(unsafe { multiply_bytes_and_add(self.0, _mm256_set1_epi32(inputs as i32), weights.0) })
+        Self(unsafe { multiply_bytes_and_add(self.0, inputs.0, weights.0) })
     }
 
     #[inline(always)]
@@ -195,16 +195,16 @@ macro_rules! multiply_and_add {
     ($name:ident, $multiply:literal, $add:literal) => {
         #[inline]
         #[target_feature(enable = "avx2")]
-        fn $name(mut sums: [__m256i; 2], x: __m256i, weights: [__m256i; 2]) -> [__m256i; 2] {
+        fn $name(mut sums: [__m256i; 2], x: [__m256i; 2], y: [__m256i; 2]) -> [__m256i; 2] {
             // SAFETY: the instructions are enabled here, and touch only these registers.
             unsafe {
                 asm!(
-                    concat!($multiply, " {first}, {x}, {low}"),
-                    concat!($multiply, " {second}, {x}, {high}"),
+                    concat!($multiply, " {first}, {x0}, {y0}"),
+                    concat!($multiply, " {second}, {x1}, {y1}"),
                     concat!($add, " {low_sum}, {low_sum}, {first}"),
                     concat!($add, " {high_sum}, {high_sum}, {second}"),
                     low_sum = inout(ymm_reg) sums[0], high_sum = inout(ymm_reg) sums[1],
-                    x = in(ymm_reg) x, low = in(ymm_reg) weights[0], high = in(ymm_reg) weights[1],
+                    x0 = in(ymm_reg) x[0], x1 = in(ymm_reg) x[1], y0 = in(ymm_reg) y[0], y1 = in(ymm_reg) y[1],
                     first = out(ymm_reg) _, second = out(ymm_reg) _,
                     options(nomem, nostack, preserves_flags),
                 );

@@ -32,6 +32,7 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     const ROWS: usize = 10;
     const COLUMNS: usize = 2;
     const OFFSETS_BYTES: bool = true;
+    const HAS_SHORT_SUMS: bool = !VNNI;
 
     #[inline(always)]
     fn from_words(words: [u32; LANES]) -> Self {
@@ -123,8 +124,8 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
-    fn square_shorts(self) -> Self {
-        whole!(__m512i, x = self => _mm512_madd_epi16(x, x))
+    fn multiply_shorts(self, other: Self) -> Self {
+        whole!(__m512i, x = self, y = other => _mm512_madd_epi16(x, y))
     }
 
     #[inline(always)]
@@ -156,11 +157,11 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
-    fn add_byte_products_to_shorts(self, inputs: u32, weights: Self) -> Self {
+    fn add_byte_products_to_shorts(self, inputs: Self, weights: Self) -> Self {
         if VNNI {
-            return self.add_byte_products(Self::splat_word(inputs), weights);
+            return self.add_byte_products(inputs, weights);
         }
-        whole!(__m512i, sum = self, x = Self::splat_word(inputs), y = weights => _mm512_add_epi16(sum, _mm512_maddubs_epi16(x, y)))
+        whole!(__m512i, sum = self, x = inputs, y = weights => _mm512_add_epi16(sum, _mm512_maddubs_epi16(x, y)))
     }
 
     #[inline(always)]

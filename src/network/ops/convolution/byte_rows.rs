@@ -163,7 +163,8 @@ fn factors<V: Vector>(tile: &[[Aligned<u32>; TERMS]]) -> [i32; TERMS] {
     for term in 0..TERMS {
         let (mut sums, mut largest) = (V::zero(), V::zero());
         for terms in tile {
-            let squares = V::load(&terms[term]).square_shorts();
+            let shorts = V::load(&terms[term]);
+            let squares = shorts.multiply_shorts(shorts);
             (sums, largest) = (sums.add_words(squares), largest.max_words(squares));
         }
         // The even lanes' sum is too small to carry into that of the odd ones.

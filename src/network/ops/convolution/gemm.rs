@@ -77,7 +77,7 @@ impl<const SHORT_SUMS: bool> Arithmetic for Bytes<SHORT_SUMS> {
     #[inline(always)]
     fn add<V: Vector>(sum: V, word: u32, weights: V) -> V {
         if SHORT_SUMS {
-            sum.add_byte_products_to_shorts(word, weights)
+            sum.add_byte_products_to_shorts(V::splat_word(word), weights)
         } else {
             sum.add_byte_products(V::splat_word(word), weights)
         }

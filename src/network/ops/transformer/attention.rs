@@ -7,8 +7,9 @@ use std::f32::consts::{LOG2_E, TAU};
 
 use wide::bytemuck::cast;
 
-use super::linear::{Linear, Rms, Rounded, for_tile_rows, tile_rows};
+use super::linear::{Linear, for_tile_rows, tile_rows};
 use super::matrix::Matrix;
+use super::rounding::{Rms, Rounded};
 use crate::network::kernel::{Aligned, Backend, Kernel, LANES, ROUNDER, Vector, unrolled};
 use crate::network::ops::filters::Filters;
 use crate::network::ops::functions::{quick_exp2, sin_cos};

@@ -2,8 +2,9 @@
 
 use std::f32::consts::LOG2_E;
 
-use super::linear::{Linear, Rms, Rounded};
+use super::linear::Linear;
 use super::matrix::{Matrix, ROTATED};
+use super::rounding::{Rms, Rounded};
 use crate::network::kernel::{Aligned, Backend, Kernel, Vector};
 use crate::network::ops::filters::Filters;
 use crate::network::ops::functions::quick_exp2;

@@ -2,8 +2,9 @@
 
 use super::attention::{self, Attention, AttentionShape, Projection, Rope};
 use super::feed_forward::FeedForward;
-use super::linear::{Linear, Rms, Rounded};
+use super::linear::Linear;
 use super::matrix::Matrix;
+use super::rounding::{Rms, Rounded};
 use crate::network::kernel::{Aligned, Backend, Kernel, Vector};
 use crate::network::ops::activation::Activation;
 use crate::network::ops::filters::Filters;

@@ -4,12 +4,15 @@
 //! weights are both scaled and turned by a Hadamard matrix, which spreads them out and cancels in
 //! the product. Each token then has one scale, and so has each output.
 
+use wide::bytemuck::cast;
+
 use super::matrix::{Matrix, ROTATED};
+use super::rotation::rotate;
+use super::rounding::{RUN, Rms, Round, Rounded, WEIGHT_LENGTH, finest_squares};
 use crate::network::kernel::{
     Aligned, BYTE_OFFSET, Backend, Kernel, LANES, ROUNDER, Vector, unrolled,
 };
 use crate::network::ops::convolution::{LARGEST_BYTE, offset_sums, to_weight_bytes};
-use crate::network::ops::tensor::grow;
 
 /// No input is scaled by less than this share of the largest factor.
 const LEAST_BALANCE: f32 = 1.0 / 30.0;
@@ -23,22 +26,8 @@ pub struct Linear {
     weights: Vec<Aligned<u32>>,
     /// For each output, what one unit of a weight is worth, and what makes up for [`BYTE_OFFSET`].
     steps_and_starts: Vec<(Aligned, Aligned<u32>)>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Rms {
-    pub channels: usize,
-    pub epsilon: f32,
-}
-
-/// A strip's inputs, rounded.
-#[derive(Default)]
-pub struct Rounded {
-    rotated: Vec<Aligned>,
-    /// By four inputs.
-    bytes: Vec<Aligned<u32>>,
-    /// What one unit is worth for each token.
-    units: Aligned,
+    /// What makes up for it in the two shorts of each run, by sixteen outputs.
+    run_starts: Vec<Aligned<u32>>,
 }
 
 impl Linear {
@@ -57,7 +46,8 @@ impl Linear {
             *factor = (*factor / middle).clamp(LEAST_BALANCE, 1.0 / LEAST_BALANCE);
         }
         let weights = Vec::with_capacity(matrix.panels().len() * matrix.inputs / 4);
-        let mut layer = Self { balance, norm, weights, steps_and_starts: Vec::new() };
+        let (steps_and_starts, run_starts) = Default::default();
+        let mut layer = Self { balance, norm, weights, steps_and_starts, run_starts };
         Backend::fastest().run(Quantise { matrix, layer: &mut layer });
         layer
     }
@@ -76,7 +66,8 @@ impl Linear {
     }
 
     pub fn round(&self, input: &[Aligned], output: &mut Rounded, backend: Backend) {
-        backend.run(Round { layer: self, input: &input[..self.inputs()], output });
+        let Self { balance, norm, .. } = self;
+        backend.run(Round { input: &input[..self.inputs()], balance, norm: *norm, output });
     }
 
     /// Replaces `outputs` with as many of its own, from the one numbered `first`.
@@ -97,39 +88,6 @@ impl Linear {
     }
 }
 
-#[inline(always)]
-fn hadamard<V: Vector>(x: [V; 8]) -> [V; 8] {
-    let x = unrolled!(i in 8 => if i & 1 == 0 { x[i] + x[i ^ 1] } else { x[i ^ 1] - x[i] });
-    let x = unrolled!(i in 8 => if i & 2 == 0 { x[i] + x[i ^ 2] } else { x[i ^ 2] - x[i] });
-    unrolled!(i in 8 => if i & 4 == 0 { x[i] + x[i ^ 4] } else { x[i ^ 4] - x[i] })
-}
-
-/// Scales and rotates `input`, which makes it eight times as long. Returns each lane's sum of
-/// squares before that, and its largest magnitude after.
-#[inline(always)]
-fn rotate<V: Vector>(input: &[Aligned], factors: &[f32], output: &mut [Aligned]) -> (V, V) {
-    let (mut squares, mut highest, mut lowest) = ([V::zero(); 2], V::splat(1e-20), V::zero());
-    let (input, factors) = (input.as_chunks::<ROTATED>().0, factors.as_chunks::<ROTATED>().0);
-    for (group, output) in output.as_chunks_mut::<ROTATED>().0.iter_mut().enumerate() {
-        let (input, factors) = (&input[group], &factors[group]);
-        for row in 0..8 {
-            let mixed = hadamard(unrolled!(i in 8 => {
-                let value = V::load(&input[8 * row + i]);
-                squares[i % 2] = value.mul_add(value, squares[i % 2]);
-                value * V::splat(factors[8 * row + i])
-            }));
-            unrolled!(i in 8 => output[8 * row + i] = mixed[i].to_aligned());
-        }
-        for column in 0..8 {
-            let x = hadamard(unrolled!(i in 8 => V::load(&output[8 * i + column])));
-            unrolled!(i in 8 => output[8 * i + column] = x[i].to_aligned());
-            unrolled!(i in 4 => highest = highest.max(x[2 * i].max(x[2 * i + 1])));
-            unrolled!(i in 4 => lowest = lowest.min(x[2 * i].min(x[2 * i + 1])));
-        }
-    }
-    (squares[0] + squares[1], highest.max(V::zero() - lowest))
-}
-
 struct Quantise<'a> {
     matrix: &'a Matrix,
     layer: &'a mut Linear,
@@ -148,51 +106,29 @@ impl Kernel for Quantise<'_> {
                 let sum = V::load(first) + V::load(second);
                 largest = largest.max(sum).max(V::zero() - sum);
             }
-            let (scale, mut start) = (V::splat(LARGEST_BYTE) / largest, V::zero());
-            for four in rotated.as_chunks::<4>().0 {
-                let (bytes, sums) = to_weight_bytes(
-                    unrolled!(i in 4 => V::load(&four[i]) * scale + V::splat(ROUNDER)),
-                );
-                layer.weights.push(bytes);
-                start = offset_sums(start, sums);
+            let mut step = largest / V::splat(LARGEST_BYTE);
+            for run in rotated.as_chunks().0 {
+                let [first, second] = finest_squares::<V>(run, WEIGHT_LENGTH);
+                step = step.max(first.max(second).sqrt());
             }
-            let step = largest / V::splat(LARGEST_BYTE);
+            let (scale, mut start) = (V::splat(1.0) / step, V::zero());
+            for run in rotated.as_chunks::<{ 4 * RUN }>().0 {
+                let mut totals = V::zero();
+                for four in run.as_chunks::<4>().0 {
+                    let (bytes, sums) = to_weight_bytes(
+                        unrolled!(i in 4 => V::load(&four[i]) * scale + V::splat(ROUNDER)),
+                    );
+                    layer.weights.push(bytes);
+                    totals = totals.add_shorts(sums);
+                }
+                start = offset_sums(start, totals);
+                let totals: [i16; 2 * LANES] = cast(totals.words());
+                layer
+                    .run_starts
+                    .push(Aligned(cast(totals.map(|it| it.wrapping_mul(-BYTE_OFFSET)))));
+            }
             layer.steps_and_starts.push((step.to_aligned(), start.to_aligned()));
         }
-    }
-}
-
-struct Round<'a> {
-    layer: &'a Linear,
-    input: &'a [Aligned],
-    output: &'a mut Rounded,
-}
-
-impl Kernel for Round<'_> {
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        let Self { layer, input, output: Rounded { rotated, bytes, units } } = self;
-        grow(rotated, input.len());
-        grow(bytes, input.len() / 4);
-        let rotated = &mut rotated[..input.len()];
-        let (squares, largest) = rotate::<V>(input, &layer.balance, rotated);
-        let (scale, rounder) =
-            (V::splat(LARGEST_BYTE) / largest, V::splat(ROUNDER + f32::from(BYTE_OFFSET)));
-        for (four, bytes) in rotated.as_chunks::<4>().0.iter().zip(bytes) {
-            let x = unrolled!(i in 4 => V::load(&four[i]).mul_add(scale, rounder));
-            // The rounder's own bits are shifted out of all but the first.
-            let low = x[0]
-                .xor(V::splat(ROUNDER))
-                .xor(x[1].shift_left(8).xor(V::splat_word(ROUNDER.to_bits() << 8)));
-            let all = low.xor(x[2].shift_left(16)).xor(x[3].shift_left(24));
-            *bytes = if V::OFFSETS_BYTES { all } else { all.xor(V::splat_word(0x8080_8080)) }
-                .to_aligned();
-        }
-        let mut unit = largest / V::splat(LARGEST_BYTE);
-        if let Some(Rms { channels, epsilon }) = layer.norm {
-            unit = unit / (squares / V::splat(channels as f32) + V::splat(epsilon)).sqrt();
-        }
-        *units = unit.to_aligned();
     }
 }
 
@@ -220,31 +156,111 @@ struct Multiply<'a> {
     adds: bool,
 }
 
+impl Multiply<'_> {
+    /// The sums for a tile of a panel's outputs, from the one numbered `top`.
+    #[inline(always)]
+    fn sums<V: Vector>(&self, panel: usize, top: usize) -> [V; LANES] {
+        let (Self { layer, input, .. }, mut sums) = (self, [V::zero(); LANES]);
+        let bytes = &input.bytes[..layer.inputs() / 4];
+        let weights = &layer.weights[panel * bytes.len()..][..bytes.len()];
+        if V::OFFSETS_BYTES {
+            let starts = &layer.steps_and_starts[panel].1;
+            for_tile_rows!(row in V => sums[row] = V::splat_word(starts.0[top + row]));
+        }
+        for word in 0..bytes.len() {
+            let (inputs, weights) = (V::load(&bytes[word]), &weights[word].0);
+            for_tile_rows!(row in V => {
+                sums[row] = sums[row].add_byte_products(inputs, V::splat_word(weights[top + row]));
+            });
+        }
+        sums
+    }
+
+    /// The same, by way of shorts.
+    #[inline(always)]
+    fn sums_of_runs<V: Vector>(&self, panel: usize, top: usize) -> [V; LANES] {
+        let (Self { layer, input, .. }, mut sums) = (self, [V::zero(); LANES]);
+        let runs = layer.inputs() / (4 * RUN);
+        let (bytes, multiples) =
+            (&input.bytes.as_chunks::<RUN>().0[..runs], &input.multiples[..runs]);
+        let weights = &layer.weights.as_chunks::<RUN>().0[panel * runs..][..runs];
+        let starts = &layer.run_starts[panel * runs..][..runs];
+        for run in 0..runs {
+            let mut shorts = [V::zero(); LANES];
+            for_tile_rows!(row in V => shorts[row] = V::splat_word(starts[run].0[top + row]));
+            unrolled!(word in 8 => {
+                let (inputs, weights) = (V::load(&bytes[run][word]), &weights[run][word].0);
+                for_tile_rows!(row in V => {
+                    shorts[row] = shorts[row].add_byte_products_to_shorts(inputs, V::splat_word(weights[top + row]));
+                });
+            });
+            let multiples = V::load(&multiples[run]);
+            for_tile_rows!(row in V => sums[row] = sums[row].add_words(shorts[row].multiply_shorts(multiples)));
+        }
+        sums
+    }
+}
+
 impl Kernel for Multiply<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Self { layer, input, first, outputs, adds } = self;
-        let (bytes, units) = (&input.bytes[..layer.inputs() / 4], V::load(&input.units));
-        for (number, outputs) in outputs.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            let panel = first / LANES + number;
-            let weights = &layer.weights[panel * bytes.len()..][..bytes.len()];
-            let (steps, starts) = &layer.steps_and_starts[panel];
+        for number in 0..self.outputs.len() / LANES {
+            let panel = self.first / LANES + number;
             for top in (0..LANES).step_by(tile_rows::<V>()) {
-                let (top, mut sums) = (top.min(LANES - tile_rows::<V>()), [V::zero(); LANES]);
-                if V::OFFSETS_BYTES {
-                    for_tile_rows!(row in V => sums[row] = V::splat_word(starts.0[top + row]));
-                }
-                for word in 0..bytes.len() {
-                    let (inputs, weights) = (V::load(&bytes[word]), &weights[word].0);
-                    for_tile_rows!(row in V => {
-                        sums[row] = sums[row].add_byte_products(inputs, V::splat_word(weights[top + row]));
-                    });
-                }
+                let top = top.min(LANES - tile_rows::<V>());
+                let sums: [V; LANES] = if V::HAS_SHORT_SUMS {
+                    self.sums_of_runs(panel, top)
+                } else {
+                    self.sums(panel, top)
+                };
+                let (steps, units) =
+                    (&self.layer.steps_and_starts[panel].0, V::load(&self.input.units));
+                let outputs = &mut self.outputs.as_chunks_mut::<LANES>().0[number];
                 for_tile_rows!(row in V => {
                     let (sum, output) = (sums[row].to_floats() * units, &mut outputs[top + row]);
                     let step = V::splat(steps.0[top + row]);
-                    *output = if adds { sum.mul_add(step, V::load(output)) } else { sum * step }.to_aligned();
+                    *output = if self.adds { sum.mul_add(step, V::load(output)) } else { sum * step }.to_aligned();
                 });
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    /// Each token is one output's weights or their opposite, which makes that sum as large as can be.
+    #[test]
+    fn every_backend_is_close_to_exact_when_inputs_and_weights_pull_the_same_way() {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        for (inputs, outputs) in [(64, 16), (128, 48), (192, 64), (512, 112)] {
+            // A lone weight is spread evenly by the rotation.
+            let mut weight =
+                |(i, o)| if o % 4 == 0 { f32::from(i == o) } else { rng.random_range(-1.0..1.0) };
+            let weights: Vec<f32> =
+                (0..inputs * outputs).map(|at| weight((at % inputs, at / inputs))).collect();
+            let of = |output: usize| &weights[output * inputs..][..inputs];
+            let layer = Linear::new(&Matrix::new(inputs, outputs, |i, o| of(o)[i]), &[], None);
+            let value = |token: usize, input: usize| of(token / 2)[input] * [1.0, -1.0][token % 2];
+            let strip: Vec<Aligned> = (0..inputs)
+                .map(|input| Aligned(std::array::from_fn(|token| value(token, input))))
+                .collect();
+            let length = |output: usize| of(output).iter().map(|it| it * it).sum::<f32>().sqrt();
+            for backend in Backend::available() {
+                let (mut rounded, mut found) =
+                    (Rounded::default(), vec![Aligned([1.0; LANES]); outputs]);
+                layer.round(&strip, &mut rounded, backend);
+                layer.add_to(&rounded, &mut found, backend);
+                for (output, token) in (0..outputs * LANES).map(|at| (at / LANES, at % LANES)) {
+                    let exact: f32 = (0..inputs).map(|i| of(output)[i] * value(token, i)).sum();
+                    let error = (found[output].0[token] - 1.0 - exact).abs();
+                    let most = 0.01 * length(output) * length(token / 2);
+                    assert!(error < most, "{} is {error} off at {output}, {token}", backend.name());
+                }
             }
         }
     }

@@ -8,6 +8,8 @@ mod feed_forward;
 mod layer;
 mod linear;
 mod matrix;
+mod rotation;
+mod rounding;
 mod schedule;
 
 pub use attention::{AttentionShape, Rope};

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use super::attention::{Context, KeysAndValues, Projected};
 use super::layer::Layer;
-use super::linear::Rounded;
 use super::matrix::ROTATED;
+use super::rounding::Rounded;
 use crate::host::{Helper, Host, lock, unpoisoned};
 use crate::network::kernel::{Aligned, Backend, LANES};
 use crate::network::ops::tensor::{Grid, PACK, Tensor};
