@@ -7,7 +7,7 @@ use super::neon as native;
 use super::portable;
 #[cfg(target_feature = "relaxed-simd")]
 use super::relaxed as native;
-use super::vector::{Kernel, LANES, Vector};
+use super::vector::{Kernel, LANES, TileProduct, Vector};
 #[cfg(target_arch = "x86_64")]
 use super::x86 as native;
 
@@ -57,6 +57,15 @@ impl Backend {
             ))]
             Self::Native(detected) => detected.name(),
         }
+    }
+
+    /// There is one where the processor has a matrix unit.
+    pub(in crate::network) fn tile_product(self) -> Option<TileProduct> {
+        #[cfg(target_arch = "x86_64")]
+        if let Self::Native(detected) = self {
+            return detected.tile_product();
+        }
+        None
     }
 
     /// Makes products as fast as the core can, with no memory to wait for, and counts them.

@@ -19,4 +19,4 @@ mod x86;
 
 pub use backend::{Backend, Precision};
 pub(crate) use vector::unrolled;
-pub use vector::{Aligned, BYTE_OFFSET, BYTE_WORDS, Kernel, LANES, ROUNDER, Vector};
+pub use vector::{Aligned, BYTE_OFFSET, BYTE_WORDS, Kernel, LANES, ROUNDER, TileProduct, Vector};

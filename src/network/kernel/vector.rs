@@ -123,6 +123,12 @@ pub trait Vector:
     }
 }
 
+/// Multiplies signed weights by a strip's unsigned inputs, and replaces the sums, one vector for
+/// each output. The inputs are in words of four bytes. The weights are by sixteen outputs, sixteen
+/// words and output.
+pub type TileProduct =
+    fn(weights: &[Aligned<u32>], inputs: &[Aligned<u32>], sums: &mut [Aligned<u32>]);
+
 /// Work to be compiled once for each back end.
 ///
 /// `run` and all in its inner loops must be `#[inline(always)]`, and use no closure on a vector:

@@ -7,8 +7,9 @@ use std::f32::consts::{LOG2_E, TAU};
 
 use wide::bytemuck::cast;
 
-use super::linear::{Linear, for_tile_rows, tile_rows};
+use super::linear::Linear;
 use super::matrix::Matrix;
+use super::multiply::{for_tile_rows, tile_rows};
 use super::rounding::{Rms, Rounded};
 use crate::network::kernel::{Aligned, Backend, Kernel, LANES, ROUNDER, Vector, unrolled};
 use crate::network::ops::filters::Filters;

@@ -4,15 +4,11 @@
 //! weights are both scaled and turned by a Hadamard matrix, which spreads them out and cancels in
 //! the product. Each token then has one scale, and so has each output.
 
-use wide::bytemuck::cast;
-
-use super::matrix::{Matrix, ROTATED};
-use super::rotation::rotate;
-use super::rounding::{RUN, Rms, Round, Rounded, WEIGHT_LENGTH, finest_squares};
-use crate::network::kernel::{
-    Aligned, BYTE_OFFSET, Backend, Kernel, LANES, ROUNDER, Vector, unrolled,
-};
-use crate::network::ops::convolution::{LARGEST_BYTE, offset_sums, to_weight_bytes};
+use super::matrix::Matrix;
+use super::multiply::Multiply;
+use super::rounding::{Rms, Round, Rounded};
+use super::weights::Weights;
+use crate::network::kernel::{Aligned, Backend, LANES};
 
 /// No input is scaled by less than this share of the largest factor.
 const LEAST_BALANCE: f32 = 1.0 / 30.0;
@@ -22,12 +18,7 @@ pub struct Linear {
     balance: Vec<f32>,
     /// With one, inputs are first divided by their root mean square.
     norm: Option<Rms>,
-    /// By sixteen outputs, then four inputs.
-    weights: Vec<Aligned<u32>>,
-    /// For each output, what one unit of a weight is worth, and what makes up for [`BYTE_OFFSET`].
-    steps_and_starts: Vec<(Aligned, Aligned<u32>)>,
-    /// What makes up for it in the two shorts of each run, by sixteen outputs.
-    run_starts: Vec<Aligned<u32>>,
+    weights: Weights,
 }
 
 impl Linear {
@@ -45,11 +36,7 @@ impl Linear {
         for factor in &mut balance {
             *factor = (*factor / middle).clamp(LEAST_BALANCE, 1.0 / LEAST_BALANCE);
         }
-        let weights = Vec::with_capacity(matrix.panels().len() * matrix.inputs / 4);
-        let (steps_and_starts, run_starts) = Default::default();
-        let mut layer = Self { balance, norm, weights, steps_and_starts, run_starts };
-        Backend::fastest().run(Quantise { matrix, layer: &mut layer });
-        layer
+        Self { weights: Weights::new(matrix, &balance), balance, norm }
     }
 
     /// Padded, as are the outputs.
@@ -58,11 +45,11 @@ impl Linear {
     }
 
     pub fn outputs(&self) -> usize {
-        self.steps_and_starts.len() * LANES
+        self.weights.steps_and_starts.len() * LANES
     }
 
     pub fn scale_output(&mut self, output: usize, factor: f32) {
-        self.steps_and_starts[output / LANES].0.0[output % LANES] *= factor;
+        self.weights.steps_and_starts[output / LANES].0.0[output % LANES] *= factor;
     }
 
     pub fn round(&self, input: &[Aligned], output: &mut Rounded, backend: Backend) {
@@ -78,151 +65,13 @@ impl Linear {
         outputs: &mut [Aligned],
         backend: Backend,
     ) {
-        backend.run(Multiply { layer: self, input, first, outputs, adds: false });
+        Multiply { weights: &self.weights, input, first, outputs, adds: false }.run_on(backend);
     }
 
     /// Adds all its outputs to `stream`.
     pub fn add_to(&self, input: &Rounded, stream: &mut [Aligned], backend: Backend) {
         let outputs = &mut stream[..self.outputs()];
-        backend.run(Multiply { layer: self, input, first: 0, outputs, adds: true });
-    }
-}
-
-struct Quantise<'a> {
-    matrix: &'a Matrix,
-    layer: &'a mut Linear,
-}
-
-impl Kernel for Quantise<'_> {
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        let Self { matrix, layer } = self;
-        let factors: Vec<f32> =
-            layer.balance.iter().map(|it| 1.0 / (it * ROTATED as f32)).collect();
-        let mut rotated = vec![Aligned::default(); matrix.inputs];
-        for panel in matrix.panels() {
-            let mut largest = rotate::<V>(panel, &factors, &mut rotated).1;
-            for [first, second] in rotated.as_chunks().0 {
-                let sum = V::load(first) + V::load(second);
-                largest = largest.max(sum).max(V::zero() - sum);
-            }
-            let mut step = largest / V::splat(LARGEST_BYTE);
-            for run in rotated.as_chunks().0 {
-                let [first, second] = finest_squares::<V>(run, WEIGHT_LENGTH);
-                step = step.max(first.max(second).sqrt());
-            }
-            let (scale, mut start) = (V::splat(1.0) / step, V::zero());
-            for run in rotated.as_chunks::<{ 4 * RUN }>().0 {
-                let mut totals = V::zero();
-                for four in run.as_chunks::<4>().0 {
-                    let (bytes, sums) = to_weight_bytes(
-                        unrolled!(i in 4 => V::load(&four[i]) * scale + V::splat(ROUNDER)),
-                    );
-                    layer.weights.push(bytes);
-                    totals = totals.add_shorts(sums);
-                }
-                start = offset_sums(start, totals);
-                let totals: [i16; 2 * LANES] = cast(totals.words());
-                layer
-                    .run_starts
-                    .push(Aligned(cast(totals.map(|it| it.wrapping_mul(-BYTE_OFFSET)))));
-            }
-            layer.steps_and_starts.push((step.to_aligned(), start.to_aligned()));
-        }
-    }
-}
-
-/// The rows of a product whose sums stay in registers, where each is one vector.
-#[inline(always)]
-pub const fn tile_rows<V: Vector>() -> usize {
-    if V::COLUMNS == 2 { LANES } else { 4 }
-}
-
-/// `$body` for each `$row` of such a tile.
-macro_rules! for_tile_rows {
-    ($row:ident in $vector:ty => $body:expr) => {
-        unrolled!($row in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] => {
-            if const { tile_rows::<$vector>() == LANES } || $row < 4 { $body }
-        })
-    };
-}
-pub(super) use for_tile_rows;
-
-struct Multiply<'a> {
-    layer: &'a Linear,
-    input: &'a Rounded,
-    first: usize,
-    outputs: &'a mut [Aligned],
-    adds: bool,
-}
-
-impl Multiply<'_> {
-    /// The sums for a tile of a panel's outputs, from the one numbered `top`.
-    #[inline(always)]
-    fn sums<V: Vector>(&self, panel: usize, top: usize) -> [V; LANES] {
-        let (Self { layer, input, .. }, mut sums) = (self, [V::zero(); LANES]);
-        let bytes = &input.bytes[..layer.inputs() / 4];
-        let weights = &layer.weights[panel * bytes.len()..][..bytes.len()];
-        if V::OFFSETS_BYTES {
-            let starts = &layer.steps_and_starts[panel].1;
-            for_tile_rows!(row in V => sums[row] = V::splat_word(starts.0[top + row]));
-        }
-        for word in 0..bytes.len() {
-            let (inputs, weights) = (V::load(&bytes[word]), &weights[word].0);
-            for_tile_rows!(row in V => {
-                sums[row] = sums[row].add_byte_products(inputs, V::splat_word(weights[top + row]));
-            });
-        }
-        sums
-    }
-
-    /// The same, by way of shorts.
-    #[inline(always)]
-    fn sums_of_runs<V: Vector>(&self, panel: usize, top: usize) -> [V; LANES] {
-        let (Self { layer, input, .. }, mut sums) = (self, [V::zero(); LANES]);
-        let runs = layer.inputs() / (4 * RUN);
-        let (bytes, multiples) =
-            (&input.bytes.as_chunks::<RUN>().0[..runs], &input.multiples[..runs]);
-        let weights = &layer.weights.as_chunks::<RUN>().0[panel * runs..][..runs];
-        let starts = &layer.run_starts[panel * runs..][..runs];
-        for run in 0..runs {
-            let mut shorts = [V::zero(); LANES];
-            for_tile_rows!(row in V => shorts[row] = V::splat_word(starts[run].0[top + row]));
-            unrolled!(word in 8 => {
-                let (inputs, weights) = (V::load(&bytes[run][word]), &weights[run][word].0);
-                for_tile_rows!(row in V => {
-                    shorts[row] = shorts[row].add_byte_products_to_shorts(inputs, V::splat_word(weights[top + row]));
-                });
-            });
-            let multiples = V::load(&multiples[run]);
-            for_tile_rows!(row in V => sums[row] = sums[row].add_words(shorts[row].multiply_shorts(multiples)));
-        }
-        sums
-    }
-}
-
-impl Kernel for Multiply<'_> {
-    #[inline(always)]
-    fn run<V: Vector>(self) {
-        for number in 0..self.outputs.len() / LANES {
-            let panel = self.first / LANES + number;
-            for top in (0..LANES).step_by(tile_rows::<V>()) {
-                let top = top.min(LANES - tile_rows::<V>());
-                let sums: [V; LANES] = if V::HAS_SHORT_SUMS {
-                    self.sums_of_runs(panel, top)
-                } else {
-                    self.sums(panel, top)
-                };
-                let (steps, units) =
-                    (&self.layer.steps_and_starts[panel].0, V::load(&self.input.units));
-                let outputs = &mut self.outputs.as_chunks_mut::<LANES>().0[number];
-                for_tile_rows!(row in V => {
-                    let (sum, output) = (sums[row].to_floats() * units, &mut outputs[top + row]);
-                    let step = V::splat(steps.0[top + row]);
-                    *output = if self.adds { sum.mul_add(step, V::load(output)) } else { sum * step }.to_aligned();
-                });
-            }
-        }
+        Multiply { weights: &self.weights, input, first: 0, outputs, adds: true }.run_on(backend);
     }
 }
 

@@ -8,9 +8,11 @@ mod feed_forward;
 mod layer;
 mod linear;
 mod matrix;
+mod multiply;
 mod rotation;
 mod rounding;
 mod schedule;
+mod weights;
 
 pub use attention::{AttentionShape, Rope};
 pub use layer::{Layer, TokenNorm};
