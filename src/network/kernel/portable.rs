@@ -136,9 +136,8 @@ impl<B: ByteProducts> Vector for Quarters<B> {
     }
 
     #[inline(always)]
-    fn add_byte_products_to_shorts(self, inputs: u32, weights: Self) -> Self {
-        let x = i32x4::splat(inputs as i32);
-        quarterwise!(i32x4, sum = self, y = weights => B::add_byte_products_to_shorts(sum, x, y))
+    fn add_byte_products_to_shorts(self, inputs: Self, weights: Self) -> Self {
+        quarterwise!(i32x4, sum = self, x = inputs, y = weights => B::add_byte_products_to_shorts(sum, x, y))
     }
 
     #[inline(always)]
