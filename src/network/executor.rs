@@ -12,7 +12,7 @@ use super::outputs::RawOutput;
 use crate::board::{Move, Size, Symmetry};
 
 /// Asked between the blocks of a forward pass, which is given up once it answers true.
-pub type Interrupt<'a> = &'a mut dyn FnMut() -> bool;
+pub type StopCheck<'a> = &'a mut dyn FnMut() -> bool;
 
 /// What the imitator's input for a rank is counted in.
 const STONES_PER_UNIT: f32 = 15.0;
@@ -51,7 +51,7 @@ impl Executor {
     pub fn evaluate_batch<const N: usize>(
         &mut self,
         states: &[(&GameState<N>, Symmetry)],
-        interrupt: Interrupt,
+        interrupt: StopCheck,
     ) -> Vec<Evaluation> {
         let input = |&(state, view): &(&GameState<N>, Symmetry)| match self.model.family {
             Family::Kosumi => features::kosumi::input(state, view),
@@ -66,7 +66,7 @@ impl Executor {
     pub(super) fn evaluate_inputs(
         &mut self,
         inputs: &[Input],
-        interrupt: Interrupt,
+        interrupt: StopCheck,
     ) -> Vec<Evaluation> {
         let Self { model, workspace } = self;
         if inputs.is_empty() {
@@ -131,7 +131,7 @@ fn run_blocks_and_tip(
     trunk: &Trunk,
     mut x: Tensor,
     workspace: &mut Workspace,
-    interrupt: Interrupt,
+    interrupt: StopCheck,
 ) -> bool {
     let is_whole = run_blocks(&trunk.blocks, &mut x, workspace, interrupt);
     if let Some(norm) = &trunk.tip_norm {
@@ -146,7 +146,7 @@ fn run_blocks(
     blocks: &[Block],
     x: &mut Tensor,
     workspace: &mut Workspace,
-    interrupt: Interrupt,
+    interrupt: StopCheck,
 ) -> bool {
     blocks.iter().all(|block| match block {
         // A small block takes little longer than asking would.
@@ -161,7 +161,7 @@ fn run_residual(
     block: &Residual,
     x: &mut Tensor,
     workspace: &mut Workspace,
-    interrupt: Interrupt,
+    interrupt: StopCheck,
 ) -> bool {
     workspace.activate(&block.entry, x, 0, &[]);
     let mut inner = workspace.convolve(&block.first);

@@ -14,7 +14,7 @@ use crate::board::Size;
 use crate::host::Host;
 use crate::network::Network;
 use crate::network::evaluation::Evaluation;
-use crate::network::executor::Interrupt;
+use crate::network::executor::StopCheck;
 use crate::network::game_state::GameState;
 
 /// Which network to ask. Where there is only one, it gives both.
@@ -84,7 +84,7 @@ impl<'a> Predictor<'a> {
     pub fn predict<'s, const N: usize>(
         &mut self,
         questions: impl Iterator<Item = (&'s GameState<N>, Opinion)> + Clone,
-        interrupt: Interrupt,
+        interrupt: StopCheck,
         answers: &mut Vec<Option<Arc<Prediction>>>,
     ) {
         answers.clear();

@@ -8,7 +8,7 @@ use super::untold_rules::make_up_for;
 use crate::board::{Move, Size, Symmetry};
 use crate::host::{Host, lock};
 use crate::network::evaluation::Evaluation;
-use crate::network::executor::{Executor, Interrupt};
+use crate::network::executor::{Executor, StopCheck};
 use crate::network::game_state::GameState;
 use crate::network::ops::Team;
 use crate::network::{Backend, Network, Precision};
@@ -101,7 +101,7 @@ impl<'a> Worker<'a> {
     pub fn evaluate_batch<const N: usize>(
         &mut self,
         states: &[(&GameState<N>, Symmetry)],
-        interrupt: Interrupt,
+        interrupt: StopCheck,
     ) -> Vec<Evaluation> {
         let mut evaluations = self.executor().evaluate_batch(states, interrupt);
         for ((state, _), evaluation) in states.iter().zip(&mut evaluations) {

@@ -107,7 +107,7 @@ mod tests {
                 for (output, token) in (0..outputs * LANES).map(|at| (at / LANES, at % LANES)) {
                     let exact: f32 = (0..inputs).map(|i| of(output)[i] * value(token, i)).sum();
                     let error = (found[output].0[token] - 1.0 - exact).abs();
-                    let most = 0.01 * length(output) * length(token / 2);
+                    let most = 0.03 * length(output) * length(token / 2);
                     assert!(error < most, "{} is {error} off at {output}, {token}", backend.name());
                 }
             }

@@ -30,7 +30,11 @@ pub struct Multiply<'a> {
 
 impl Multiply<'_> {
     pub fn run_on(self, backend: Backend) {
-        match backend.tile_product() {
+        self.run_with(backend, backend.tile_product());
+    }
+
+    fn run_with(self, backend: Backend, product: Option<TileProduct>) {
+        match product {
             Some(product) => backend.run(MultiplyTiles(self, product)),
             None => backend.run(self),
         }
@@ -132,5 +136,50 @@ impl Kernel for MultiplyTiles<'_> {
                 panel += 1;
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::matrix::Matrix;
+    use super::super::rounding::Round;
+    use super::*;
+
+    /// Its inputs come from the portable code, which leaves them signed.
+    fn plain_product(weights: &[Aligned<u32>], inputs: &[Aligned<u32>], sums: &mut [Aligned<u32>]) {
+        for (output, sums) in sums.iter_mut().enumerate() {
+            *sums = Aligned(std::array::from_fn(|token| {
+                let products = (0..inputs.len()).flat_map(|word| {
+                    let row = output / LANES * inputs.len() + word / LANES * LANES + output % LANES;
+                    let [x, y] = [inputs[word].0[token], weights[row].0[word % LANES]];
+                    let (x, y) = (x.to_le_bytes(), y.to_le_bytes());
+                    (0..4).map(move |i| i32::from(x[i] ^ 0x80) * i32::from(y[i] as i8))
+                });
+                products.sum::<i32>() as u32
+            }));
+        }
+    }
+
+    #[test]
+    fn tiles_give_the_same_results_as_vectors() {
+        let (balance, number) = ([1.0; 192], |seed: usize| (seed as f32).sin());
+        let weights = &Weights::new(&Matrix::new(192, 112, |i, o| number(i * o + i)), &balance);
+        let strip: Vec<Aligned> =
+            (0..192).map(|i| Aligned(std::array::from_fn(|token| number(i * token)))).collect();
+        let mut input = Rounded::default();
+        Backend::Portable.run(Round {
+            input: &strip,
+            balance: &balance,
+            norm: None,
+            output: &mut input,
+        });
+        let [by_vectors, by_tiles] = [None, Some(plain_product as TileProduct)].map(|product| {
+            let mut outputs = strip[..96].to_vec();
+            let multiply =
+                Multiply { weights, input: &input, first: 16, outputs: &mut outputs, adds: true };
+            multiply.run_with(Backend::Portable, product);
+            outputs
+        });
+        assert_eq!(by_vectors, by_tiles);
     }
 }
