@@ -15,7 +15,7 @@ impl Claims {
         };
         Self(ByColor::from_fn(|color| {
             let dead = chains_at(said[color].dead);
-            Status { dead, seki: chains_at(said[color].seki) - dead }
+            Status { dead, seki: chains_at(said[color].seki) - dead, ..Status::default() }
         }))
     }
 
@@ -29,7 +29,7 @@ impl Claims {
     /// What both players say.
     fn common(&self) -> Status {
         let [black, white] = self.0.0;
-        Status { dead: black.dead & white.dead, seki: black.seki & white.seki }
+        Status { dead: black.dead & white.dead, seki: black.seki & white.seki, ..black }
     }
 
     /// The count when there is no more playing on: a stone in dispute is alive.
@@ -49,7 +49,7 @@ impl Claims {
             later.iter().fold(Bitboard::none(), |taken, turn| taken | turn.position.empty());
         let shown_dead = (black.dead | white.dead) & (taken | end_claims.common().dead);
         let dead = self.common().dead | shown_dead;
-        stopped.score(Status { dead, seki: self.common().seki - dead })
+        stopped.score(Status { dead, seki: self.common().seki - dead, ..Status::default() })
     }
 }
 

@@ -10,6 +10,8 @@ pub enum Format {
     Sgf,
     Svg,
     Html,
+    /// The picture of a count.
+    Board,
 }
 
 impl Format {
@@ -18,13 +20,14 @@ impl Format {
             Self::Sgf => "--output",
             Self::Svg => "--chart",
             Self::Html => "--html",
+            Self::Board => "--svg",
         }
     }
 
     fn ending(self) -> &'static str {
         match self {
             Self::Sgf => "sgf",
-            Self::Svg => "svg",
+            Self::Svg | Self::Board => "svg",
             Self::Html => "html",
         }
     }

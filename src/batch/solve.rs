@@ -2,39 +2,45 @@
 
 use std::error::Error;
 use std::ops::ControlFlow;
+use std::process::ExitCode;
 
 use kosumi::board::Color;
 use kosumi::engine::Settings;
 use kosumi::sgf::Collection;
-use kosumi::solve::{self, Problem};
+use kosumi::solve::{self, Problem, Questions};
 
 use super::destinations::Destinations;
 use super::ledger::Ledger;
 use super::paths::Paths;
 use super::source::{Source, Work, key_of, stones_in};
 use crate::process::{self, Exit};
-use crate::report::solution;
+use crate::report::solution::{self, Tally};
 
 const WORK: Work = Work { verb: "solve", participle: "solved", key };
 
 pub struct Solver {
     pub settings: Settings,
     pub to_play: Option<Color>,
+    pub questions: Questions,
     pub prints_json: bool,
 }
 
 impl Solver {
     pub fn run(&self, paths: &Paths) -> Exit {
-        let mut ledger = Ledger::default();
+        let (mut ledger, mut tally) = (Ledger::default(), Tally::default());
         for (source, destinations) in paths.plan(&WORK, &mut ledger)? {
-            if self.solve_file(source, destinations, &mut ledger)?.is_break() {
+            if self.solve_file(source, destinations, (&mut ledger, &mut tally))?.is_break() {
                 return Ok(ledger.status());
             }
         }
         if !paths.is_one_file() {
             process::note(&ledger);
         }
-        Ok(ledger.status())
+        if self.questions.wants_check && !self.prints_json {
+            _ = process::print(&format!("{tally}\n"))?;
+        }
+        let differs = ledger.status() == ExitCode::SUCCESS && tally.has_findings();
+        Ok(if differs { ExitCode::FAILURE } else { ledger.status() })
     }
 
     /// It breaks once the reader of stdout has left.
@@ -42,7 +48,7 @@ impl Solver {
         &self,
         mut source: Source,
         mut destinations: Destinations,
-        ledger: &mut Ledger,
+        (ledger, tally): (&mut Ledger, &mut Tally),
     ) -> Result<ControlFlow<()>, Box<dyn Error>> {
         let mut flow = ControlFlow::Continue(());
         let Ok(file) = source.read(&WORK).map_err(|why| ledger.fail_file(why)) else {
@@ -59,14 +65,17 @@ impl Solver {
                 _ => format!("{}: problem {number}", source.path.display()),
             };
             let solved = Problem::new(&file, node, self.to_play)
-                .and_then(|problem| Ok((problem.solve(&self.settings)?, problem)));
+                .and_then(|problem| Ok((problem.answer(&self.settings, self.questions)?, problem)));
             let Ok((answer, problem)) =
                 solved.map_err(|why| ledger.complain(format!("{name}: {why}")))
             else {
                 is_whole = false;
                 continue;
             };
-            solutions += &solution::sgf(&problem, &answer);
+            answer.findings.iter().for_each(|findings| tally.add(findings));
+            if self.questions.wants_survey {
+                solutions += &solution::sgf(&problem, &answer)?;
+            }
             flow = process::print(&if self.prints_json {
                 solution::json(&source.path, number, &problem, &answer)
             } else {

@@ -84,6 +84,26 @@ struct SearchFlags {
     memory: usize,
 }
 
+/// For a command that reads groups, and searches no game.
+#[derive(Clone, Debug, clap::Args)]
+pub struct ReadingFlags {
+    #[command(flatten)]
+    network: NetworkFlag,
+    /// Makes the output repeatable: a count of positions in place of a time, and no installed network
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Cap on what a reading keeps
+    #[arg(long, value_name = "MB", default_value_t = Settings::default().memory_mb, value_parser = up_to(Settings::MAX_MEMORY_MB))]
+    memory: usize,
+}
+
+impl ReadingFlags {
+    pub fn settings(&self) -> Settings {
+        let (seed, memory_mb, tuning) = (self.seed, self.memory, tuning::from_environment());
+        self.network.over(Settings { seed, memory_mb, tuning, ..Settings::default() })
+    }
+}
+
 /// Without it, the installed network is used where it is better than the built-in ones.
 #[derive(Clone, Debug, clap::Args)]
 pub struct NetworkFlag {

@@ -11,6 +11,7 @@ mod networks;
 mod play;
 mod regress;
 mod review;
+mod score;
 mod serve;
 mod signposts;
 mod solve;
@@ -47,7 +48,9 @@ enum Command {
     Play(play::Arguments),
     /// Judge every move of some games, and show the costliest
     Review(review::Arguments),
-    /// Solve life-and-death problems
+    /// Count finished games, and show the dead stones and the sum
+    Score(score::Arguments),
+    /// Solve life-and-death problems and tesuji, or check a book of them
     Solve(solve::Arguments),
     /// List, download and choose the networks that judge positions
     Networks(networks::Arguments),
@@ -110,6 +113,7 @@ fn dispatch(arguments: Arguments) -> Exit {
         Some(Command::Analysis(arguments)) => as_katago::analysis(arguments),
         Some(Command::Benchmark(arguments)) => as_katago::benchmark(arguments),
         Some(Command::Version) => as_katago::version(),
+        Some(Command::Score(arguments)) => score::run(arguments),
         Some(Command::Solve(arguments)) => solve::run(arguments),
         Some(Command::Networks(arguments)) => networks::run(arguments),
         Some(Command::Review(arguments)) => review::run(arguments),

@@ -1,13 +1,13 @@
-//! `kosumi solve`: answer life-and-death problems.
+//! `kosumi solve`: answer problems, or check their solutions.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kosumi::board::Color;
+use kosumi::board::{Color, Move};
 use kosumi::engine::Settings;
-use kosumi::network::Network;
+use kosumi::solve::Questions;
 
-use super::{flags, tuning};
+use super::flags::{self, ReadingFlags};
 use crate::batch::solve::Solver;
 use crate::batch::{Format, Paths};
 use crate::process::Exit;
@@ -26,10 +26,13 @@ pub struct Arguments {
     /// Read this many positions of each. With no --move-time, the answer is repeatable
     #[arg(long, value_name = "N", value_parser = flags::playouts())]
     playouts: Option<u64>,
-    /// A network to use in place of the built-in one: kosumi's or KataGo's
-    #[arg(long, value_name = "FILE", value_parser = flags::network_file())]
-    network: Option<Network>,
-    /// Write the solution as SGF. For several files, this is a folder
+    /// Say whether this first move is right, and if not, show its refutation
+    #[arg(long = "try", value_name = "MOVE")]
+    tried: Option<Move>,
+    /// Compare each file's own solution with ours. The exit status is 1 if any differs
+    #[arg(long)]
+    check: bool,
+    /// Write the right first moves and the tempting wrong ones as SGF. For several files, this is a folder
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Let --output replace any file, not only an unedited solution of the same problems
@@ -38,17 +41,15 @@ pub struct Arguments {
     /// Print a line of JSON for each problem
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    engine: ReadingFlags,
 }
 
 pub fn run(arguments: Arguments) -> Exit {
-    let Arguments { problems, to_play, move_time, playouts, network, output, overwrite, json } =
-        arguments;
-    let tuning = tuning::from_environment();
-    let settings = Settings { move_time, playouts, network, tuning, ..Settings::default() };
+    let Arguments { problems, to_play, move_time, playouts, tried, check, output, overwrite, json, engine } = arguments;
+    let settings = Settings { move_time, playouts, ..engine.settings() };
+    let questions = Questions { tried, wants_survey: output.is_some(), wants_check: check };
     let outputs = output.map(|path| (Format::Sgf, path)).into_iter().collect();
-    Solver { settings, to_play, prints_json: json }.run(&Paths {
-        inputs: problems,
-        outputs,
-        overwrite,
-    })
+    let solver = Solver { settings, to_play, questions, prints_json: json };
+    solver.run(&Paths { inputs: problems, outputs, overwrite })
 }

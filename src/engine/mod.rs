@@ -3,6 +3,7 @@
 mod boldness;
 mod handicap;
 mod installed;
+mod judging;
 mod outlook;
 mod passing;
 mod profile;
@@ -20,14 +21,14 @@ pub use rank::{Calibration, Rank};
 pub use request::{Kind, Request};
 pub use settings::{Evaluator, Level, Settings};
 
-use crate::board::{Bitboard, ByColor, Color, Move, Point, Size, Symmetry};
+use crate::board::{ByColor, Color, Move, Point, Size, Symmetry};
 use crate::clock::Clock;
-use crate::life::{self, GroupStatus, Scout, Solution};
+use crate::life::Judgement;
 use crate::network::Network;
 use crate::network::service::{Evaluation, GameState};
 use crate::rules::{Game, HandicapError, Position, Score, Status};
 pub use crate::search::{Candidate, Report, Restriction, Watcher};
-use crate::search::{Limits, Search, Task, Thinking};
+use crate::search::{Fact, Limits, Search, Task, Thinking};
 use boldness::Boldness;
 use profile::{MAIN_SHARE, Profile};
 use resigning::Despair;
@@ -88,7 +89,9 @@ pub struct Engine {
     despair: Despair,
     boldness: Boldness,
     /// The last position whose dead stones were judged, and under which settings.
-    judged: Option<(Position, Settings, Status)>,
+    judged: Option<(Position, Settings, Judgement, Status)>,
+    /// Those that the kept tree was grown under.
+    kept_facts: Vec<Fact>,
 }
 
 impl Engine {
@@ -109,6 +112,7 @@ impl Engine {
             despair: Despair::default(),
             boldness: Boldness::default(),
             judged: None,
+            kept_facts: Vec::new(),
         }
     }
 
@@ -199,10 +203,11 @@ impl Engine {
         let is_placing = purpose == Purpose::Turn && handicap::is_placing(&self.game, color);
         let of_handicap = is_placing.then(|| handicap::restriction(&self.game, restrictions));
         let restrictions = &[restrictions, of_handicap.as_slice()].concat();
+        let facts = &self.facts(&profile, color, !profile.is_held_back);
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let doublings = self.settings.doublings.unwrap_or_else(|| self.boldness.doublings(&task));
         let task = with_extras(task, request, &self.settings);
-        let task = Task { restrictions, doublings, keep_tree: !profile.is_held_back, ..task };
+        let task = Task { restrictions, facts, doublings, keep_tree: !profile.is_held_back, ..task };
         let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
         let imitated = profile.rank.and_then(|rank| {
             let calibration = self.settings.calibration.as_ref().unwrap_or(Calibration::built_in());
@@ -236,10 +241,11 @@ impl Engine {
             }
         }
         let profile = profile.with_effort(playouts, time);
+        let facts = &self.facts(&profile, color, kind == Kind::Live);
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let (root_temperature, keep_tree) = (self.settings.root_temperature, kind == Kind::Live);
         let task = with_extras(task, request, &self.settings);
-        let task = Task { restrictions, root_temperature, keep_tree, ..task };
+        let task = Task { restrictions, facts, root_temperature, keep_tree, ..task };
         match kind {
             Kind::Advice => recommend(
                 &mut self.search,
@@ -257,6 +263,7 @@ impl Engine {
         let profile = Profile::for_turns(&self.settings, self.game.size());
         if self.settings.ponder && !profile.is_held_back && !self.game.is_over() {
             let limits = Limits { most_time: Some(LONGEST_PONDER), ..Limits::default() };
+            let facts = &self.facts(&profile, self.game.to_move(), true);
             let task = task(&self.game, &self.settings, &profile, self.game.to_move(), self.seed);
             // The tree is for the next turn, which is the other player's.
             let own_turn = Task { color: !task.color, ..task };
@@ -264,6 +271,7 @@ impl Engine {
                 -self.settings.doublings.unwrap_or_else(|| self.boldness.doublings(&own_turn));
             let task = Task {
                 limits,
+                facts,
                 doublings,
                 noise: 0.0,
                 avoids_lost_ladders: false,
@@ -272,47 +280,6 @@ impl Engine {
             };
             self.search.run(&task, watcher);
         }
-    }
-
-    /// Which stones are dead or in seki as a person would see it, whatever the rules. Unless it is
-    /// stopped or runs out of time, the answer depends on neither the level nor the seed.
-    pub fn life_and_death(&mut self, watcher: &mut dyn Watcher) -> Status {
-        let (position, settings) = (self.game.position().without_ko(), &self.settings);
-        if let Some((.., status)) =
-            self.judged.as_ref().filter(|it| (&it.0, &it.1) == (&position, settings))
-        {
-            return *status;
-        }
-        let profile = Profile::for_advice(settings, position.size());
-        let task = task(&self.game, settings, &profile, Color::Black, 0);
-        let network = settings.reading_network(position.size(), Some(life::JUDGING_TIME));
-        let task = Task { seed: 0, network: task.network.and(Some(network)), ..task };
-        let playouts = life::judging_playouts(position.size()).min(profile.most_for_checks);
-        let deadline = settings.seed.is_none().then_some(life::JUDGING_TIME);
-        let thinking = &mut Thinking::new(&mut self.search, task, (deadline, playouts), watcher);
-        let status = life::judge(thinking, playouts);
-        self.judged = (!thinking.was_stopped()).then(|| (position, settings.clone(), status));
-        status
-    }
-
-    /// The status that the count uses: nothing is dead where the rules count every stone.
-    pub fn final_status(&mut self, watcher: &mut dyn Watcher) -> Status {
-        if self.game.rules().removes_dead {
-            self.life_and_death(watcher)
-        } else {
-            Status::default()
-        }
-    }
-
-    /// Takes the position as a problem about the `marked` stones, if any. An empty board is none.
-    pub fn solve(&self, first: Color, marked: Bitboard) -> Option<Solution> {
-        self.scout().solve(self.game.position(), first, marked, self.settings.reading_effort())
-    }
-
-    /// There is none of an empty point.
-    pub fn group_status(&self, stone: Point, watcher: &mut dyn Watcher) -> Option<GroupStatus> {
-        let effort = self.settings.reading_effort();
-        self.scout().group_status(self.game.position(), stone, effort, watcher)
     }
 
     /// What the network says of the position in each of these views, with no search.
@@ -379,12 +346,6 @@ impl Engine {
 
     fn state(&self, color: Color) -> GameState {
         GameState::of(&self.game, color).with_doublings(self.settings.doublings.unwrap_or(0.0))
-    }
-
-    fn scout(&self) -> Scout<'_> {
-        let (service, settings) = (self.search.service(), &self.settings);
-        let network = settings.reading_network(self.game.size(), settings.reading_effort().time);
-        Scout { service, network, tuning: &settings.tuning }
     }
 
     fn turn_profile(&self, color: Color) -> Profile {

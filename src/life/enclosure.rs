@@ -1,130 +1,114 @@
-//! A fight cut down to the points that bear on the group's eyes, with all else the attacker's.
+//! A fight cut off from the rest of the board, so that it can be read out exactly.
 //!
-//! That can only help the attacker. So a group that lives here does live, while one that dies here
-//! may still have a way out, unless its walls were closed to begin with.
+//! The stones around it can never be captured. Where it has no such stones for a border, the gaps
+//! are filled for one side. That can only help this side, so what the other still achieves is true
+//! of the open position too.
 
-use super::fight::Fight;
-use crate::board::{Bitboard, Color, Move};
-use crate::playout::Start;
+use crate::board::{Bitboard, ByColor, Color};
 use crate::rules::Position;
-use crate::tactics::is_pass_alive;
 
 /// No proof is found in time with more empty points than this.
-const LARGEST_SPACE: usize = 22;
-/// How far from the group a point may be.
+const LARGEST_SPACE: usize = 30;
+/// How far from the group a point may be, unless walls close it in.
 const REACH: usize = 4;
 /// A wall with no more liberties than this can be attacked.
 const FEW_LIBERTIES: usize = 2;
-/// A chain with this many stones is not given up to make an eye under it.
-const TOO_LARGE_TO_GIVE: usize = 5;
+/// Whoever captures a chain this large has room to live.
+const SMALLEST_PREY: usize = 8;
 
-pub struct Enclosure<const N: usize> {
-    pub start: Position<N>,
+/// The points that bear on a group's life.
+#[derive(Clone, Copy)]
+pub struct Room {
+    position: Position,
     pub owner: Color,
-    pub is_closed: bool,
+    group: Bitboard,
     /// Where the players may move.
-    inside: Bitboard<N>,
-    /// The attacker's stones around that, which can never be captured.
-    outside: Bitboard<N>,
-    /// With fewer stones left, the group counts as captured.
-    fewest_stones: usize,
+    pub inside: Bitboard,
+    /// Stones of either side that live whatever happens here.
+    safe: Bitboard,
 }
 
-/// What can be said of a position without reading.
-pub enum Prospect {
-    TwoEyes,
-    Dead,
-    /// The points that may still become eyes.
-    Open(usize),
+/// A room with all its gaps filled.
+#[derive(Clone, Copy)]
+pub struct Enclosure {
+    pub position: Position,
+    pub owner: Color,
+    pub inside: Bitboard,
+    /// The points beside the inside, and whose stones they have.
+    pub rim: ByColor<Bitboard>,
+    /// The group is captured once fewer than `fewest` of these points have its stones.
+    pub group: Bitboard,
+    pub fewest: usize,
+    /// An enemy chain whose capture saves the group, if there is one.
+    pub prey: Bitboard,
 }
 
-impl<const N: usize> Enclosure<N> {
-    /// There is none of a fight that has no frame, or too much room.
-    pub fn of(fight: &Fight) -> Option<Self> {
-        let (board, arena, owner) = (&fight.frame.position, fight.frame.arena, fight.owner);
-        let (group, enemy) = (fight.zone & board.stones(owner), board.stones(!owner));
-        let walls = fight.safe_walls & arena;
-        let passable = arena - walls;
-        // The points that are at most one step further from the group than from the walls.
-        let (mut inside, mut near_walls) = (group, walls | (enemy - arena));
-        for step in 1..=REACH {
-            if step > 2 {
-                near_walls |= board.liberties(near_walls) - group.neighbours();
-            }
-            inside |= (inside.neighbours() & passable) - near_walls;
-            inside = inside.flood(passable & board.occupied());
-        }
-        for chain in enemy.components_at(inside.neighbours() & arena) {
-            if board.liberties(chain).count() <= FEW_LIBERTIES {
-                inside |= (chain | board.liberties(chain)) & arena;
+impl Room {
+    /// There is none that is too large to read.
+    pub fn of(position: &Position, owner: Color, group: Bitboard, safe: Bitboard) -> Option<Self> {
+        let (safe, enemy) = (safe - group, position.stones(!owner));
+        let is_small = |inside: &Bitboard| (*inside & position.empty()).count() <= LARGEST_SPACE;
+        let closed_in = Some(group.flood(position.whole() - safe)).filter(is_small);
+        let mut inside = closed_in.unwrap_or_else(|| near(position, owner, group, safe));
+        for chain in (enemy & safe).components_at(inside.neighbours()) {
+            let liberties = position.liberties(chain);
+            let eyes = liberties - (position.whole() - enemy).neighbours();
+            if liberties.count() <= FEW_LIBERTIES && eyes.count() < 2 {
+                inside |= chain | liberties;
             }
         }
-        // An empty pocket is the group's, however deep.
-        let open = (board.empty() - inside)
-            .components()
-            .filter(|it| (it.neighbours() & (enemy - inside)).any());
-        inside |= open.fold((board.empty() - inside) & arena, |pockets, it| pockets - it);
-        if arena == board.whole() || (inside & board.empty()).count() > LARGEST_SPACE {
-            return None;
-        }
-        let filled = arena - inside;
-        let [own, others] = [board.stones(owner) - filled, enemy | filled];
-        let [black, white] = if owner == Color::Black { [own, others] } else { [others, own] };
-        Some(Self {
-            start: Position::with_stones(board.size(), black, white).convert(),
-            owner,
-            is_closed: !(inside.neighbours() & (filled - enemy)).any(),
-            inside: inside.convert(),
-            outside: (others - inside).convert(),
-            fewest_stones: group.count().div_ceil(3),
-        })
-    }
-
-    /// The stones that are worth trying.
-    pub fn moves(
-        &self,
-        position: &Position<N>,
-        mover: Color,
-    ) -> impl Iterator<Item = Move> + use<N> {
-        (Start::new(position, mover).sensible_moves() & self.inside).points().map(Move::Place)
-    }
-
-    pub fn prospect(&self, position: &Position<N>) -> Prospect {
-        let (own, enemy) =
-            (position.stones(self.owner) & self.inside, position.stones(!self.owner));
-        if own.count() < self.fewest_stones {
-            return Prospect::Dead;
-        }
-        let walls = self.outside.flood(enemy);
-        let mut eyes =
-            self.inside - walls - walls.neighbours() - self.false_points(walls, position.whole());
-        for chain in own.components_at(eyes) {
-            if chain.count() >= TOO_LARGE_TO_GIVE {
-                eyes -= chain;
+        // An empty pocket is in play, however deep.
+        let pockets = (position.empty() - inside).components_at(inside.neighbours());
+        for pocket in pockets.collect::<Vec<_>>() {
+            if !(pocket.neighbours() & (position.occupied() - inside)).any() {
+                inside |= pocket;
             }
         }
-        let count = eyes.count();
-        if count < 2 || (count == 2 && (eyes.neighbours() & eyes).any()) {
-            return Prospect::Dead;
-        }
-        let others = position.whole() - position.stones(self.owner);
-        let enclosed = (others & self.inside) - walls.flood(others);
-        if enclosed.components().nth(1).is_some()
-            && is_pass_alive(position, self.owner, self.inside)
-        {
-            return Prospect::TwoEyes;
-        }
-        Prospect::Open((eyes - own).count() + count)
+        is_small(&inside).then_some(Self { position: *position, owner, group, inside, safe })
     }
 
-    /// The points with too many of `walls` on their diagonals to be a real eye.
-    fn false_points(&self, walls: Bitboard<N>, whole: Bitboard<N>) -> Bitboard<N> {
-        let (east, west) = (walls.east() & whole, walls.west() & whole);
-        let (either, both) = (east | west, east & west);
-        let edge = whole - whole.neighbours_by_count()[3];
-        ((either.north() | either.south()) & edge)
-            | both.north()
-            | both.south()
-            | (either.north() & either.south())
+    fn border(&self) -> Bitboard {
+        (self.inside.neighbours() & self.position.whole()) - self.inside
     }
+
+    pub fn is_closed(&self) -> bool {
+        !(self.border() - self.safe).any()
+    }
+
+    pub fn space(&self) -> usize {
+        (self.inside & self.position.empty()).count()
+    }
+
+    /// With one more line of its gaps in play, where an escape can still be stopped.
+    pub fn widened(mut self) -> Self {
+        self.inside |= self.border() - self.safe;
+        self.inside = self.inside.flood(self.position.occupied() - self.safe);
+        self
+    }
+
+    pub fn filled_for(&self, favoured: Color) -> Enclosure {
+        let Self { position, owner, group, inside, safe } = *self;
+        let rim = ByColor::from_fn(|color| {
+            let gaps = if color == favoured { self.border() - safe } else { Bitboard::none() };
+            (self.border() & safe & position.stones(color)) | gaps
+        });
+        let loose = (position.stones(!owner) & inside).components();
+        let prey = loose.filter(|chain| chain.count() >= SMALLEST_PREY).max_by_key(|it| it.count());
+        let (fewest, prey) = (group.count().div_ceil(4), prey.unwrap_or_default());
+        Enclosure { position, owner, inside, rim, group, fewest, prey }
+    }
+}
+
+/// The points that are at most one step further from the group than from the walls.
+fn near(position: &Position, owner: Color, group: Bitboard, safe: Bitboard) -> Bitboard {
+    let passable = position.whole() - safe;
+    let (mut inside, mut near_walls) = (group, safe & position.stones(!owner));
+    for step in 1..=REACH {
+        if step > 2 {
+            near_walls |= position.liberties(near_walls) - group.neighbours();
+        }
+        inside |= (inside.neighbours() & passable) - near_walls;
+        inside = inside.flood(passable & position.occupied());
+    }
+    inside
 }

@@ -1,9 +1,11 @@
 //! What a reading is about: the group, and the part of the board that bears on it.
 
+use super::enclosure::Room;
 use super::frame::{Frame, outer_side, surroundings};
-use super::scout::{Impression, Scout};
+use super::scout::{Impression, SETTLED, Scout};
 use crate::board::{Bitboard, Color};
 use crate::rules::Position;
+use crate::tactics::unconditional_area;
 
 /// The lines between a problem's stones and its wall.
 const MARGIN: usize = 2;
@@ -11,12 +13,22 @@ const MARGIN: usize = 2;
 const SMALLEST_LIFE: usize = 6;
 /// Chains whose ownership differs by less than this stand or fall together.
 const SAME_FATE: f32 = 0.45;
-/// How surely a side must get a point, whoever moves, for it to be out of the fight.
-const SETTLED: f32 = 0.6;
 /// A group with more room than this is not shut in.
 const LARGEST_ENCLOSURE: usize = 60;
 
+/// What the players fight for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    /// The group's life, by any move.
+    Status,
+    /// That, by the move that does best around it.
+    Life,
+    /// All the stones and points of the field.
+    Points,
+}
+
 /// Its points are those of the frame's board.
+#[derive(Clone)]
 pub struct Fight {
     pub frame: Frame,
     pub owner: Color,
@@ -27,10 +39,9 @@ pub struct Fight {
     pub field: Bitboard,
     /// A ko that the first player may not take.
     pub barred: Bitboard,
-    /// The enemy stones that are safe whatever happens here.
-    pub safe_walls: Bitboard,
-    /// Whether the points around the group count too, as they do in a problem about a tesuji.
-    pub counts_points: bool,
+    /// The stones that are safe whatever happens here.
+    pub safe: Bitboard,
+    pub aim: Aim,
 }
 
 impl Fight {
@@ -41,10 +52,20 @@ impl Fight {
         (position, first): (&Position, Color),
         marked: Bitboard,
     ) -> Option<Self> {
-        let attacker = outer_side(position);
-        let frame = Frame::around(position, attacker, MARGIN);
+        let view = scout.tuning.params.life_view;
+        let walled = Self::in_frame(scout, Frame::around(position, outer_side(position), MARGIN), (position, marked));
+        let open = Self::in_the_open(scout, position, walled.as_ref());
+        let fight = match walled {
+            Some(it) if view == 1.0 || (marked & position.occupied()).any() => it,
+            Some(it) if view == 3.0 => Self { aim: Aim::Points, ..it },
+            _ => open?,
+        };
+        Some(Self { barred: fight.frame.inward(position.ko(first)), ..fight })
+    }
+
+    fn in_frame(scout: &Scout, frame: Frame, (position, marked): (&Position, Bitboard)) -> Option<Self> {
         let (board, is_open) = (&frame.position, frame.arena == frame.position.whole());
-        let (impression, marked) = (scout.look(board, 1), frame.inward(marked));
+        let (impression, marked, attacker) = (scout.look(board, 1), frame.inward(marked), outer_side(position));
         let urgency = |&(color, group): &(Color, Bitboard)| {
             let stones = group & board.stones(color);
             let [worst, best] = impression.range(color, stones);
@@ -58,22 +79,47 @@ impl Fight {
         });
         let in_arena = groups.map(|(color, group)| (color, group & frame.arena));
         let (owner, stones) = in_arena.filter(|(_, it)| it.any()).max_by_key(urgency)?;
-        let fight = if is_open {
-            Self::of_group(position, stones, &impression)
-        } else {
-            let zone = stones | (board.liberties(stones) & frame.arena);
-            Self {
-                owner,
-                zone,
-                needed: SMALLEST_LIFE.min(stones.count()),
-                field: frame.arena,
-                barred: Bitboard::none(),
-                safe_walls: safe_stones(board, !owner, &impression),
-                counts_points: true,
-                frame,
-            }
-        };
-        Some(Self { barred: fight.frame.inward(position.ko(first)), ..fight })
+        if is_open {
+            return Some(Self { aim: Aim::Life, ..Self::of_group(position, stones, &impression) });
+        }
+        let havens = unconditional_area(board, owner) & board.stones(owner);
+        let outside = board.occupied() - frame.arena;
+        Some(Self {
+            owner,
+            zone: stones | (board.liberties(stones) & frame.arena),
+            needed: SMALLEST_LIFE.min(stones.count()),
+            field: frame.arena,
+            barred: Bitboard::none(),
+            safe: impression.safe_stones(board, !owner) | havens | outside,
+            aim: Aim::Life,
+            frame,
+        })
+    }
+
+    /// With no wall, for all the stones.
+    fn in_the_open(scout: &Scout, position: &Position, walled: Option<&Self>) -> Option<Self> {
+        let (walled, frame) = (walled?, Frame::cropped(position, scout.tuning.params.life_open_margin as usize));
+        let (board, whole) = (&frame.position, frame.position.whole());
+        let zone = frame.inward(walled.frame.outward_points(walled.group()));
+        let near = surroundings(board.occupied(), whole);
+        let impression = scout.look(board, 1);
+        let inner = impression.safe_stones(board, walled.owner);
+        log::debug!("features {:?}", (impression.range(walled.owner, zone), scout.look(&walled.frame.position, 1).range(walled.owner, walled.group()), [inner.count(), zone.count(), board.stones(walled.owner).count(), board.stones(!walled.owner).count(), impression.safe_stones(board, !walled.owner).count(), super::frame::exposure(position)[walled.owner], super::frame::exposure(position)[!walled.owner], Room::of(&walled.frame.position, walled.owner, walled.group(), walled.safe).map_or(99, |it| it.space())]));
+        Some(Self {
+            owner: walled.owner,
+            zone,
+            needed: zone.count().div_ceil(2),
+            field: surroundings(near, whole),
+            barred: Bitboard::none(),
+            safe: Bitboard::none(),
+            aim: Aim::Points,
+            frame,
+        })
+    }
+
+    /// The stones that it is about.
+    pub fn group(&self) -> Bitboard {
+        self.zone & self.frame.position.stones(self.owner)
     }
 
     /// A group on a whole board, given some of its stones. One that is shut in gets a frame, so that
@@ -95,14 +141,15 @@ impl Fight {
             let framed = Frame::around(&position.without(whole - kept), !owner, 1);
             frame = Some(framed).filter(|it| it.arena != it.position.whole()).unwrap_or(frame);
         }
+        let safe = impression.safe_stones(position, owner) | impression.safe_stones(position, !owner);
         Self {
             owner,
             zone: frame.inward(group),
             needed: group.count().div_ceil(2),
             field: frame.inward(battlefield(position, group)),
             barred: Bitboard::none(),
-            safe_walls: frame.inward(safe_stones(position, !owner, impression)),
-            counts_points: false,
+            safe: frame.inward(safe) | (frame.position.occupied() - frame.inward(position.occupied())),
+            aim: Aim::Status,
             frame,
         }
     }
@@ -130,11 +177,6 @@ pub fn groups(position: &Position, color: Color, impression: &Impression) -> Vec
         groups.push(group);
     }
     groups
-}
-
-fn safe_stones(position: &Position, color: Color, impression: &Impression) -> Bitboard {
-    let is_safe = |&chain: &Bitboard| impression.range(color, chain)[0] > SETTLED;
-    position.stones(color).components().filter(is_safe).fold(Bitboard::none(), |all, it| all | it)
 }
 
 /// A group, the chains beside it that are short of liberties, and the points near those.

@@ -93,6 +93,26 @@ impl Frame {
         Self { position: *position, arena: position.whole(), lead: 0.0, axes }
     }
 
+    /// The smallest square of the board that leaves `margin` empty lines beside the stones.
+    pub fn cropped(position: &Position, margin: usize) -> Self {
+        let (size, whole) = (position.size(), Self::whole(position));
+        let spans = [(Point::column as fn(_) -> _, size.width()), (Point::row, size.height())].map(|(axis, length)| {
+            let lines = || position.occupied().points().map(axis);
+            let first = lines().min().unwrap_or(0).saturating_sub(margin);
+            (first, (lines().max().unwrap_or(0) + 1 + margin).min(length), length)
+        });
+        let side = spans.iter().map(|(first, end, _)| end - first).fold(Size::NINE.side(), usize::max);
+        let axes = spans.map(|(first, end, length)| {
+            let count = side.min(length);
+            let first = first.saturating_sub((count - (end - first)) / 2).min(length - count);
+            Axis { first, count, outside: [first, length - first - count], start: 0 }
+        });
+        let frame = Self { axes, ..whole };
+        let [black, white] = Color::BOTH.map(|color| frame.inward(position.stones(color)));
+        let size = Size::rectangle(axes[0].count, axes[1].count).unwrap_or(size);
+        Self { position: Position::with_stones(size, black, white), arena: Bitboard::whole(size), ..frame }
+    }
+
     /// The closest game that any division of the outside by a straight line gives.
     fn build(problem: &Position, attacker: Color, axes: [Axis; 2], size: Size) -> Option<Self> {
         let mut frame = Self { axes, ..Self::whole(&Position::new(size)) };
@@ -138,6 +158,10 @@ impl Frame {
         points.points().filter_map(moved).collect()
     }
 
+    pub fn outward_points(&self, points: Bitboard) -> Bitboard {
+        points.points().filter_map(|point| self.outward(point.into()).point()).collect()
+    }
+
     /// The same move on the first board. One outside the arena is as good as a pass.
     pub fn outward(&self, mv: Move) -> Move {
         let [columns, rows] = self.axes;
@@ -165,6 +189,12 @@ fn eyes_in(group: Bitboard, whole: Bitboard) -> Bitboard {
 
 /// The side whose stones face the open board.
 pub fn outer_side(position: &Position) -> Color {
+    let exposure = exposure(position);
+    if exposure[Color::White] > exposure[Color::Black] { Color::White } else { Color::Black }
+}
+
+/// How much of the open board each side's stones face.
+pub fn exposure(position: &Position) -> ByColor<usize> {
     let (width, height) = (position.size().width(), position.size().height());
     let mut exposure = ByColor([0; 2]);
     let directions = [Point::new, |row, column| Point::new(column, row)];
@@ -181,7 +211,7 @@ pub fn outer_side(position: &Position) -> Color {
             }
         }
     }
-    if exposure[Color::White] > exposure[Color::Black] { Color::White } else { Color::Black }
+    exposure
 }
 
 #[cfg(test)]

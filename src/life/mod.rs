@@ -1,28 +1,38 @@
-//! Whether a group lives, and which stones are dead when a game ends.
+//! Whether a group lives, and how a game is counted.
 //!
-//! `questions` and `dead_stones` are the two ways in. Both let a network take a first look
-//! (`scout`), mark out a `fight` and hand it to the `reader`, which searches its `graph` and tries
-//! a `proof`.
+//! There is one of each: the `exact` solver, for a group in an `enclosure`; the `reader`, which
+//! searches the `graph` of a `fight` with a network and lets the solver check it; and the `count`.
+//! `facts`, `dead_stones`, `status` and `study` put them to work for a search, a finished game, one
+//! group and a problem.
 
-mod abandoned;
+mod borders;
+mod count;
 mod dead_stones;
+mod effort;
 mod enclosure;
+mod exact;
+mod facts;
 mod fate;
 mod fight;
 mod frame;
 mod graph;
 mod ownership;
-mod proof;
-mod questions;
+mod proofs;
 mod reader;
 mod scout;
+mod stake;
+mod status;
+mod study;
 mod table;
-mod walled_in;
 
-pub use dead_stones::{JUDGING_TIME, judge, judging_playouts};
+pub use count::{Count, Dispute, Doubt, DoubtKind, Sum};
+pub use dead_stones::Judgement;
+pub use effort::Effort;
+pub use facts::facts;
 pub use fate::{Fate, Reading};
 pub use frame::{Frame, outer_side};
 pub use ownership::Ownership;
-pub use questions::{GroupStatus, Solution};
-pub use reader::Effort;
 pub use scout::Scout;
+pub use stake::Stake;
+pub use status::GroupStatus;
+pub use study::{Attempt, Solution, Study};

@@ -21,10 +21,6 @@ impl Ownership {
         self.size
     }
 
-    pub fn unknown(size: Size) -> Self {
-        Self::from_fn(size, |_| 0.0)
-    }
-
     pub fn from_fn(size: Size, owner: impl FnMut(Point) -> f32) -> Self {
         Self { size, values: size.points().map(owner).collect() }
     }

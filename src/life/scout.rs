@@ -7,10 +7,17 @@ use crate::network::service::{GameState, Knowledge, Service, Worker};
 use crate::rules::{Game, Position, Rules};
 use crate::search::Tuning;
 
+/// How surely a side must get a point, whoever moves, for it to be out of the fight.
+pub const SETTLED: f32 = 0.6;
+
+/// The way in to all that needs a network.
+#[derive(Clone, Copy)]
 pub struct Scout<'a> {
     pub service: &'a Service,
     pub network: &'a Network,
     pub tuning: &'a Tuning,
+    /// The cap on what one reading keeps, in mebibytes.
+    pub memory_mb: usize,
 }
 
 /// The ownership by who moves first.
@@ -25,6 +32,13 @@ impl Impression {
     /// The same when `color` moves second, and when it moves first.
     pub fn range(&self, color: Color, points: Bitboard) -> [f32; 2] {
         [!color, color].map(|first| self.share(color, points, first))
+    }
+
+    /// The chains that `color` keeps even if it moves second.
+    pub fn safe_stones(&self, position: &Position, color: Color) -> Bitboard {
+        let chains = position.stones(color).components();
+        let safe = chains.filter(|&chain| self.share(color, chain, !color) > SETTLED);
+        safe.fold(Bitboard::none(), |all, chain| all | chain)
     }
 }
 
@@ -49,6 +63,11 @@ impl<'a> Scout<'a> {
             (state.terms.compensation, state.terms.komi_on_area) = (komi, komi);
         }
         state
+    }
+
+    /// With as many views as make the network's ownership steady.
+    pub(super) fn look_closely(&self, position: &Position) -> Impression {
+        self.look(position, if Knowledge::of(self.network).steady_ownership { 1 } else { 4 })
     }
 
     /// The mean of this many views.

@@ -42,6 +42,10 @@ impl Excerpt<'_> {
     }
 
     pub fn lines(&self) -> Vec<String> {
+        self.lines_with(|point| self.mark(point))
+    }
+
+    pub fn lines_with(&self, mark: impl Fn(Point) -> char) -> Vec<String> {
         let size = self.position.size();
         let row_of = |of_column: &dyn Fn(usize) -> char| -> String {
             self.span(Point::column, size.width())
@@ -49,7 +53,7 @@ impl Excerpt<'_> {
                 .collect()
         };
         let row =
-            |row| format!("{:6}{}", row + 1, row_of(&|column| self.mark(Point::new(column, row))));
+            |row| format!("{:6}{}", row + 1, row_of(&|column| mark(Point::new(column, row))));
         std::iter::once(format!("      {}", row_of(&Point::column_letter)))
             .chain(self.span(Point::row, size.height()).rev().map(row))
             .collect()

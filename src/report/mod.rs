@@ -1,6 +1,7 @@
-//! Boards, reviews and solutions as text, JSON, SVG and HTML.
+//! Boards, reviews, counts and solutions as text, JSON, SVG and HTML.
 
 pub mod diagram;
 pub mod printable;
 pub mod review;
+pub mod score;
 pub mod solution;

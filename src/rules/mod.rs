@@ -1,5 +1,6 @@
 //! The rules of Go: legal moves, history, counting and handicap.
 
+mod closing;
 pub mod diagram;
 mod game;
 mod handicap;

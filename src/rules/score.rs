@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::closing::{false_eyes, with_borders_closed};
 use super::game::Game;
 use super::position::Position;
 use super::rule_set::{Counting, HandicapBonus, Tax};
@@ -10,6 +11,15 @@ use crate::board::{Bitboard, ByColor, Color};
 pub struct Status {
     pub dead: Bitboard,
     pub seki: Bitboard,
+    /// The points that would be each side's once its open borders were closed.
+    pub claimed: ByColor<Bitboard>,
+}
+
+impl Status {
+    /// The position with the dead stones off, and the borders closed.
+    pub fn closed(&self, position: &Position) -> Position {
+        with_borders_closed(&position.without(self.dead), self.claimed)
+    }
 }
 
 /// A count. It prints as `B+2.5`, `W+12` or, for a draw, `0`.
@@ -67,14 +77,18 @@ impl Game {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn count(&self) -> Score {
-        self.score(Status::default())
+        self.add_up(Status::default(), |color| self.surrounded(color, Status::default()))
     }
 
-    /// The count once the dead stones have been taken off.
+    /// The count once the dead stones have been taken off, and the borders closed.
     pub fn score(&self, status: Status) -> Score {
-        let cleared = self.position().without(status.dead);
+        self.add_up(status, |color| self.territory(color, status))
+    }
+
+    fn add_up(&self, status: Status, territory: impl Fn(Color) -> Bitboard) -> Score {
+        let cleared = status.closed(self.position());
         let points = ByColor::from_fn(|color| {
-            let territory = self.territory(color, status);
+            let territory = territory(color);
             let stones = match self.rules().counting {
                 Counting::Area => cleared.stones(color).count() as u32,
                 Counting::Territory => {
@@ -89,9 +103,19 @@ impl Game {
         Score { points, compensation: self.compensation() - f64::from(button) }
     }
 
-    /// The points that `color` surrounds once the dead stones are off, less those of a taxed seki.
+    /// The empty points and dead stones' places that count for `color`. By territory, a false eye
+    /// that must still be filled does not.
     pub fn territory(&self, color: Color, status: Status) -> Bitboard {
-        let (cleared, rules) = (self.position().without(status.dead), self.rules());
+        let (surrounded, rules) = (self.surrounded(color, status), self.rules());
+        if rules.counting == Counting::Area || !rules.removes_dead {
+            return surrounded;
+        }
+        surrounded - false_eyes(&status.closed(self.position()), color, surrounded, status.seki)
+    }
+
+    /// The points that `color` surrounds, less those of a taxed seki.
+    fn surrounded(&self, color: Color, status: Status) -> Bitboard {
+        let (cleared, rules) = (status.closed(self.position()), self.rules());
         let seki = if rules.removes_dead { status.seki } else { unsettled(&cleared, color) };
         territory_outside(&cleared, color, seki, rules.tax)
     }

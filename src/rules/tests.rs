@@ -114,7 +114,7 @@ fn territory_counts_prisoners_but_not_eyes_in_seki() {
     let dead = points("A3");
     assert_eq!(game.score(Status { dead, ..Status::default() }).points, ByColor([6, 5]));
     let seki = points("D1 D2 D3 D4 D5");
-    assert_eq!(game.score(Status { dead, seki }).points, ByColor([6, 0]));
+    assert_eq!(game.score(Status { dead, seki, ..Status::default() }).points, ByColor([6, 0]));
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 mod edges;
 mod evaluator;
+mod facts;
 mod learned;
 mod limits;
 mod moves;
@@ -29,6 +30,7 @@ mod tree;
 mod tuning;
 mod utility;
 
+pub use facts::Fact;
 pub use learned::{FEATURES, PriorWeights, RaveWeights, Situation};
 pub use limits::Limits;
 pub use params::Params;

@@ -1,5 +1,6 @@
 //! What to search.
 
+use super::facts::Fact;
 use super::limits::Limits;
 use super::report::Restriction;
 use super::tuning::Tuning;
@@ -34,6 +35,8 @@ pub struct Task<'a> {
     pub threads: usize,
     pub memory_mb: usize,
     pub restrictions: &'a [Restriction],
+    /// They bound what a network says.
+    pub facts: &'a [Fact],
     /// Whether to leave out running from a long ladder that does not work.
     pub avoids_lost_ladders: bool,
     pub seed: u64,
@@ -63,6 +66,7 @@ impl<'a> Task<'a> {
             threads: 1,
             memory_mb: Self::USUAL_MEMORY_MB,
             restrictions: &[],
+            facts: &[],
             avoids_lost_ladders: false,
             seed: 0,
             keep_tree: false,

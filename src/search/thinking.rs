@@ -7,7 +7,6 @@ use super::report::{Report, Watcher};
 use super::searcher::Search;
 use super::task::Task;
 use crate::host::Stopwatch;
-use crate::network::service::Service;
 
 /// A short search leaves time for this many like it.
 const SHORT_SEARCHES: u32 = 3;
@@ -41,17 +40,8 @@ impl<'a> Thinking<'a> {
         self.stopwatch.elapsed()
     }
 
-    pub fn service(&self) -> &Service {
-        self.search.service()
-    }
-
     pub fn was_stopped(&self) -> bool {
         self.signal.was_raised
-    }
-
-    /// For a search of another kind.
-    pub fn watcher(&mut self) -> &mut dyn Watcher {
-        &mut self.signal
     }
 
     /// Leaves the short searches only these simulations, which the main one gives up.

@@ -1,10 +1,8 @@
 //! One problem: its position, the side to move and the marked stones.
 
-use super::side;
-use crate::board::{Bitboard, Color, Point, Size};
-use crate::engine::{Engine, Settings};
-use crate::life::Solution;
-use crate::rules::{Game, Rules};
+use super::{key, side};
+use crate::board::{Bitboard, Color, Move, Point, Size};
+use crate::rules::{Game, IllegalMove, Rules};
 use crate::sgf::{self, Collection, Loaded, MainLine, Node, NodeId, Terms};
 
 /// The properties that point a group out.
@@ -18,19 +16,25 @@ pub enum Error {
     NoStones,
     #[error("the stone at {0} has no liberty")]
     NoLiberty(Point),
+    #[error("that move cannot be tried: {0}")]
+    Tried(IllegalMove),
 }
 
 pub struct Problem {
     /// It has no moves, and starts with the player to move.
     pub game: Game,
     pub marked: Bitboard,
+    /// The first moves of the file's own solution.
+    pub given: Vec<Move>,
 }
 
 impl Problem {
     /// The problem at one of the nodes that [`problems_in`](super::problems_in) gives: the stones
     /// that are set up there. If those are none or only a handicap, the game's last position.
     pub fn new(file: &Collection, node: NodeId, to_play: Option<Color>) -> Result<Self, Error> {
-        let (Loaded { game, to_move }, marked) = match as_set_up(file, node)? {
+        let set_up = as_set_up(file, node)?;
+        let is_a_game = set_up.is_none();
+        let (Loaded { game, to_move }, marked) = match set_up {
             Some(set_up) => set_up,
             None => {
                 let record = file.record_through(node);
@@ -46,12 +50,8 @@ impl Problem {
         }
         let mut game = Game::new(game.size(), game.komi(), game.rules());
         game.set_up(position, to_play.unwrap_or(to_move));
-        Ok(Self { game, marked })
-    }
-
-    pub fn solve(&self, settings: &Settings) -> Result<Solution, Error> {
-        let engine = Engine::new(self.game.clone(), settings.clone());
-        engine.solve(self.game.to_move(), self.marked).ok_or(Error::NoStones)
+        let given = if is_a_game { Vec::new() } else { key::right_moves(file, node, game.to_move(), game.size()) };
+        Ok(Self { game, marked, given })
     }
 }
 

@@ -19,7 +19,8 @@ fn solved(position: Position, first: Color) -> Solution {
     let mut game = Game::new(position.size(), 6.5, Rules::CHINESE);
     game.set_up(position, first);
     let settings = Settings { playouts: Some(300), ..Settings::default() };
-    Problem { game, marked: Bitboard::none() }.solve(&settings).unwrap()
+    let problem = Problem { game, marked: Bitboard::none(), given: Vec::new() };
+    problem.answer(&settings, Questions::default()).unwrap().solution
 }
 
 fn answer(rows: &str, first: Color) -> (Move, Fate) {
@@ -47,7 +48,7 @@ fn the_answer_is_the_same_in_every_corner_and_for_both_colours() {
             stones.points().map(|point| view.apply(point, Size::MAX)).collect()
         };
         let position = Position::with_stones(Size::MAX, turned(Color::Black), turned(Color::White));
-        let Solution { owner, reading } = solved(position, attacker);
+        let Solution { owner, reading, .. } = solved(position, attacker);
         assert_eq!((owner, reading.fate), (!attacker, Fate::Dies));
         assert_eq!(reading.line[0], view.apply_to_move(mv("B1"), Size::MAX));
     }
@@ -117,6 +118,21 @@ fn a_solution_in_the_file_is_ignored_even_if_it_is_illegal() {
 }
 
 #[test]
+fn the_files_solution_is_what_it_marks_as_right_or_does_not_mark_as_wrong() {
+    for (tree, given) in [
+        ("", ""),
+        ("(;B[ba])(;B[ca])", "B9"),
+        ("(;B[ba];W[ee]C[Incorrect])(;B[ca];W[ee];B[ff]C[Correct. White fails])", "C9"),
+        ("(;B[ba])(;B[ca](;W[ee]C[no])(;W[ff];B[ee]C[wellRIGHT]))(;B[da]TE[1])", "C9 D9"),
+        ("(;B[ba]BM[1];W[ee]TE[1])(;B[ca];W[ee]BM[1])(;B[da]WV[])(;B[ea])", "C9 E9"),
+        ("(;N[失败];B[ba]C[失败])(;C[1];B[ca]N[正解])", "C9"),
+    ] {
+        let found = problem(&format!("(;SZ[9]CA[UTF-8]AB[aa]AW[dd]{tree})")).unwrap().given;
+        assert_eq!(found, given.split_whitespace().map(mv).collect::<Vec<_>>(), "{tree}");
+    }
+}
+
+#[test]
 fn a_game_with_no_set_up_stones_is_taken_at_its_end() {
     let game = problem("(;SZ[9];B[aa];W[dd];B[ee])").unwrap().game;
     assert_eq!((game.position().occupied().count(), game.to_move()), (3, Color::White));
@@ -161,8 +177,8 @@ fn a_handicap_game_is_a_game_and_a_forked_game_is_its_setup() {
 
 #[test]
 fn a_position_that_is_no_problem_says_why() {
-    let empty = problem("(;SZ[9])").unwrap().solve(&Settings::default());
-    assert_eq!(empty.unwrap_err().to_string(), "it has no stones");
+    let empty = problem("(;SZ[9])").unwrap().answer(&Settings::default(), Questions::default());
+    assert_eq!(empty.err().unwrap().to_string(), "it has no stones");
     let smothered = problem("(;SZ[9]AB[aa]AW[ab][ba])").err().unwrap();
     assert_eq!(smothered.to_string(), "the stone at A9 has no liberty");
 }

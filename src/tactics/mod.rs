@@ -8,6 +8,6 @@ mod unconditional;
 
 pub use effect::{Effect, effect};
 pub use ladder::{LadderStyle, Ladders, is_caught, is_doomed_in_atari, lost_ladder_moves};
-pub use seki::{out_of_reach, seki};
+pub use seki::{has_eye_space, seki};
 pub use symmetry::{forbidden_moves, mirror_images, symmetries};
-pub use unconditional::{is_pass_alive, proven_areas, unconditional_area};
+pub use unconditional::{proven_areas, unconditional_area};

@@ -53,33 +53,6 @@ pub fn unconditional_area(position: &Position, color: Color) -> Bitboard {
     alive.with_regions(|region| (region & position.empty()).any() && !(region & far).any())
 }
 
-/// Whether some stone of `color` among `points` could not be captured even if it always passed.
-pub fn is_pass_alive<const N: usize>(
-    position: &Position<N>,
-    color: Color,
-    points: Bitboard<N>,
-) -> bool {
-    let own = position.stones(color) & points;
-    let others = position.whole() - position.stones(color);
-    let mut eyes = (others & points)
-        - ((position.empty() - own.neighbours()) | (others - points)).flood(others);
-    let mut alive = own;
-    loop {
-        let before = alive;
-        for chain in alive.components() {
-            let beside = chain.neighbours();
-            let is_vital = |eye: &Bitboard<N>| !((*eye & position.empty()) - beside).any();
-            if eyes.components_at(beside).filter(is_vital).nth(1).is_none() {
-                alive -= chain;
-                eyes -= (beside & eyes).flood(eyes);
-            }
-        }
-        if alive == before {
-            return alive.any();
-        }
-    }
-}
-
 /// Each side's area, with stones that have no room for two eyes within such walls counted as taken.
 pub fn proven_areas<const N: usize>(position: &Position<N>, suicide: bool) -> ByColor<Bitboard<N>> {
     let secure: ByColor<Bitboard<N>> = ByColor::from_fn(|color| {

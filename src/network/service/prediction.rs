@@ -14,6 +14,7 @@ const STEPS_PER_LOGIT: f32 = 16.0;
 const NOT_OFFERED: u8 = u8::MAX;
 
 /// It is for the player to move, and goes by location.
+#[derive(Clone)]
 pub struct Prediction {
     /// The steps by which each logit is below the highest.
     policy: Box<[u8]>,

@@ -273,6 +273,10 @@ impl Edges for PuctEdges {
             State::BeingEvaluated => return Selection::Collision,
             State::Open => {}
         }
+        // A cycle has ended the game here.
+        if self.listed.is_empty() && self.unlisted.is_none() {
+            return Selection::Leaf { is_revisit: false };
+        }
         if self.second_opinion == SecondOpinion::Wanted
             && self.results >= params.second_opinion_after
         {

@@ -21,6 +21,11 @@ pub fn final_count<const N: usize>(state: &GameState<N>) -> Option<Estimate> {
     count_after(state, 2)
 }
 
+/// It is worth as much as a draw.
+pub fn no_result<const N: usize>(state: &GameState<N>) -> Estimate {
+    Estimate::exactly(state.terms.komi_on_area, state.terms.komi_on_area)
+}
+
 /// The count, if the player to move wins by it with a pass.
 pub fn win_by_passing<const N: usize>(state: &GameState<N>) -> Option<Estimate> {
     count_after(state, 1).filter(|count| for_player(state.to_move, count.win_rate) == 1.0)

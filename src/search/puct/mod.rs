@@ -1,6 +1,7 @@
 //! Evaluating with a network, and choosing moves by PUCT, as AlphaZero and KataGo do.
 
 mod bias;
+mod cycles;
 mod edges;
 mod ending;
 #[cfg(test)]
@@ -14,7 +15,8 @@ pub use edges::PuctEdges;
 
 use super::edges::Edge;
 use super::evaluator::Evaluator;
-use super::moves::{Proposal, repeating_captures};
+use super::facts::bounded;
+use super::moves::Proposal;
 use super::params::Params;
 use super::root::Root;
 use super::simulation::{Leaves, Path, Simulator};
@@ -26,8 +28,9 @@ use super::utility::{Utility, for_player};
 use crate::board::{Bitboard, Color, Move, Symmetry, to_location, to_move};
 use crate::network::service::{GameState, Knowledge, Opinion, Prediction, Predictor, RootLook};
 use crate::playout::Rng;
-use crate::rules::{Button, Position};
+use crate::rules::Button;
 use bias::{Biases, Shape};
+use cycles::Trail;
 use edges::SecondOpinion;
 use unlisted::Unlisted;
 use value::Value;
@@ -48,8 +51,7 @@ pub struct Puct<'a, const N: usize> {
     biases: Biases,
     /// The weight of a move for each number of steps in a [`Prediction`].
     weights: [f32; 256],
-    /// The latest positions of the game, then those on the way to a leaf.
-    earlier: Vec<Position<N>>,
+    trail: Trail<N>,
     first_look: Option<Arc<Prediction>>,
     weighs_by_error: bool,
 }
@@ -60,6 +62,8 @@ struct Leaf<const N: usize> {
     state: GameState<N>,
     /// The captures that would repeat a position.
     barred: Bitboard<N>,
+    /// Whether a cycle has ended the game with no result.
+    is_void: bool,
 }
 
 /// A leaf's evaluation on its way up the tree.
@@ -96,7 +100,7 @@ impl<'a, const N: usize> Puct<'a, N> {
             predictor,
             biases: Biases::new(),
             weights: std::array::from_fn(weight),
-            earlier: root.earlier.clone(),
+            trail: Trail::new(root),
             first_look: None,
             weighs_by_error: params.usual_error > 0.0
                 && task.network.is_some_and(|it| Knowledge::of(it).errors),
@@ -120,21 +124,23 @@ impl<'a, const N: usize> Puct<'a, N> {
         if let Some(evaluation) = evaluation.filter(|_| look.needs_evaluation) {
             self.root.evaluation.get_or_init(|| Arc::new(evaluation));
         }
-        prediction
+        self.within_facts(prediction, self.state.to_move, None)
+    }
+
+    fn within_facts(&self, prediction: Arc<Prediction>, to_move: Color, first: Option<Move>) -> Arc<Prediction> {
+        match self.root.task.facts {
+            [] => prediction,
+            facts => Arc::new(bounded::<N>(&prediction, to_move, facts, (self.state.to_move, first))),
+        }
     }
 
     fn leaf(&mut self, path: Path) -> Leaf<N> {
         let mut state = self.state;
-        self.earlier.truncate(self.root.earlier.len());
+        self.trail.back_to_root();
         for &location in &path.line {
-            self.earlier.push(state.position);
-            state.advance(to_move::<N>(location));
+            self.trail.advance(&mut state, to_move::<N>(location));
         }
-        Leaf {
-            barred: repeating_captures(&state.position, state.to_move, &self.earlier),
-            path,
-            state,
-        }
+        Leaf { barred: self.trail.barred(&state), is_void: self.trail.is_void(&state), path, state }
     }
 
     fn correction(&self, shape: Option<Shape>) -> f32 {
@@ -184,7 +190,9 @@ impl<'a, const N: usize> Puct<'a, N> {
         prediction: Arc<Prediction>,
         utility: &Utility,
     ) -> (Path, Visit) {
-        let Leaf { path, state, barred } = leaf;
+        let Leaf { path, state, barred, .. } = leaf;
+        let first = path.line.first().map(|&location| to_move::<N>(location));
+        let prediction = self.within_facts(prediction, state.to_move, first);
         let is_free = !barred.any() && self.root.task.restrictions.is_empty();
         let is_allowed = |location| {
             is_free
@@ -226,11 +234,16 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         rng: &mut Rng,
     ) -> Option<Visit> {
         let prediction = self.first_look.take().unwrap_or_else(|| self.look_at_root());
-        let (state, barred) = (&self.state, self.root.barred(view));
+        self.trail.back_to_root();
+        let state = &self.state;
+        let barred = self.root.barred(view) - self.trail.voiding_moves(state);
+        let urgent = self.root.task.facts.iter().map(|it| it.urgent_moves(state.to_move));
+        let urgent = urgent.fold(Bitboard::none(), |all, it| all | it);
         let promoted = Self::promoted(state);
         let propose = |(location, steps)| {
-            let logit = if promoted == Some(location) { 0.0 } else { Prediction::logit(steps) };
             let mv = to_move::<N>(location);
+            let is_promoted = promoted == Some(location) || mv.point().is_some_and(|at| urgent.contains(at));
+            let logit = if is_promoted { 0.0 } else { Prediction::logit(steps) };
             (mv.point().is_none_or(|point| !barred.contains(point)))
                 .then(|| Proposal::new::<N>(mv, logit * self.params.policy_sharpness))
         };
@@ -260,7 +273,8 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
             visits += paths.len();
             for path in paths.drain(..) {
                 let leaf = self.leaf(path);
-                match ending::final_count(&leaf.state) {
+                let void = leaf.is_void.then(|| ending::no_result(&leaf.state));
+                match void.or_else(|| ending::final_count(&leaf.state)) {
                     Some(count) => {
                         finished.push((leaf.path, self.visit(&leaf.state, None, count, utility)))
                     }
