@@ -34,7 +34,9 @@ impl Scorer {
         let planned = paths.plan(&WORK, &mut ledger)?;
         let games: usize = planned.iter().map(|(source, _)| source.games).sum();
         if games > 1 && self.dead.len() + self.alive.len() > 0 {
-            return Err(format!("--dead and --alive are for one game, and there are {games}").into());
+            return Err(
+                format!("--dead and --alive are for one game, and there are {games}").into()
+            );
         }
         let engine = &mut Engine::new(Game::default(), self.settings.clone());
         for (source, destinations) in planned {
@@ -65,7 +67,8 @@ impl Scorer {
                 _ => format!("{}, game {}", source.path.display(), place + 1),
             };
             let counted = self.count(engine, &record);
-            let Ok(counted) = counted.map_err(|why| ledger.complain(format!("{name}: {why}"))) else {
+            let Ok(counted) = counted.map_err(|why| ledger.complain(format!("{name}: {why}")))
+            else {
                 is_whole = false;
                 continue;
             };

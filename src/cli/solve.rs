@@ -46,7 +46,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Exit {
-    let Arguments { problems, to_play, move_time, playouts, tried, check, output, overwrite, json, engine } = arguments;
+    let Arguments {
+        problems,
+        to_play,
+        move_time,
+        playouts,
+        tried,
+        check,
+        output,
+        overwrite,
+        json,
+        engine,
+    } = arguments;
     let settings = Settings { move_time, playouts, ..engine.settings() };
     let questions = Questions { tried, wants_survey: output.is_some(), wants_check: check };
     let outputs = output.map(|path| (Format::Sgf, path)).into_iter().collect();

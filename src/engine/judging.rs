@@ -59,7 +59,8 @@ impl Engine {
         let (scout, signal) = (self.scout(Some(COUNTING_TIME)), &mut Signal(watcher, false));
         let (time, [fewest, most]) = READING_IN_A_COUNT;
         let evaluations = scout.network.cost().evaluations_in(time, position.size());
-        let judged = scout.judge(&position, Effort::evaluations(evaluations.clamp(fewest, most)), signal);
+        let judged =
+            scout.judge(&position, Effort::evaluations(evaluations.clamp(fewest, most)), signal);
         let status = scout.status(&position, &judged, Dispute::default());
         self.judged = (!signal.1).then(|| (position, settings.clone(), judged.clone(), status));
         (judged, status)

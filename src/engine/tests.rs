@@ -2,7 +2,6 @@ use super::*;
 use crate::board::Color::{Black, White};
 use crate::board::{Bitboard, Size};
 use crate::clock::TimeControl;
-use crate::board::Bitboard;
 use crate::life::{Fate, GroupStatus, Solution};
 use crate::rules::diagram::{diagram, points};
 use crate::rules::{Rules, fixed_handicap};
@@ -415,10 +414,9 @@ fn the_searches_for_a_pass_and_for_dead_stones_hear_the_stop_signal() {
     type Ask = fn(&mut Engine, &mut StopsAt);
     let pass: Ask = |engine, watcher| _ = engine.decide(Black, Purpose::Turn, &[], watcher);
     let judge: Ask = |engine, watcher| _ = engine.life_and_death(watcher);
-    for (text, evaluator, ask) in [
-        (FINISHED, None, pass),
-        (UNSETTLED, Some(Evaluator::Network), judge),
-    ] {
+    for (text, evaluator, ask) in
+        [(FINISHED, None, pass), (UNSETTLED, Some(Evaluator::Network), judge)]
+    {
         let [mut easy, ..] = every_level(&game_of(text, 0.5, Rules::CHINESE));
         easy.settings.evaluator = evaluator;
         let (mut stopped, mut left_alone) = (StopsAt(5, 0), StopsAt(u64::MAX, 0));

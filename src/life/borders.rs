@@ -18,8 +18,13 @@ impl Scout<'_> {
             let behind = |color| (*region - cleared.stones(color).neighbours()).count();
             Color::BOTH.into_iter().any(|color| behind(color) >= SMALLEST_CLAIM)
         };
-        let open = open.components().filter(may_hide_territory).fold(Bitboard::none(), |a, b| a | b);
-        if open.any() { claims(cleared, open, &self.look_closely(cleared)) } else { ByColor::default() }
+        let open =
+            open.components().filter(may_hide_territory).fold(Bitboard::none(), |a, b| a | b);
+        if open.any() {
+            claims(cleared, open, &self.look_closely(cleared))
+        } else {
+            ByColor::default()
+        }
     }
 }
 

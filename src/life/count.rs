@@ -98,10 +98,12 @@ impl Count {
             }
         }
         let Dispute { dead, alive } = dispute.of_chains(position);
-        for &(color, points) in judged.unsettled.iter().filter(|it| !(it.1 & (dead | alive)).any()) {
+        for &(color, points) in judged.unsettled.iter().filter(|it| !(it.1 & (dead | alive)).any())
+        {
             let mut other = Status { dead: status.dead ^ points, ..status };
             // Its capture would also give up what it seems to surround, and stones dead in that.
-            let around = points.flood(position.whole() - cleared.stones(!color) - cleared.stones(color));
+            let around =
+                points.flood(position.whole() - cleared.stones(!color) - cleared.stones(color));
             if !(status.dead & points).any() {
                 other.dead -= around & position.stones(!color);
             }
@@ -110,19 +112,29 @@ impl Count {
             doubts.push(Doubt { kind, color, points, decides_the_winner });
         }
         let sums = ByColor::from_fn(|color| Sum::of(game, status, score, color));
-        Self { status, score, sums, doubts, is_finished: game.is_over() || is_closed(&cleared, &closed) }
+        Self {
+            status,
+            score,
+            sums,
+            doubts,
+            is_finished: game.is_over() || is_closed(&cleared, &closed),
+        }
     }
 
     /// Such as "31 territory + 4 prisoners + 6.5 komi = 41.5".
     pub fn sum_in_words(&self, game: &Game, color: Color) -> String {
         let Sum { territory, stones, captures, dead, tax } = self.sums[color];
-        let plural = |count: u32, word| format!("{count} {word}{}", if count == 1 { "" } else { "s" });
+        let plural =
+            |count: u32, word| format!("{count} {word}{}", if count == 1 { "" } else { "s" });
         let mut words = format!("{territory} territory + ");
         words += &match game.rules().counting {
             Counting::Area => plural(stones, "stone"),
             Counting::Territory if dead == 0 => plural(captures, "prisoner"),
             Counting::Territory => {
-                format!("{} ({captures} captured, {dead} dead)", plural(captures + dead, "prisoner"))
+                format!(
+                    "{} ({captures} captured, {dead} dead)",
+                    plural(captures + dead, "prisoner")
+                )
             }
         };
         let for_white = f64::from(color == Color::White);
@@ -156,7 +168,9 @@ impl Sum {
         let territory = game.territory(color, status).count() as u32;
         let mut sum = Self { territory, ..Self::default() };
         match game.rules().counting {
-            Counting::Area => sum.stones = status.closed(game.position()).stones(color).count() as u32,
+            Counting::Area => {
+                sum.stones = status.closed(game.position()).stones(color).count() as u32
+            }
             Counting::Territory => {
                 let dead = status.dead & game.position().stones(!color);
                 (sum.captures, sum.dead) = (game.captures(color), dead.count() as u32);
@@ -169,8 +183,13 @@ impl Sum {
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, count) = (self.color.name(), self.points.count());
-        let named: Vec<_> = self.points.points().take(MOST_NAMED).map(|it: Point| it.to_string()).collect();
-        let more = if count > MOST_NAMED { format!(" and {} more", count - MOST_NAMED) } else { String::new() };
+        let named: Vec<_> =
+            self.points.points().take(MOST_NAMED).map(|it: Point| it.to_string()).collect();
+        let more = if count > MOST_NAMED {
+            format!(" and {} more", count - MOST_NAMED)
+        } else {
+            String::new()
+        };
         let place = named.join(", ") + &more;
         match self.kind {
             DoubtKind::OpenBorder { territory } => write!(

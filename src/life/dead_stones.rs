@@ -47,7 +47,12 @@ struct Judge<'a> {
 
 impl Scout<'_> {
     /// The effort is for the reader.
-    pub fn judge(&self, position: &Position, effort: Effort, watcher: &mut dyn Watcher) -> Judgement {
+    pub fn judge(
+        &self,
+        position: &Position,
+        effort: Effort,
+        watcher: &mut dyn Watcher,
+    ) -> Judgement {
         let position = &position.without_ko();
         let mut judge = Judge::new(position, self.look_closely(position));
         judge.prove(&mut Budget::new(Effort::evaluations(FOR_PROOFS), &self.tuning.host, watcher));

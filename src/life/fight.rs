@@ -53,7 +53,11 @@ impl Fight {
         marked: Bitboard,
     ) -> Option<Self> {
         let view = scout.tuning.params.life_view;
-        let walled = Self::in_frame(scout, Frame::around(position, outer_side(position), MARGIN), (position, marked));
+        let walled = Self::in_frame(
+            scout,
+            Frame::around(position, outer_side(position), MARGIN),
+            (position, marked),
+        );
         let open = Self::in_the_open(scout, position, walled.as_ref());
         let fight = match walled {
             Some(it) if view == 1.0 || (marked & position.occupied()).any() => it,
@@ -63,9 +67,14 @@ impl Fight {
         Some(Self { barred: fight.frame.inward(position.ko(first)), ..fight })
     }
 
-    fn in_frame(scout: &Scout, frame: Frame, (position, marked): (&Position, Bitboard)) -> Option<Self> {
+    fn in_frame(
+        scout: &Scout,
+        frame: Frame,
+        (position, marked): (&Position, Bitboard),
+    ) -> Option<Self> {
         let (board, is_open) = (&frame.position, frame.arena == frame.position.whole());
-        let (impression, marked, attacker) = (scout.look(board, 1), frame.inward(marked), outer_side(position));
+        let (impression, marked, attacker) =
+            (scout.look(board, 1), frame.inward(marked), outer_side(position));
         let urgency = |&(color, group): &(Color, Bitboard)| {
             let stones = group & board.stones(color);
             let [worst, best] = impression.range(color, stones);
@@ -98,13 +107,31 @@ impl Fight {
 
     /// With no wall, for all the stones.
     fn in_the_open(scout: &Scout, position: &Position, walled: Option<&Self>) -> Option<Self> {
-        let (walled, frame) = (walled?, Frame::cropped(position, scout.tuning.params.life_open_margin as usize));
+        let (walled, frame) =
+            (walled?, Frame::cropped(position, scout.tuning.params.life_open_margin as usize));
         let (board, whole) = (&frame.position, frame.position.whole());
         let zone = frame.inward(walled.frame.outward_points(walled.group()));
         let near = surroundings(board.occupied(), whole);
         let impression = scout.look(board, 1);
         let inner = impression.safe_stones(board, walled.owner);
-        log::debug!("features {:?}", (impression.range(walled.owner, zone), scout.look(&walled.frame.position, 1).range(walled.owner, walled.group()), [inner.count(), zone.count(), board.stones(walled.owner).count(), board.stones(!walled.owner).count(), impression.safe_stones(board, !walled.owner).count(), super::frame::exposure(position)[walled.owner], super::frame::exposure(position)[!walled.owner], Room::of(&walled.frame.position, walled.owner, walled.group(), walled.safe).map_or(99, |it| it.space())]));
+        log::debug!(
+            "features {:?}",
+            (
+                impression.range(walled.owner, zone),
+                scout.look(&walled.frame.position, 1).range(walled.owner, walled.group()),
+                [
+                    inner.count(),
+                    zone.count(),
+                    board.stones(walled.owner).count(),
+                    board.stones(!walled.owner).count(),
+                    impression.safe_stones(board, !walled.owner).count(),
+                    super::frame::exposure(position)[walled.owner],
+                    super::frame::exposure(position)[!walled.owner],
+                    Room::of(&walled.frame.position, walled.owner, walled.group(), walled.safe)
+                        .map_or(99, |it| it.space())
+                ]
+            )
+        );
         Some(Self {
             owner: walled.owner,
             zone,
@@ -141,14 +168,16 @@ impl Fight {
             let framed = Frame::around(&position.without(whole - kept), !owner, 1);
             frame = Some(framed).filter(|it| it.arena != it.position.whole()).unwrap_or(frame);
         }
-        let safe = impression.safe_stones(position, owner) | impression.safe_stones(position, !owner);
+        let safe =
+            impression.safe_stones(position, owner) | impression.safe_stones(position, !owner);
         Self {
             owner,
             zone: frame.inward(group),
             needed: group.count().div_ceil(2),
             field: frame.inward(battlefield(position, group)),
             barred: Bitboard::none(),
-            safe: frame.inward(safe) | (frame.position.occupied() - frame.inward(position.occupied())),
+            safe: frame.inward(safe)
+                | (frame.position.occupied() - frame.inward(position.occupied())),
             aim: Aim::Status,
             frame,
         }

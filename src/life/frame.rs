@@ -96,12 +96,15 @@ impl Frame {
     /// The smallest square of the board that leaves `margin` empty lines beside the stones.
     pub fn cropped(position: &Position, margin: usize) -> Self {
         let (size, whole) = (position.size(), Self::whole(position));
-        let spans = [(Point::column as fn(_) -> _, size.width()), (Point::row, size.height())].map(|(axis, length)| {
-            let lines = || position.occupied().points().map(axis);
-            let first = lines().min().unwrap_or(0).saturating_sub(margin);
-            (first, (lines().max().unwrap_or(0) + 1 + margin).min(length), length)
-        });
-        let side = spans.iter().map(|(first, end, _)| end - first).fold(Size::NINE.side(), usize::max);
+        let spans = [(Point::column as fn(_) -> _, size.width()), (Point::row, size.height())].map(
+            |(axis, length)| {
+                let lines = || position.occupied().points().map(axis);
+                let first = lines().min().unwrap_or(0).saturating_sub(margin);
+                (first, (lines().max().unwrap_or(0) + 1 + margin).min(length), length)
+            },
+        );
+        let side =
+            spans.iter().map(|(first, end, _)| end - first).fold(Size::NINE.side(), usize::max);
         let axes = spans.map(|(first, end, length)| {
             let count = side.min(length);
             let first = first.saturating_sub((count - (end - first)) / 2).min(length - count);
@@ -110,7 +113,11 @@ impl Frame {
         let frame = Self { axes, ..whole };
         let [black, white] = Color::BOTH.map(|color| frame.inward(position.stones(color)));
         let size = Size::rectangle(axes[0].count, axes[1].count).unwrap_or(size);
-        Self { position: Position::with_stones(size, black, white), arena: Bitboard::whole(size), ..frame }
+        Self {
+            position: Position::with_stones(size, black, white),
+            arena: Bitboard::whole(size),
+            ..frame
+        }
     }
 
     /// The closest game that any division of the outside by a straight line gives.

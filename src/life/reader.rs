@@ -29,10 +29,17 @@ impl<'a> Reader<'a> {
     pub fn new(scout: &Scout<'a>, fight: Fight, first: Color) -> Self {
         let (board, bytes) = (&fight.frame.position, scout.memory_mb.saturating_mul(1 << 20) / 2);
         let room = Room::of(board, fight.owner, fight.group(), fight.safe).filter(|it| {
-            fight.aim != Aim::Points && it.space() <= LARGEST_SPACE && !(it.inside & fight.barred).any()
+            fight.aim != Aim::Points
+                && it.space() <= LARGEST_SPACE
+                && !(it.inside & fight.barred).any()
         });
         let proofs = room.map(|room| Proofs::new(&room, first, bytes));
-        Self { graph: Graph::new(scout, fight, first, bytes), first, proofs, params: &scout.tuning.params }
+        Self {
+            graph: Graph::new(scout, fight, first, bytes),
+            first,
+            proofs,
+            params: &scout.tuning.params,
+        }
     }
 
     /// Best play, or best play after the first player's `opening`.
@@ -41,13 +48,13 @@ impl<'a> Reader<'a> {
         self.graph.start_with(opening);
         self.graph.search(budget.until(life_proof_from));
         let best = self.prove(opening.is_none(), budget.until(life_proof_until));
-        if let Some(Best { winning, open, .. }) = best.as_ref().filter(|it| !it.winning.is_empty()) {
+        if let Some(Best { winning, open, .. }) = best.as_ref().filter(|it| !it.winning.is_empty())
+        {
             self.graph.keep_first_moves(|mv| winning.contains(&mv) || open.contains(&mv));
         }
         let is_closed = self.proofs.as_ref().is_some_and(Proofs::is_closed);
-        let has_choice = |it: &Best| {
-            self.graph.fight.aim != Aim::Status && it.winning.len() + it.open.len() > 1
-        };
+        let has_choice =
+            |it: &Best| self.graph.fight.aim != Aim::Status && it.winning.len() + it.open.len() > 1;
         self.graph.search(budget.until(match &best {
             Some(best) if is_closed && !has_choice(best) => life_proof_from,
             Some(_) => life_check_from,

@@ -41,7 +41,9 @@ impl Scout<'_> {
             (reading.fate, fight.frame.outward(reading.line[0]))
         });
         Some(match (attack.0, defence.0) {
-            (attacked, defended) if attacked.is_alive() && defended != Fate::Dies => GroupStatus::Alive,
+            (attacked, defended) if attacked.is_alive() && defended != Fate::Dies => {
+                GroupStatus::Alive
+            }
             (attacked, Fate::Dies) if !attacked.is_alive() => GroupStatus::Dead,
             _ => GroupStatus::Unsettled { kill: attack.1, save: defence.1 },
         })

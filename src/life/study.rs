@@ -67,14 +67,16 @@ impl<'a> Study<'a> {
         let fight = Fight::of_problem(&scout, (position, first), marked)?;
         let (missed, points_if_missed) = {
             let fight = Fight { barred: Bitboard::none(), ..fight.clone() };
-            let mut threat = Graph::new(&scout, fight, !first, scout.memory_mb.saturating_mul(1 << 19));
+            let mut threat =
+                Graph::new(&scout, fight, !first, scout.memory_mb.saturating_mul(1 << 19));
             threat.search(budget.until(1.0 / FOR_THE_THREAT as f32));
             (threat.ending(!first), -threat.points())
         };
         let mut reader = Reader::new(&scout, fight.clone(), first);
         let mut reading = reader.read(None, &mut budget);
         let (solved, points) = (reader.graph.ending(first), reader.graph.points());
-        let (swing, gain) = (Swing::between(&fight, first, &solved, &missed), points - points_if_missed);
+        let (swing, gain) =
+            (Swing::between(&fight, first, &solved, &missed), points - points_if_missed);
 
         let (group, fate) = (fight.group(), reading.fate);
         let budget = &mut Budget::new(effort.shared_by(FOR_THE_THREAT), host, &mut watchers.1);
@@ -89,9 +91,11 @@ impl<'a> Study<'a> {
         let is_about_the_group = fight.aim != Aim::Points
             && ((marked & position.occupied()).any() || !needs_no_move || !has_other_stake);
         let (stake, owner, stones) = match swing.stake() {
-            _ if is_about_the_group => {
-                (if swing.is_a_race(&fight) { Stake::Race } else { Stake::Life }, fight.owner, group)
-            }
+            _ if is_about_the_group => (
+                if swing.is_a_race(&fight) { Stake::Race } else { Stake::Life },
+                fight.owner,
+                group,
+            ),
             stake @ (Stake::Race | Stake::Capture) => (stake, !first, swing.captured),
             stake => (stake, first, swing.saved),
         };
@@ -160,7 +164,11 @@ impl<'a> Study<'a> {
     }
 
     /// Whether the first reading is clearly the better one. A guess never beats a proof.
-    fn is_better(&self, (one, its_points): &(Reading, f32), (other, points): &(Reading, f32)) -> bool {
+    fn is_better(
+        &self,
+        (one, its_points): &(Reading, f32),
+        (other, points): &(Reading, f32),
+    ) -> bool {
         if !self.is_about_the_group {
             return its_points - points > 1.0 + TOLERANCE * self.solution.gain;
         }

@@ -52,8 +52,7 @@ impl Excerpt<'_> {
                 .flat_map(|column| [' ', of_column(column)])
                 .collect()
         };
-        let row =
-            |row| format!("{:6}{}", row + 1, row_of(&|column| mark(Point::new(column, row))));
+        let row = |row| format!("{:6}{}", row + 1, row_of(&|column| mark(Point::new(column, row))));
         std::iter::once(format!("      {}", row_of(&Point::column_letter)))
             .chain(self.span(Point::row, size.height()).rev().map(row))
             .collect()

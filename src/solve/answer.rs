@@ -65,7 +65,8 @@ impl Problem {
         let is_given = |it: &&Attempt| self.given.contains(&it.reading.line[0]);
         let fails = solution.reading.fate.is_a_failure(self.game.to_move(), solution.owner);
         let is_unsolvable = fails && solution.stake != Stake::Points && !survey[0].is_right;
-        let mut findings: Vec<_> = is_unsolvable.then_some(Finding::Unsolvable).into_iter().collect();
+        let mut findings: Vec<_> =
+            is_unsolvable.then_some(Finding::Unsolvable).into_iter().collect();
         findings.extend(self.given.is_empty().then_some(Finding::NoSolutionGiven));
         let wrong = survey.iter().filter(is_given).filter(|it| !it.is_right);
         findings.extend(wrong.cloned().map(Finding::WrongSolution));

@@ -50,7 +50,11 @@ impl Problem {
         }
         let mut game = Game::new(game.size(), game.komi(), game.rules());
         game.set_up(position, to_play.unwrap_or(to_move));
-        let given = if is_a_game { Vec::new() } else { key::right_moves(file, node, game.to_move(), game.size()) };
+        let given = if is_a_game {
+            Vec::new()
+        } else {
+            key::right_moves(file, node, game.to_move(), game.size())
+        };
         Ok(Self { game, marked, given })
     }
 }

@@ -106,7 +106,8 @@ impl<const N: usize> Solver for Proof<N> {
         while line.len() < LONGEST_LINE {
             let hinted = hints.first().and_then(|&mv| {
                 let next = state.after(self.arena.inward(mv), &self.arena)?;
-                (self.decide(&next, POSITIONS_PER_HINT, budget)? != mover_wins).then_some((mv, next))
+                (self.decide(&next, POSITIONS_PER_HINT, budget)? != mover_wins)
+                    .then_some((mv, next))
             });
             hints = if hinted.is_some() { &hints[1..] } else { &[] };
             let found = hinted.or_else(|| self.best_move(&state, mover_wins, budget));

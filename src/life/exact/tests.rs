@@ -57,7 +57,11 @@ impl Exhaustive {
         while std::mem::take(&mut has_changed) {
             for (number, moves) in moves.iter().enumerate().rev().filter(|(_, it)| !it.is_empty()) {
                 let mut wins = moves.iter().map(|&(_, next)| challenger_wins[next]);
-                let wins = if stages[number].1 == challenger { wins.any(|it| it) } else { wins.all(|it| it) };
+                let wins = if stages[number].1 == challenger {
+                    wins.any(|it| it)
+                } else {
+                    wins.all(|it| it)
+                };
                 has_changed |= wins != challenger_wins[number];
                 challenger_wins[number] = wins;
             }
@@ -72,7 +76,12 @@ fn after((position, mover, master, one): Stage, mv: Move) -> Option<Stage> {
         return Some((position.without_ko(), !mover, kept(master), kept(one)));
     }
     if let Ok(next) = position.after(mover, mv, false) {
-        return Some((if master == Some(!mover) { next.without_ko() } else { next }, !mover, master, one));
+        return Some((
+            if master == Some(!mover) { next.without_ko() } else { next },
+            !mover,
+            master,
+            one,
+        ));
     }
     let retaken = position.without_ko().after(mover, mv, false).ok()?;
     (one == Some(mover)).then_some((retaken, !mover, master, None))
@@ -81,12 +90,14 @@ fn after((position, mover, master, one): Stage, mv: Move) -> Option<Stage> {
 /// White's stones in and around a few points at the corner or the side, within Black's living wall.
 fn random_enclosure(rng: &mut impl Rng) -> Option<Enclosure> {
     let size = Size::NINE;
-    let (whole, mut space) = (Bitboard::whole(size), Bitboard::single(Point::new(rng.random_range(0..2) * 4, 0)));
+    let (whole, mut space) =
+        (Bitboard::whole(size), Bitboard::single(Point::new(rng.random_range(0..2) * 4, 0)));
     let any_of = |points: Bitboard, rng: &mut dyn rand::RngCore| {
         Bitboard::from_iter(points.points().nth(rng.random_range(..points.count())))
     };
     for _ in 0..rng.random_range(3..7) {
-        let low = (space.neighbours() & whole).points().filter(|it| it.row() < 3).collect::<Bitboard>();
+        let low =
+            (space.neighbours() & whole).points().filter(|it| it.row() < 3).collect::<Bitboard>();
         space |= any_of(low - space, rng);
     }
     let inside = surroundings(space, whole);
@@ -107,7 +118,8 @@ fn random_enclosure(rng: &mut impl Rng) -> Option<Enclosure> {
     let position = Position::with_stones(size, black, white);
     let walls = unconditional_area(&position, Color::Black) & black;
     let is_legal = position.chains().all(|(_, chain)| position.liberties(chain).any());
-    let room = Room::of(&position, OWNER, white, walls).filter(|_| is_legal && white.count() > 2)?;
+    let room =
+        Room::of(&position, OWNER, white, walls).filter(|_| is_legal && white.count() > 2)?;
     Some(room.filled_for(!OWNER)).filter(|it| !it.prey.any())
 }
 
@@ -132,10 +144,17 @@ fn it_agrees_with_exhaustive_search_on_random_small_spaces() {
                 let openings = truth.moves[0].iter().map(|&(mv, next)| (Some(mv), next));
                 for (opening, next) in openings.chain([(None, 0)]) {
                     let wins = truth.challenger_wins[next] == (contest.challenger == first);
-                    let found = with_budget(|it| solver.wins(contest, opening.as_slice(), u64::MAX, it));
-                    let stones = Color::BOTH.map(|it| enclosure.position.stones(it) & enclosure.inside);
-                    let [black, white, inside] = [stones[0], stones[1], enclosure.inside].map(|it| Vec::from_iter(it.points()));
-                    assert_eq!(found, Some(wins), "{contest:?} {opening:?} B {black:?} W {white:?} in {inside:?}");
+                    let found =
+                        with_budget(|it| solver.wins(contest, opening.as_slice(), u64::MAX, it));
+                    let stones =
+                        Color::BOTH.map(|it| enclosure.position.stones(it) & enclosure.inside);
+                    let [black, white, inside] = [stones[0], stones[1], enclosure.inside]
+                        .map(|it| Vec::from_iter(it.points()));
+                    assert_eq!(
+                        found,
+                        Some(wins),
+                        "{contest:?} {opening:?} B {black:?} W {white:?} in {inside:?}"
+                    );
                     answers[usize::from(wins)] += 1;
                 }
             }
@@ -156,7 +175,8 @@ fn corner(rows: &str) -> Enclosure {
 
 fn fate(rows: &str, first: Color) -> Fate {
     let mut solver = solver(&corner(rows), 64 << 20);
-    let mut is_reached = |contest| with_budget(|it| solver.wins(contest, &[], u64::MAX, it)).unwrap();
+    let mut is_reached =
+        |contest| with_budget(|it| solver.wins(contest, &[], u64::MAX, it)).unwrap();
     let mut fates = Fate::preferences(first, OWNER).into_iter();
     fates.find(|&it| Contest::for_fate(it, first, OWNER).is_none_or(&mut is_reached)).unwrap()
 }
@@ -189,6 +209,7 @@ fn an_outside_liberty_turns_a_direct_ko_into_one_with_an_approach_move() {
 fn it_gives_no_answer_once_its_memory_is_full() {
     let enclosure = corner("O O O O O O\n. . . . . O\n. . . . . O");
     let contest = Contest::to_kill_outright(!OWNER, OWNER);
-    let answer = |bytes| with_budget(|it| solver(&enclosure, bytes).wins(contest, &[], u64::MAX, it));
+    let answer =
+        |bytes| with_budget(|it| solver(&enclosure, bytes).wins(contest, &[], u64::MAX, it));
     assert_eq!([answer(1 << 10), answer(64 << 20)], [None, Some(false)]);
 }

@@ -61,7 +61,8 @@ impl Graph<'_> {
         self.note_first_moves();
         let root = &self.nodes[ROOT];
         let least = self.for_mover(root, self.best_value()) - CLOSE_UTILITY;
-        let is_close = |it: &Branch| self.value_of(it).is_some_and(|it| self.for_mover(root, it) > least);
+        let is_close =
+            |it: &Branch| self.value_of(it).is_some_and(|it| self.for_mover(root, it) > least);
         let mut stones = self.first_moves.clone();
         stones.retain(|it| it.mv.point().is_some_and(|point| !self.fight.barred.contains(point)));
         let mut rivals: Vec<_> = stones.iter().take(TEMPTING_MOVES).map(|it| it.mv).collect();
@@ -109,7 +110,8 @@ impl Graph<'_> {
     /// The mean of two views.
     fn ownership(&mut self, stage: &Stage) -> Ownership {
         let (size, sign) = (stage.state.position.size(), stage.state.to_move.sign());
-        let other = Stage { ko_master: Some(stage.ko_master.map_or(Color::Black, |it| !it)), ..*stage };
+        let other =
+            Stage { ko_master: Some(stage.ko_master.map_or(Color::Black, |it| !it)), ..*stage };
         let [one, two] = [stage, &other].map(|it| self.evaluate(it).ownership);
         Ownership::from_fn(size, |at| sign * one[size.index(at)].midpoint(two[size.index(at)]))
     }

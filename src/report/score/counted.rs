@@ -28,7 +28,8 @@ impl CountedGame {
 
     /// In an unfinished game every border is open, which is no news.
     pub fn doubts(&self) -> impl Iterator<Item = &Doubt> {
-        let is_news = |it: &&Doubt| self.count.is_finished || matches!(it.kind, DoubtKind::Unsettled { .. });
+        let is_news =
+            |it: &&Doubt| self.count.is_finished || matches!(it.kind, DoubtKind::Unsettled { .. });
         self.count.doubts.iter().filter(is_news)
     }
 
@@ -65,7 +66,8 @@ impl CountedGame {
     /// Each side's sum, the result, the record's, and the doubts. All are one line of plain text.
     pub fn sentences(&self) -> Vec<String> {
         let sum = |color: Color| {
-            let player = self.players[color].as_ref().map_or(String::new(), |it| format!(" ({it})"));
+            let player =
+                self.players[color].as_ref().map_or(String::new(), |it| format!(" ({it})"));
             format!("{}{player}: {}", color.name(), self.count.sum_in_words(&self.game, color))
         };
         let mut sentences = Vec::from(Color::BOTH.map(sum));
@@ -93,11 +95,15 @@ impl CountedGame {
         let (recorded, lead) = (self.recorded.as_ref()?, self.count.score.lead());
         Some(match self.recorded_lead() {
             None => format!("The record has {recorded}, which is no count."),
-            Some(_) if self.agrees() == Some(true) => format!("This agrees with the record's {recorded}."),
+            Some(_) if self.agrees() == Some(true) => {
+                format!("This agrees with the record's {recorded}.")
+            }
             Some(theirs) => {
                 let winner = if theirs * lead > 0.0 { "the same" } else { "another" };
                 let gap = ((theirs - lead).abs() * 1e6).round() / 1e6;
-                format!("This differs by {gap} from the record's {recorded}, which has {winner} winner.")
+                format!(
+                    "This differs by {gap} from the record's {recorded}, which has {winner} winner."
+                )
             }
         })
     }

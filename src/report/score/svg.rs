@@ -34,7 +34,8 @@ pub fn svg(counted: &CountedGame) -> String {
         format!(r#"<rect width="{width}" height="{height}" fill="white"/>"#),
         format!(r#"<rect width="{}" height="{}" fill="{WOOD}"/>"#, right + MARGIN, bottom + MARGIN),
     ];
-    let label = |x, y, text: String| format!(r#"<text x="{x}" y="{y}" text-anchor="middle">{text}</text>"#);
+    let label =
+        |x, y, text: String| format!(r#"<text x="{x}" y="{y}" text-anchor="middle">{text}</text>"#);
     for column in 0..size.width() {
         let (x, _) = place(Point::new(column, 0));
         parts.push(format!(r#"<path d="M{x} {MARGIN}V{bottom}" stroke="{INK}"/>"#));
@@ -49,11 +50,15 @@ pub fn svg(counted: &CountedGame) -> String {
         let (x, y) = place(at);
         format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" {style}/>"#)
     };
-    parts.extend(star_points(size).points().map(|at| circle(at, 3, String::new())));
+    parts.extend(star_points(size).into_iter().map(|at| circle(at, 3, String::new())));
     for color in Color::BOTH {
         for at in position.stones(color).points() {
             let opacity = if counted.count.status.dead.contains(at) { 0.4 } else { 1.0 };
-            parts.push(circle(at, 14, format!(r#"fill="{color}" stroke="{INK}" opacity="{opacity}""#)));
+            parts.push(circle(
+                at,
+                14,
+                format!(r#"fill="{color}" stroke="{INK}" opacity="{opacity}""#),
+            ));
         }
     }
     for color in Color::BOTH {
@@ -63,7 +68,10 @@ pub fn svg(counted: &CountedGame) -> String {
         }
     }
     let in_doubt = counted.doubts().flat_map(|doubt| doubt.points.points());
-    parts.extend(in_doubt.map(|at| circle(at, 9, format!(r#"fill="none" stroke="{ALERT}" stroke-width="2""#))));
+    parts.extend(
+        in_doubt
+            .map(|at| circle(at, 9, format!(r#"fill="none" stroke="{ALERT}" stroke-width="2""#))),
+    );
     for (number, line) in (1..).zip(&lines) {
         let y = bottom + MARGIN + LINE_HEIGHT * number;
         parts.push(format!(r#"<text x="16" y="{y}">{}</text>"#, escape(line)));
@@ -74,7 +82,8 @@ pub fn svg(counted: &CountedGame) -> String {
 fn wrapped(sentence: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in sentence.split(' ') {
-        match lines.last_mut().filter(|it| it.chars().count() + word.chars().count() < LINE_LENGTH) {
+        match lines.last_mut().filter(|it| it.chars().count() + word.chars().count() < LINE_LENGTH)
+        {
             Some(line) => *line += &format!(" {word}"),
             None => lines.push(word.into()),
         }

@@ -27,7 +27,8 @@ pub fn text(name: &str, counted: &CountedGame) -> String {
         (status.dead.any(), "x, o: dead stones"),
         (gaps.any(), "?: a gap in a border"),
     ];
-    let legend: Vec<_> = legend.into_iter().filter_map(|(is_used, it)| is_used.then_some(it)).collect();
+    let legend: Vec<_> =
+        legend.into_iter().filter_map(|(is_used, it)| is_used.then_some(it)).collect();
     lines.push(format!("    {}", legend.join("; ")));
     for (heading, stones) in [("Dead", status.dead), ("In seki", status.seki - status.dead)] {
         let listed = position.size().points().filter(|&point| stones.contains(point));

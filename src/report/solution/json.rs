@@ -39,7 +39,9 @@ pub fn json(path: &Path, number: usize, problem: &Problem, answer: &Answer) -> S
         let of_finding = |finding: &Finding| {
             let (kind, mut fields) = match finding {
                 Finding::WrongSolution(it) => ("wrong_solution", of_attempt(it)),
-                Finding::IllegalSolution(mv, _) => ("illegal_solution", json!({"move": mv.to_string()})),
+                Finding::IllegalSolution(mv, _) => {
+                    ("illegal_solution", json!({"move": mv.to_string()}))
+                }
                 Finding::SecondSolution(it) => ("second_solution", of_attempt(it)),
                 Finding::Unsolvable => ("no_solution", json!({"proved": reading.is_proved})),
                 Finding::NoSolutionGiven => ("none_given", json!({})),

@@ -13,7 +13,8 @@ pub struct Tally {
     amiss: [usize; 4],
 }
 
-const KINDS: [&str; 4] = ["a wrong solution", "a second solution", "no solution", "none in the file"];
+const KINDS: [&str; 4] =
+    ["a wrong solution", "a second solution", "no solution", "none in the file"];
 
 impl Tally {
     pub fn add(&mut self, findings: &[Finding]) {

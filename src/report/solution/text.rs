@@ -16,11 +16,18 @@ pub fn text(name: &str, problem: &Problem, answer: &Answer) -> String {
     let explained = |heading: String, attempt: &Attempt| {
         let Attempt { reading, .. } = attempt;
         let words = consequence(first, solution, attempt);
-        format!("{name}: {heading} {words}\n{}\n{}\n\n", certainty(reading), drawing(problem, &reading.line))
+        format!(
+            "{name}: {heading} {words}\n{}\n{}\n\n",
+            certainty(reading),
+            drawing(problem, &reading.line)
+        )
     };
     let (verdict, sure) = (verdict(first, solution), certainty(&solution.reading));
     let solved = |heading: &str| {
-        format!("{name}: {heading}{verdict}\n{sure}\n{}\n\n", drawing(problem, &solution.reading.line))
+        format!(
+            "{name}: {heading}{verdict}\n{sure}\n{}\n\n",
+            drawing(problem, &solution.reading.line)
+        )
     };
     let mut text = String::new();
     if let Some(tried) = &answer.tried {
@@ -35,7 +42,9 @@ pub fn text(name: &str, problem: &Problem, answer: &Answer) -> String {
             Finding::WrongSolution(it) => {
                 explained(format!("The file's solution, {}, is wrong.", it.reading.line[0]), it)
             }
-            Finding::IllegalSolution(_, why) => format!("{name}: The file's solution is wrong: {why}.\n"),
+            Finding::IllegalSolution(_, why) => {
+                format!("{name}: The file's solution is wrong: {why}.\n")
+            }
             Finding::SecondSolution(it) => {
                 explained(format!("{} is a second solution.", it.reading.line[0]), it)
             }

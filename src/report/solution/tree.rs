@@ -19,7 +19,8 @@ pub fn sgf(problem: &Problem, answer: &Answer) -> Result<String, sgf::Error> {
     for (place, attempt) in attempts.into_iter().enumerate() {
         let Attempt { is_right, reading, .. } = attempt;
         // A right line ends with the pupil's move, and a wrong one with its refutation.
-        let is_too_long = reading.line.len() > 1 && reading.line.len() % 2 != usize::from(*is_right);
+        let is_too_long =
+            reading.line.len() > 1 && reading.line.len() % 2 != usize::from(*is_right);
         let line = &reading.line[..reading.line.len() - usize::from(is_too_long)];
         let (mut last, mut mover) = (Collection::ROOT, first);
         for (depth, &mv) in line.iter().enumerate() {
@@ -31,7 +32,11 @@ pub fn sgf(problem: &Problem, answer: &Answer) -> Result<String, sgf::Error> {
             }
             mover = !mover;
         }
-        let words = if place == 0 { verdict(first, solution) } else { consequence(first, solution, attempt) };
+        let words = if place == 0 {
+            verdict(first, solution)
+        } else {
+            consequence(first, solution, attempt)
+        };
         let (grade, tag) = if *is_right { ("Correct", " RIGHT") } else { ("Wrong", "") };
         file[last].set("C", [format!("{grade}. {words} {}{tag}", certainty(reading))]);
     }

@@ -11,7 +11,9 @@ pub fn verdict(first: Color, solution: &Solution) -> String {
     };
     let gain = about(solution.gain);
     match solution.stake {
-        Stake::Life => format!("{opening}, and {}.", outcome(first, solution, solution.reading.fate)),
+        Stake::Life => {
+            format!("{opening}, and {}.", outcome(first, solution, solution.reading.fate))
+        }
         Stake::Points => format!("{opening}, the best local move, and gains {gain}."),
         _ => {
             let outcome = outcome(first, solution, solution.reading.fate);
@@ -61,7 +63,10 @@ pub fn consequence(first: Color, solution: &Solution, attempt: &Attempt) -> Stri
     let mut result = match solution.stake {
         Stake::Points if *is_right => "it gains as much as any".into(),
         Stake::Points => format!("it gains {} less than the best move", about(*loss)),
-        _ if !is_right && reading.fate == solution.reading.fate && *loss >= 1.0 && !reading.is_proved
+        _ if !is_right
+            && reading.fate == solution.reading.fate
+            && *loss >= 1.0
+            && !reading.is_proved
             && !matches!(solution.stake, Stake::Life) =>
         {
             format!("it does {} worse than the best move", about(*loss))

@@ -30,7 +30,8 @@ impl<const N: usize> Trail<N> {
             mover = !mover;
             turn.color == mover && turn.mv != Move::Pass
         });
-        let (positions, unbroken) = (root.earlier.iter().rev().copied().collect(), alternating.count());
+        let (positions, unbroken) =
+            (root.earlier.iter().rev().copied().collect(), alternating.count());
         let at_root = (root.earlier.len(), unbroken);
         Self { positions, unbroken, at_root, has_no_result: has_no_result(game) }
     }
@@ -71,6 +72,9 @@ impl<const N: usize> Trail<N> {
 }
 
 fn has_no_result(game: &Game) -> bool {
-    let repetitions = || game.situations().filter(|(it, _)| it.same_stones(game.position())).count();
-    game.rules().ko == KoRule::Simple && game.rules().removes_dead && repetitions() <= MOST_REPETITIONS
+    let repetitions =
+        || game.situations().filter(|(it, _)| it.same_stones(game.position())).count();
+    game.rules().ko == KoRule::Simple
+        && game.rules().removes_dead
+        && repetitions() <= MOST_REPETITIONS
 }

@@ -127,10 +127,17 @@ impl<'a, const N: usize> Puct<'a, N> {
         self.within_facts(prediction, self.state.to_move, None)
     }
 
-    fn within_facts(&self, prediction: Arc<Prediction>, to_move: Color, first: Option<Move>) -> Arc<Prediction> {
+    fn within_facts(
+        &self,
+        prediction: Arc<Prediction>,
+        to_move: Color,
+        first: Option<Move>,
+    ) -> Arc<Prediction> {
         match self.root.task.facts {
             [] => prediction,
-            facts => Arc::new(bounded::<N>(&prediction, to_move, facts, (self.state.to_move, first))),
+            facts => {
+                Arc::new(bounded::<N>(&prediction, to_move, facts, (self.state.to_move, first)))
+            }
         }
     }
 
@@ -242,7 +249,8 @@ impl<const N: usize> Evaluator<N> for Puct<'_, N> {
         let promoted = Self::promoted(state);
         let propose = |(location, steps)| {
             let mv = to_move::<N>(location);
-            let is_promoted = promoted == Some(location) || mv.point().is_some_and(|at| urgent.contains(at));
+            let is_promoted =
+                promoted == Some(location) || mv.point().is_some_and(|at| urgent.contains(at));
             let logit = if is_promoted { 0.0 } else { Prediction::logit(steps) };
             (mv.point().is_none_or(|point| !barred.contains(point)))
                 .then(|| Proposal::new::<N>(mv, logit * self.params.policy_sharpness))
