@@ -6,7 +6,7 @@
 use super::effort::{Budget, Effort};
 use super::enclosure::Room;
 use super::exact::{self, Contest};
-use super::facts::{SOLVER_BYTES, ShutIn, settled_stones};
+use super::facts::{LARGE_GROUP, ShutIn, settled_stones};
 use super::fate::Fate;
 use super::fight::{Fight, groups};
 use super::reader::Reader;
@@ -22,12 +22,13 @@ const DEAD_BELOW: f32 = -0.2;
 /// A network is seldom this sure and wrong, but for the groups that the exact solver settles.
 const BEYOND_DOUBT: f32 = 0.75;
 
-const POSITIONS_PER_PROOF: u64 = 8000;
+/// For a proof about any group that is shut in, and about one with too little room to be sure of.
+const POSITIONS_PER_PROOF: [u64; 2] = [5000, 150_000];
 /// What all the proofs may take, in evaluations' worth.
-const FOR_PROOFS: u64 = 200;
+const FOR_PROOFS: u64 = 600;
 const MOST_READINGS: usize = 3;
-/// More neutral points than a seki or a finished border has.
-const WIDE_GAP: usize = 7;
+/// More neutral points than lie around a connection, and than a seki or a finished border has.
+const GAPS: [usize; 2] = [3, 7];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Judgement {
@@ -55,9 +56,11 @@ impl Scout<'_> {
     ) -> Judgement {
         let position = &position.without_ko();
         let mut judge = Judge::new(position, self.look_closely(position));
-        judge.prove(&mut Budget::new(Effort::evaluations(FOR_PROOFS), &self.tuning.host, watcher));
+        let budget = &mut Budget::new(Effort::evaluations(FOR_PROOFS), &self.tuning.host, watcher);
+        judge.prove(self.memory_mb.saturating_mul(1 << 20), budget);
         judge.read(self, effort, watcher);
         judge.remove_abandoned_groups();
+        judge.spare_killers();
         for color in Color::BOTH {
             let area = unconditional_area(position, color);
             judge.settle(area & position.stones(!color), area & position.stones(color));
@@ -86,48 +89,71 @@ impl<'a> Judge<'a> {
         self.proved |= dead | alive;
     }
 
-    fn prove(&mut self, budget: &mut Budget) {
+    fn prove(&mut self, bytes: usize, budget: &mut Budget) {
         let (position, settled) = (self.position, settled_stones(self.position) - self.dead);
+        let roomy = settled_stones(&position.without(self.dead));
         let mut groups = ShutIn::all(position, settled);
+        // The largest come first, since their fate is that of the stones in their eyes.
         groups.sort_by_key(|it| std::cmp::Reverse(it.stones.count()));
-        let shut_in = groups.iter().fold(Bitboard::none(), |all, it| all | it.stones);
-        let trusted = Color::BOTH.map(|color| self.impression.safe_stones(position, color));
-        let trusted = (trusted[0] | trusted[1]) - shut_in;
-        for group in groups.iter().filter(|it| it.stones.any()) {
+        let cramped = groups.iter().fold(Bitboard::none(), |all, it| all | it.stones) - roomy;
+        let [black, white] = Color::BOTH.map(|color| self.impression.safe_stones(position, color));
+        for group in &groups {
             if !(group.stones & self.proved).any() {
-                let safe = group.stronger_stones(position, settled) | trusted;
-                self.prove_group(group, safe, budget);
+                let safe = group.stronger_stones(position, settled) | ((black | white) - cramped);
+                let most = POSITIONS_PER_PROOF[usize::from(!(group.stones & roomy).any())];
+                self.prove_group(group, safe - (self.dead & self.proved), (most, bytes), budget);
             }
         }
     }
 
-    fn prove_group(&mut self, group: &ShutIn, safe: Bitboard, budget: &mut Budget) {
+    fn prove_group(
+        &mut self,
+        group: &ShutIn,
+        safe: Bitboard,
+        (most_positions, bytes): (u64, usize),
+        budget: &mut Budget,
+    ) {
         let (position, owner) = (self.position, group.owner);
-        let mut dies = |stones: Bitboard, first: Color, favoured: Color| {
+        let mut dies = |stones: Bitboard, first: Color, most: u64| {
             let room = Room::of(position, owner, stones, safe).filter(|_| !budget.is_spent())?;
-            let room = if favoured == owner { room.widened() } else { room };
+            let room = if first == owner { room.widened() } else { room };
             let contest = Contest::to_kill_without_threats(first, owner);
-            let mut solver = exact::solver(&room.filled_for(favoured), SOLVER_BYTES);
-            Some(solver.wins(contest, &[], POSITIONS_PER_PROOF, budget)? != (first == owner))
+            let mut solver = exact::solver(&room.filled_for(first), bytes);
+            Some(solver.wins(contest, &[], most, budget)? != (first == owner))
         };
         let enemy = position.stones(!owner);
         let around = (group.stones.neighbours() & enemy).flood(enemy);
-        let is_plain = !(group.stones - self.dead).any() && !(around & self.dead).any();
-        // Walls that seem dead themselves are believed only against a group that circles them.
-        let has_sound_walls = !(around & safe & self.dead).any() || group.stones.count() >= 12;
-        let fate = dies(group.stones, owner, owner);
-        log::debug!("{owner} at {:?} dies though first: {fate:?}", group.stones.first());
-        if fate == Some(true) {
-            if is_plain || has_sound_walls {
-                let chains = around.components().filter(|chain| chain.count() > 1);
-                let walls = chains.fold(Bitboard::none(), |all, chain| all | chain);
-                self.settle(group.stones, walls - self.proved);
-            }
-            return;
+        let is_large = group.stones.count() >= LARGE_GROUP;
+        let seems_dead = !(group.stones - self.dead).any();
+        // A small group that dead stones can capture is a sacrifice that kills them.
+        let may_die = if (around & self.dead).any() {
+            is_large || (around & self.dead).count() < group.stones.count()
+        } else {
+            !seems_dead
+        };
+        if may_die && dies(group.stones, owner, most_positions) == Some(true) {
+            return self.settle(group.stones, around - self.proved);
         }
         for chain in (group.stones & (self.dead | self.unsettled)).components() {
-            if dies(chain, !owner, !owner) == Some(false) {
+            if dies(chain, !owner, 2 * POSITIONS_PER_PROOF[0]) == Some(false) {
                 self.settle(Bitboard::none(), chain);
+            }
+        }
+    }
+
+    /// Two chains that touch cannot both be dead, if one has nothing else to die of.
+    fn spare_killers(&mut self) {
+        let position = self.position;
+        for (color, chain) in position.chains() {
+            let enemy = position.stones(!color);
+            let around = (chain.neighbours() & enemy).flood(enemy);
+            let share = |color, stones| self.impression.share(color, stones, color);
+            if (chain & (self.dead - self.proved)).any()
+                && around.any()
+                && !(around - self.dead).any()
+                && share(color, chain) > share(!color, around)
+            {
+                self.dead -= chain;
             }
         }
     }
@@ -188,7 +214,8 @@ impl<'a> Judge<'a> {
                 (gaps[0].saturating_sub(gaps[1]), gaps[1])
             };
             let eyes = group.flood(cleared.territory(color)) - group;
-            if gap >= WIDE_GAP.max(eyes.count()) && rest * 10 <= cleared.size().area() {
+            let is_favoured = self.impression.range(color, group).iter().sum::<f32>() > 0.0;
+            if gap >= GAPS[usize::from(is_favoured)].max(eyes.count()) && rest * 10 <= cleared.size().area() {
                 self.dead |= group;
             }
         }

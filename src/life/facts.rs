@@ -12,13 +12,13 @@ use crate::tactics::{has_eye_space, unconditional_area};
 /// A group with more empty points around it than this is not shut in.
 const LARGEST_SPACE: usize = 30;
 /// Networks judge smaller groups well.
-const LARGE_GROUP: usize = 12;
+pub const LARGE_GROUP: usize = 12;
 /// A wall is out of danger with more liberties of its own than this, and than the group has.
 const FEW_LIBERTIES: usize = 4;
 /// What all the facts of a position may take, in evaluations' worth.
 const EFFORT: u64 = 40;
 const POSITIONS_PER_QUESTION: u64 = 6000;
-pub const SOLVER_BYTES: usize = 4 << 20;
+const SOLVER_BYTES: usize = 4 << 20;
 
 /// A group that has no eye space of its own to be sure of, and cannot run.
 pub struct ShutIn {

@@ -118,9 +118,9 @@ impl Sitting {
         })
     }
 
-    fn dispute(&mut self, Status { dead, seki }: Status, chain: Bitboard) -> Upshot {
+    fn dispute(&mut self, Status { dead, seki, claimed }: Status, chain: Bitboard) -> Upshot {
         let dead = if (dead & chain).any() { dead - chain } else { dead | chain };
-        self.end = Some(End::Counted(Status { dead, seki: seki - chain }));
+        self.end = Some(End::Counted(Status { dead, seki: seki - chain, claimed }));
         self.notices.clear();
         self.changed_by_person()
     }

@@ -58,9 +58,9 @@ impl CountedGame {
     }
 
     pub fn terms(&self) -> String {
-        let (size, rules) = (self.game.size(), self.game.rules().name().unwrap_or("mixed"));
+        let (size, rules) = (self.game.size().dimensions(), self.game.rules().name().unwrap_or("mixed"));
         let komi = self.game.komi();
-        format!("{}×{}, {rules} rules, komi {komi}", size.width(), size.height())
+        format!("{size}, {rules} rules, komi {komi}")
     }
 
     /// Each side's sum, the result, the record's, and the doubts. All are one line of plain text.

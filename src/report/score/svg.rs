@@ -5,6 +5,7 @@ use kosumi::rules::star_points;
 
 use super::counted::CountedGame;
 use crate::report::review::svg::escape;
+use crate::report::review::text::wrap;
 
 const STEP: usize = 30;
 const MARGIN: usize = 45;
@@ -22,7 +23,7 @@ pub fn svg(counted: &CountedGame) -> String {
     let [right, bottom] = [size.width(), size.height()].map(|lines| MARGIN + STEP * (lines - 1));
     let place = |at: Point| (MARGIN + STEP * at.column(), bottom - STEP * at.row());
     let sentences = std::iter::once(counted.terms()).chain(counted.sentences());
-    let lines: Vec<String> = sentences.flat_map(|it| wrapped(&it)).collect();
+    let lines: Vec<String> = sentences.flat_map(|it| wrap(&it, LINE_LENGTH)).collect();
     let (width, height) =
         (NARROWEST.max(right + MARGIN), bottom + MARGIN + LINE_HEIGHT * (lines.len() + 1));
 
@@ -77,16 +78,4 @@ pub fn svg(counted: &CountedGame) -> String {
         parts.push(format!(r#"<text x="16" y="{y}">{}</text>"#, escape(line)));
     }
     parts.join("\n") + "\n</svg>\n"
-}
-
-fn wrapped(sentence: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in sentence.split(' ') {
-        match lines.last_mut().filter(|it| it.chars().count() + word.chars().count() < LINE_LENGTH)
-        {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(word.into()),
-        }
-    }
-    lines
 }
