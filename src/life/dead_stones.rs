@@ -215,7 +215,9 @@ impl<'a> Judge<'a> {
             };
             let eyes = group.flood(cleared.territory(color)) - group;
             let is_favoured = self.impression.range(color, group).iter().sum::<f32>() > 0.0;
-            if gap >= GAPS[usize::from(is_favoured)].max(eyes.count()) && rest * 10 <= cleared.size().area() {
+            if gap >= GAPS[usize::from(is_favoured)].max(eyes.count())
+                && rest * 10 <= cleared.size().area()
+            {
                 self.dead |= group;
             }
         }

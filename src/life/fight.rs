@@ -1,7 +1,7 @@
 //! What a reading is about: the group, and the part of the board that bears on it.
 
 use super::enclosure::Room;
-use super::frame::{Frame, outer_side, surroundings};
+use super::frame::{Frame, exposure, outer_side, surroundings};
 use super::scout::{Impression, SETTLED, Scout};
 use crate::board::{Bitboard, Color};
 use crate::rules::Position;
@@ -9,6 +9,12 @@ use crate::tactics::unconditional_area;
 
 /// The lines between a problem's stones and its wall.
 const MARGIN: usize = 2;
+/// The same to the edge of the board that an open fight is given.
+const OPEN_MARGIN: usize = 4;
+/// Stones that face no more of the open board than this do so only through gaps in a wall.
+const LEAST_EXPOSURE: usize = 8;
+/// A group with no more room than this has its own life to settle, whatever lies outside.
+const TIGHT_SPACE: usize = 16;
 /// The smallest living group has this many points, in a corner.
 const SMALLEST_LIFE: usize = 6;
 /// Chains whose ownership differs by less than this stand or fall together.
@@ -52,33 +58,22 @@ impl Fight {
         (position, first): (&Position, Color),
         marked: Bitboard,
     ) -> Option<Self> {
-        let view = scout.tuning.params.life_view;
-        let walled = Self::in_frame(
-            scout,
-            Frame::around(position, outer_side(position), MARGIN),
-            (position, marked),
-        );
-        let open = Self::in_the_open(scout, position, walled.as_ref());
-        let fight = match walled {
-            Some(it) if view == 1.0 || (marked & position.occupied()).any() => it,
-            Some(it) if view == 3.0 => Self { aim: Aim::Points, ..it },
-            _ => open?,
-        };
+        let walled = Self::walled_in(scout, position, marked)?;
+        let is_open =
+            !(marked & position.occupied()).any() && walled.faces_the_open_board(position);
+        let fight = if is_open { walled.in_the_open(position) } else { walled };
         Some(Self { barred: fight.frame.inward(position.ko(first)), ..fight })
     }
 
-    fn in_frame(
-        scout: &Scout,
-        frame: Frame,
-        (position, marked): (&Position, Bitboard),
-    ) -> Option<Self> {
+    fn walled_in(scout: &Scout, position: &Position, marked: Bitboard) -> Option<Self> {
+        let attacker = outer_side(position);
+        let frame = Frame::around(position, attacker, MARGIN);
         let (board, is_open) = (&frame.position, frame.arena == frame.position.whole());
-        let (impression, marked, attacker) =
-            (scout.look(board, 1), frame.inward(marked), outer_side(position));
+        let (impression, marked) = (scout.look(board, 1), frame.inward(marked));
         let urgency = |&(color, group): &(Color, Bitboard)| {
             let stones = group & board.stones(color);
             let [worst, best] = impression.range(color, stones);
-            let doubt = if is_open { best - worst + (1.0 - worst) / 4.0 } else { 1.2 - worst };
+            let doubt = if is_open { best - worst + (1.0 - worst) / 4.0 } else { 1.6 - worst };
             let is_inner = is_open || color != attacker;
             ((stones & marked).any(), is_inner, (100.0 * doubt * stones.count() as f32) as i32)
         };
@@ -105,43 +100,30 @@ impl Fight {
         })
     }
 
-    /// With no wall, for all the stones.
-    fn in_the_open(scout: &Scout, position: &Position, walled: Option<&Self>) -> Option<Self> {
-        let (walled, frame) =
-            (walled?, Frame::cropped(position, scout.tuning.params.life_open_margin as usize));
-        let (board, whole) = (&frame.position, frame.position.whole());
-        let zone = frame.inward(walled.frame.outward_points(walled.group()));
-        let near = surroundings(board.occupied(), whole);
-        let impression = scout.look(board, 1);
-        let inner = impression.safe_stones(board, walled.owner);
-        log::debug!(
-            "features {:?}",
-            (
-                impression.range(walled.owner, zone),
-                scout.look(&walled.frame.position, 1).range(walled.owner, walled.group()),
-                [
-                    inner.count(),
-                    zone.count(),
-                    board.stones(walled.owner).count(),
-                    board.stones(!walled.owner).count(),
-                    impression.safe_stones(board, !walled.owner).count(),
-                    super::frame::exposure(position)[walled.owner],
-                    super::frame::exposure(position)[!walled.owner],
-                    Room::of(&walled.frame.position, walled.owner, walled.group(), walled.safe)
-                        .map_or(99, |it| it.space())
-                ]
-            )
-        );
-        Some(Self {
-            owner: walled.owner,
+    /// Whether both sides have stones on the outside, so that a wall would change the problem.
+    fn faces_the_open_board(&self, position: &Position) -> bool {
+        let (exposure, group) = (exposure(position), self.group());
+        let room = Room::of(&self.frame.position, self.owner, group, self.safe);
+        let is_shut_in = group.count() > 3 && room.is_some_and(|it| it.space() <= TIGHT_SPACE);
+        let least = LEAST_EXPOSURE.max(exposure[!self.owner] / 4);
+        exposure[self.owner] > least && !is_shut_in
+    }
+
+    /// The same stones with no wall, where all are at stake.
+    fn in_the_open(&self, position: &Position) -> Self {
+        let frame = Frame::cropped(position, OPEN_MARGIN);
+        let (stones, whole) = (frame.position.occupied(), frame.position.whole());
+        let zone = frame.inward(self.frame.outward_points(self.group()));
+        Self {
+            owner: self.owner,
             zone,
             needed: zone.count().div_ceil(2),
-            field: surroundings(near, whole),
+            field: surroundings(surroundings(stones, whole), whole),
             barred: Bitboard::none(),
             safe: Bitboard::none(),
             aim: Aim::Points,
             frame,
-        })
+        }
     }
 
     /// The stones that it is about.

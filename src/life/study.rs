@@ -65,14 +65,15 @@ impl<'a> Study<'a> {
         let (host, watchers) = (&scout.tuning.host, &mut ((), ()));
         let mut budget = Budget::new(effort, host, &mut watchers.0);
         let fight = Fight::of_problem(&scout, (position, first), marked)?;
+        let mut reader = Reader::new(&scout, fight.clone(), first);
         let (missed, points_if_missed) = {
             let fight = Fight { barred: Bitboard::none(), ..fight.clone() };
             let mut threat =
                 Graph::new(&scout, fight, !first, scout.memory_mb.saturating_mul(1 << 19));
             threat.search(budget.until(1.0 / FOR_THE_THREAT as f32));
+            reader.graph.learn_from(&threat);
             (threat.ending(!first), -threat.points())
         };
-        let mut reader = Reader::new(&scout, fight.clone(), first);
         let mut reading = reader.read(None, &mut budget);
         let (solved, points) = (reader.graph.ending(first), reader.graph.points());
         let (swing, gain) =
@@ -88,8 +89,12 @@ impl<'a> Study<'a> {
             }
         };
         let has_other_stake = (swing.stones() - group).count() > 1 || gain >= WORTH_A_MOVE;
-        let is_about_the_group = fight.aim != Aim::Points
-            && ((marked & position.occupied()).any() || !needs_no_move || !has_other_stake);
+        let is_marked = (marked & position.occupied()).any();
+        let is_about_the_group =
+            fight.aim != Aim::Points && (is_marked || !needs_no_move || !has_other_stake);
+        // What is proved of a few stones says nothing of whether another move wins more.
+        let in_play = (fight.frame.position.stones(fight.owner) & fight.field) - fight.safe;
+        reading.is_proved &= is_marked || (in_play - group).count() < group.count();
         let (stake, owner, stones) = match swing.stake() {
             _ if is_about_the_group => (
                 if swing.is_a_race(&fight) { Stake::Race } else { Stake::Life },

@@ -65,7 +65,8 @@ impl<'a> Analyst<'a> {
         let (size, position) = (game.size(), game.position());
         let ownership = Ownership::from_fn(size, |point| finding.ownership[size.index(point)]);
         let dead = ownership.lost_stones(position, 0.0);
-        let status = Status { dead, seki: tactics::seki(&position.without(dead)), ..Status::default() };
+        let status =
+            Status { dead, seki: tactics::seki(&position.without(dead)), ..Status::default() };
         let status = if game.rules().removes_dead { status } else { Status::default() };
         ended(finding, Standing::counted(game.score(status)))
     }

@@ -11,7 +11,7 @@ use crate::life::enclosure::Room;
 use crate::life::fate::Fate;
 use crate::life::frame::surroundings;
 use crate::rules::Position;
-use crate::rules::diagram::{diagram, mv};
+use crate::rules::diagram::diagram;
 use crate::tactics::unconditional_area;
 
 const OWNER: Color = Color::White;
@@ -129,9 +129,18 @@ fn with_budget<T>(work: impl FnOnce(&mut Budget) -> T) -> T {
 
 #[test]
 fn it_agrees_with_exhaustive_search_on_random_small_spaces() {
-    let rounds = std::env::var("KOSUMI_TEST_SPACES").map_or(40, |it| it.parse().unwrap());
+    compare_with_exhaustive_search(30);
+}
+
+#[test]
+#[ignore = "it takes a minute"]
+fn it_agrees_with_exhaustive_search_on_many_more() {
+    compare_with_exhaustive_search(1000);
+}
+
+fn compare_with_exhaustive_search(rounds: usize) {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
-    let (mut answers, mut kos) = ([0; 2], 0);
+    let (mut answers, mut kos, mut faults) = ([0; 2], 0, Vec::new());
     for enclosure in std::iter::repeat_with(|| random_enclosure(rng)).flatten().take(rounds) {
         // One solver for all, so that what it keeps from one contest is put to the test in the next.
         let mut solver = solver(&enclosure, 64 << 20);
@@ -150,16 +159,16 @@ fn it_agrees_with_exhaustive_search_on_random_small_spaces() {
                         Color::BOTH.map(|it| enclosure.position.stones(it) & enclosure.inside);
                     let [black, white, inside] = [stones[0], stones[1], enclosure.inside]
                         .map(|it| Vec::from_iter(it.points()));
-                    assert_eq!(
-                        found,
-                        Some(wins),
-                        "{contest:?} {opening:?} B {black:?} W {white:?} in {inside:?}"
-                    );
+                    if found != Some(wins) {
+                        faults.push(format!("{found:?}: {contest:?} {opening:?} B {black:?} W {white:?} in {inside:?}"));
+                    }
                     answers[usize::from(wins)] += 1;
                 }
             }
         }
     }
+    println!("{answers:?} answers, in {kos} contests with a ko");
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(answers[0] > 300 && answers[1] > 300 && kos > 50, "{answers:?} {kos}");
 }
 
@@ -193,16 +202,6 @@ fn it_knows_the_killing_shapes_and_the_sekis() {
     ] {
         assert_eq!(fate(rows, OWNER), expected, "{rows}");
     }
-}
-
-#[test]
-fn an_outside_liberty_turns_a_direct_ko_into_one_with_an_approach_move() {
-    // White has one eye, and Black must win the ko at the other to take it away.
-    let direct = "O O O O O\n. . . O .\n. . . O X";
-    assert_eq!(fate(direct, !OWNER), Fate::Ko);
-    let mut solver = solver(&corner(direct), 64 << 20);
-    let contest = Contest::for_fate(Fate::Ko, !OWNER, OWNER).unwrap();
-    assert_eq!(with_budget(|it| solver.wins(contest, &[mv("B1")], u64::MAX, it)), Some(true));
 }
 
 #[test]

@@ -58,7 +58,8 @@ impl CountedGame {
     }
 
     pub fn terms(&self) -> String {
-        let (size, rules) = (self.game.size().dimensions(), self.game.rules().name().unwrap_or("mixed"));
+        let (size, rules) =
+            (self.game.size().dimensions(), self.game.rules().name().unwrap_or("mixed"));
         let komi = self.game.komi();
         format!("{size}, {rules} rules, komi {komi}")
     }
