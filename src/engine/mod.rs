@@ -207,7 +207,8 @@ impl Engine {
         let task = task(&self.game, &self.settings, &profile, color, self.seed);
         let doublings = self.settings.doublings.unwrap_or_else(|| self.boldness.doublings(&task));
         let task = with_extras(task, request, &self.settings);
-        let task = Task { restrictions, facts, doublings, keep_tree: !profile.is_held_back, ..task };
+        let task =
+            Task { restrictions, facts, doublings, keep_tree: !profile.is_held_back, ..task };
         let must_capture = purpose == Purpose::Cleanup || !self.game.rules().removes_dead;
         let imitated = profile.rank.and_then(|rank| {
             let calibration = self.settings.calibration.as_ref().unwrap_or(Calibration::built_in());

@@ -43,7 +43,7 @@ pub struct Sum {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DoubtKind {
-    /// The points are those that would close it.
+    /// The points are those of the gap.
     OpenBorder { territory: usize },
     /// The points are the group's stones.
     Unsettled { is_counted_dead: bool },
@@ -91,9 +91,10 @@ impl Count {
         let mut doubts = Vec::new();
         for color in Color::BOTH {
             for part in status.claimed[color].components() {
-                let (points, mut left_open) = (part & closed.occupied(), status);
+                let (stones, mut left_open) = (part & closed.occupied(), status);
                 left_open.claimed[color] -= part;
-                let kind = DoubtKind::OpenBorder { territory: (part - points).count() };
+                let points = stones | (stones.neighbours() & closed.neutral_points());
+                let kind = DoubtKind::OpenBorder { territory: (part - stones).count() };
                 doubts.push(Doubt { kind, color, points, decides_the_winner: decides(left_open) });
             }
         }

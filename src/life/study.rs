@@ -162,7 +162,12 @@ impl<'a> Study<'a> {
             let stones = fight.frame.inward(self.solution.stones);
             reading.fate = self.reader.graph.fate_of(stones, self.solution.owner);
         }
-        reading.is_proved &= self.solution.reading.is_proved;
+        let Solution { owner, reading: best, .. } = &self.solution;
+        reading.is_proved &= best.is_proved;
+        let mut too_good = best.fate.better_ones(self.reader.first, *owner);
+        if best.is_proved && too_good.any(|fate| fate == reading.fate) {
+            reading.fate = best.fate;
+        }
         let mut reading = outward(&fight, reading);
         reading.line[0] = mv;
         (reading, self.reader.graph.points())

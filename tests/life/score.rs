@@ -64,7 +64,7 @@ fn an_open_border_is_closed_and_named() {
         . . . . X . . . .";
     let counted = json("score", &record(9, rows, "RU[Japanese]KM[0.5];B[];W[]"));
     let border = &counted["open_borders"][0];
-    assert_eq!([&counted["result"], &border["points"]], [&json!("W+5.5"), &json!(["F1"])]);
+    assert_eq!([&counted["result"], &border["points"]], [&json!("W+4.5"), &json!(["F1", "G1"])]);
     assert_eq!(border["decides_the_winner"], true);
 }
 

@@ -63,10 +63,10 @@ fn a_pupils_move_is_right_or_refuted() {
 #[test]
 fn a_check_finds_wrong_and_second_solutions_and_problems_with_none() {
     let six = "
-        . . . O X
-        . . . O X
-        O O O O X
-        X X X X X";
+        . . . . . . .
+        . . . O X . X
+        O O O O X . .
+        X X X X X . .";
     let alive = "
         . O . . O X
         O O O O O X

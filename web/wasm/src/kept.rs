@@ -40,8 +40,9 @@ impl Kept {
             None => None,
             Some(KeptEnd::Resigned(color)) => Some(End::Resigned(parse(color)?)),
             Some(KeptEnd::Counted(status)) => {
-                let (Status { dead, seki }, stones) = (status.read()?, game.position().occupied());
-                Some(End::Counted(Status { dead: dead & stones, seki: seki & stones }))
+                let Status { dead, seki, claimed } = status.read()?;
+                let stones = game.position().occupied();
+                Some(End::Counted(Status { dead: dead & stones, seki: seki & stones, claimed }))
             }
         };
         Ok(Sitting::resumed(game, self.players.seats()?, end))

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use kosumi::board::{Bitboard, Move};
+use kosumi::board::{Bitboard, ByColor, Move};
 use kosumi::engine::Action;
 use kosumi::rules::{Game, Status};
 use kosumi::sgf::{Collection, MainLine, Terms};
@@ -26,12 +26,14 @@ pub fn game(sgf: &str) -> Result<Game, String> {
 pub struct WireStatus {
     dead: Vec<String>,
     seki: Vec<String>,
+    #[serde(default)]
+    claimed: [Vec<String>; 2],
 }
 
 impl From<Status> for WireStatus {
-    fn from(Status { dead, seki }: Status) -> Self {
+    fn from(Status { dead, seki, claimed }: Status) -> Self {
         let names = |stones: Bitboard| stones.points().map(|point| point.to_string()).collect();
-        Self { dead: names(dead), seki: names(seki) }
+        Self { dead: names(dead), seki: names(seki), claimed: claimed.0.map(names) }
     }
 }
 
@@ -40,7 +42,8 @@ impl WireStatus {
         let stones = |names: &[String]| {
             names.iter().map(|name| parse::<kosumi::Point>(name)).collect::<Result<Bitboard, _>>()
         };
-        Ok(Status { dead: stones(&self.dead)?, seki: stones(&self.seki)? })
+        let claimed = ByColor([stones(&self.claimed[0])?, stones(&self.claimed[1])?]);
+        Ok(Status { dead: stones(&self.dead)?, seki: stones(&self.seki)?, claimed })
     }
 }
 
