@@ -83,9 +83,7 @@ fn json_has_every_move_and_repeats_with_a_seed() {
     let of_black =
         mistakes.iter().filter(|it| it["color"] == "black").map(|it| it["number"].clone());
     assert_eq!(report["black"]["costliest_moves"], of_black.collect::<Value>());
-    assert!(
-        report["story"][1].as_str().unwrap().contains(&format!("move {},", mistakes[0]["number"]))
-    );
+    assert!(report["story"][1].as_str().unwrap().contains(&format!(" {},", mistakes[0]["number"])));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::finding::{Finding, Prospect};
 use super::standing::Standing;
 use crate::board::{Color, Move, Point, Size, Symmetry};
 use crate::engine::{Engine, Kind, Report, Request, Restriction};
-use crate::life::{GroupStatus, Ownership};
+use crate::life::GroupStatus;
 use crate::network::Network;
 use crate::network::service::{GameState, Service, Worker};
 use crate::rules::{Game, Status};
@@ -62,9 +62,8 @@ impl<'a> Analyst<'a> {
         if !game.is_over() {
             return finding;
         }
-        let (size, position) = (game.size(), game.position());
-        let ownership = Ownership::from_fn(size, |point| finding.ownership[size.index(point)]);
-        let dead = ownership.lost_stones(position, 0.0);
+        let position = game.position();
+        let dead = finding.owners(game.size()).lost_stones(position, 0.0);
         let status =
             Status { dead, seki: tactics::seki(&position.without(dead)), ..Status::default() };
         let status = if game.rules().removes_dead { status } else { Status::default() };

@@ -18,6 +18,8 @@ const FEWEST_VISITS: u64 = 3;
 const TIME_AT_MAX: Duration = Duration::from_secs(3);
 /// Where only time limits a review, a move's time is shared out as this many visits.
 const PARTS_OF_A_TIME: u64 = 100;
+/// A game keeps about one thread busy for each this many moves.
+const MOVES_FOR_A_THREAD: usize = 24;
 
 /// The least loss that is a mistake, in points for each line of the board.
 const BAR_OF_KATAGO: f32 = 0.15;
@@ -40,7 +42,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub fn new(settings: Settings, game: &Game) -> Self {
+    pub fn new(settings: Settings, game: &Game, moves: usize) -> Self {
         let size = game.size();
         let evaluator = settings.evaluator.or(Some(Evaluator::Network));
         let engine = Engine::new(game.clone(), Settings { evaluator, ..settings });
@@ -55,6 +57,7 @@ impl Effort {
             Some(network) => usual_visits(network, size),
             None => PLAYOUTS_TIMES_AREA / size.area().max(81) as u64,
         });
+        let busy = threads.min(moves / MOVES_FOR_A_THREAD).max(1);
         let knows_much = network.as_ref().is_some_and(|it| Knowledge::of(it).ladders);
         let bar = if knows_much { BAR_OF_KATAGO } else { BAR_OF_OTHERS };
         Self {
@@ -72,7 +75,7 @@ impl Effort {
             threads,
             visits: visits.clamp(1, Settings::MAX_PLAYOUTS),
             is_counted: settings.playouts.is_some() || time.is_none(),
-            time: time.map(|time| time.saturating_mul(threads as u32)),
+            time: time.map(|time| time.saturating_mul(busy as u32)),
             bar: bar * (size.area() as f32).sqrt(),
         }
     }

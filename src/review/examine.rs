@@ -9,7 +9,7 @@ use super::standing::{Loss, Standing};
 use super::strength::nearest_rank;
 use crate::board::{Color, Move};
 use crate::engine::Rank;
-use crate::life::{GroupStatus, Ownership};
+use crate::life::GroupStatus;
 use crate::network::service::GameState;
 use crate::rules::Game;
 use crate::sgf::RecordedMove;
@@ -20,7 +20,7 @@ const PARTS_FOR_A_MOVE: u64 = 3;
 const PARTS_FOR_READING: u64 = 10;
 /// A shorter reading shows nothing that the ownership did not.
 const FEWEST_FOR_READING: u64 = 40;
-/// No figure for the loss may be less than this share of the one that is given.
+/// Each figure for the loss must be at least this share of the one before it.
 const AGREEMENT: f32 = 0.4;
 const MOST_COMPARED: usize = 4;
 const MOST_CHOICES: usize = 3;
@@ -103,9 +103,10 @@ impl Examination<'_, '_> {
         let mut at_the_end =
             Loss::between(after_better.best().standing, after_played.best().standing, color);
         at_the_end.points += cost(&compared[0]);
-        let loss = agreed([suspect.loss, again, at_the_end]);
-        let least = suspect.loss.points.min(again.points).min(at_the_end.points);
-        let is_sure = least >= AGREEMENT * loss.points;
+        // Of many suspects, the weightiest are those that noise has helped.
+        let loss = std::cmp::min_by(suspect.loss, again, |a, b| a.points.total_cmp(&b.points));
+        let is_sure = at_the_end.points >= AGREEMENT * loss.points
+            && loss.points >= AGREEMENT * suspect.loss.points.max(again.points);
         if !loss.reaches(self.analyst.effort.bar) || !is_sure {
             return Examined { loss, mistake: None };
         }
@@ -113,13 +114,8 @@ impl Examination<'_, '_> {
         let pass = self.pass();
         let lost_by_a_pass =
             pass.map(|pass| Loss::between(compared[0].standing, pass, color).points);
-        let outcome = |line, end: &Finding| {
-            let size = suspect.game.size();
-            Outcome {
-                line,
-                ownership: Ownership::from_fn(size, |at| end.ownership[size.index(at)]),
-            }
-        };
+        let outcome =
+            |line, end: &Finding| Outcome { line, ownership: end.owners(suspect.game.size()) };
         let contrast = Contrast {
             before: suspect.game.position(),
             played: outcome(&refutation, &after_played),
@@ -267,17 +263,5 @@ impl Examination<'_, '_> {
             Some(GroupStatus::Unsettled { .. }) if Some(game.to_move()) != owner => stake,
             _ => stake.in_doubt(),
         }
-    }
-}
-
-/// The middle one of three figures for a loss.
-fn agreed(losses: [Loss; 3]) -> Loss {
-    let middle = |mut figures: [f32; 3]| {
-        figures.sort_by(f32::total_cmp);
-        figures[1]
-    };
-    Loss {
-        win_rate: middle(losses.map(|it| it.win_rate)),
-        points: middle(losses.map(|it| it.points)),
     }
 }

@@ -2,8 +2,9 @@
 
 use super::line::LINE_LENGTH;
 use super::standing::Standing;
-use crate::board::Move;
+use crate::board::{Move, Size};
 use crate::engine::{Candidate, Report};
+use crate::life::Ownership;
 
 /// A move with less than this share of the visits has no figures to rely on.
 const LEAST_SHARE: f32 = 0.12;
@@ -71,6 +72,10 @@ impl Finding {
             ownership: report.ownership.iter().map(|owner| color.sign() * owner).collect(),
             visits,
         }
+    }
+
+    pub fn owners(&self, size: Size) -> Ownership {
+        Ownership::from_fn(size, |point| self.ownership[size.index(point)])
     }
 
     pub fn best(&self) -> &Prospect {

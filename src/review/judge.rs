@@ -66,7 +66,8 @@ impl Review {
         options: Options,
         mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Option<Self>, sgf::Error> {
-        let (replay, effort) = (&Replay::new(line)?, &Effort::new(settings, &line.start));
+        let replay = &Replay::new(line)?;
+        let effort = &Effort::new(settings, &line.start, replay.sites.len());
         let progress = Progress {
             replay,
             effort,
@@ -91,12 +92,11 @@ impl Progress<'_> {
     pub fn review(&self) -> Review {
         let conclusions = sheet::conclude(&self.entries);
         let judged = self.replay.moves().take_while(|(site, _)| site + 1 < self.entries.len());
-        let verdict = |(site, played)| {
-            let (entry, Conclusion { best, loss, .. }): (&Entry, _) =
-                (&self.entries[site], &conclusions[site]);
+        let verdict = |(site, played): (usize, _)| {
+            let (entry, Conclusion { best, loss, .. }) = (&self.entries[site], &conclusions[site]);
             Verdict {
                 played,
-                before: *self.replay.position_at(site),
+                before: entry.position,
                 ownership: entry.finding.ownership.clone(),
                 after: conclusions[site + 1].best.standing,
                 best_line: best.line.clone(),
@@ -104,7 +104,7 @@ impl Progress<'_> {
                 is_mistake: entry.probes > 0 && loss.reaches(self.effort.bar),
             }
         };
-        let end = *self.replay.position_at(self.entries.len().saturating_sub(1));
+        let end = *self.replay.game_at(self.entries.len().saturating_sub(1)).position();
         let end_ownership = self.entries.last().map(|it| it.finding.ownership.clone());
         let mut review = Review {
             size: end.size(),
@@ -186,14 +186,22 @@ impl Judge<'_> {
                         true => analyst.assess_the_end(game, color, visits),
                         false => analyst.assess(game, color, visits),
                     };
-                    return (Entry::new(site, Vec::new(), finding), None);
+                    return (Entry::new(*game.position(), color, Vec::new(), finding), None);
                 };
                 let finding = analyst.search(game, color, visits, &[]);
                 // The imitator's ranks are those of the full board.
                 let tells = game.size() == Size::MAX && place < MOVES_FOR_A_RANK;
                 let evidence =
                     tells.then(|| RankEvidence::of_move(analyst, game, color, played.mv));
-                (Entry::new(site, equivalents(game, color, played.mv), finding), evidence.flatten())
+                (
+                    Entry::new(
+                        *game.position(),
+                        color,
+                        equivalents(game, color, played.mv),
+                        finding,
+                    ),
+                    evidence.flatten(),
+                )
             },
             |_, (entry, evidence)| {
                 self.progress.ranks[entry.color] += evidence.unwrap_or_default();

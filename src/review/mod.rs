@@ -26,6 +26,8 @@ mod standing;
 mod story;
 mod strength;
 mod team;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod words;
 

@@ -6,19 +6,26 @@ use super::analyst::{Analyst, SURPRISE};
 use super::finding::{Finding, Prospect};
 use super::replay::Replay;
 use super::sheet::{Conclusion, Entry};
-use crate::board::Move;
+use crate::board::{Move, Point};
+use crate::life::GroupStatus;
 
 /// Each search of a position is this many times as long as the last.
 const DEEPENING: u64 = 3;
 const MOST_DEEPENING: u64 = 27;
 /// Each guided move takes a search.
 const LONGEST_GUIDE: usize = 5;
+/// A reading takes this many glances, and shows nothing with fewer visits than the fewest.
+const GLANCES_FOR_READING: u64 = 5;
+const FEWEST_FOR_READING: u64 = 100;
+/// One site in this many is compared with the next such, to find the stones that change hands.
+const READING_STRIDE: usize = 5;
 
 /// The urgency of each kind of probe, beside that of a longer search.
 const OTHERS_WEIGHT: f32 = 1.0;
 const DOUBT_WEIGHT: f32 = 1.5;
 const CARRY_WEIGHT: f32 = 1.0;
 const CROSS_WEIGHT: f32 = 0.6;
+const READING_WEIGHT: f32 = 1.2;
 /// Urgency falls with this power of the cost, and by this much for each probe that a site has had.
 const COST_POWER: f32 = 0.6;
 const WEARINESS: f32 = 0.3;
@@ -33,6 +40,8 @@ pub enum Question {
     Others { avoided: Vec<Move> },
     /// What a move comes to, when the search is shown these moves after it.
     Try { mv: Move, guide: Vec<Move> },
+    /// What the move that kills or saves this group comes to, if reading finds one.
+    Read { stone: Point },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -53,6 +62,7 @@ impl Probe {
             Question::Deepen { visits } => *visits,
             Question::Others { .. } => 2 * glance,
             Question::Try { guide, .. } => (1 + guide.len() as u64) * glance,
+            Question::Read { .. } => (GLANCES_FOR_READING + 1) * glance,
         }
     }
 
@@ -64,6 +74,19 @@ impl Probe {
             }
             Question::Others { avoided } => {
                 Answer::Tried(analyst.search(&game, color, 2 * glance, avoided).prospects)
+            }
+            Question::Read { stone } => {
+                let mv = match analyst.group_status(&game, *stone, GLANCES_FOR_READING * glance) {
+                    Some(GroupStatus::Unsettled { save, .. })
+                        if game.color_at(*stone) == Some(color) =>
+                    {
+                        Some(save)
+                    }
+                    Some(GroupStatus::Unsettled { kill, .. }) => Some(kill),
+                    _ => None,
+                };
+                let tried = mv.and_then(|mv| analyst.try_move(&mut game, color, mv, &[], glance));
+                Answer::Tried(Vec::from_iter(tried))
             }
             Question::Try { mv, guide } => Answer::Tried(Vec::from_iter(
                 analyst.try_move(&mut game, color, *mv, guide, glance),
@@ -115,6 +138,7 @@ impl Planner {
             wishes.deepen_around(site);
             wishes.doubt_the_alternative(site);
             wishes.carry_from(site);
+            wishes.read_a_group(site);
         }
         let mut found = wishes.found;
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -192,6 +216,29 @@ impl Wishes<'_> {
         }
     }
 
+    /// A chain that changes hands a few moves later may be in doubt already.
+    fn read_a_group(&mut self, site: usize) {
+        let is_due = site.is_multiple_of(READING_STRIDE)
+            && GLANCES_FOR_READING * self.planner.glance >= FEWEST_FOR_READING;
+        let Some(later) = self.entries.get(site + READING_STRIDE).filter(|_| is_due) else {
+            return;
+        };
+        let position = &self.entries[site].position;
+        let [now, later] =
+            [&self.entries[site], later].map(|it| it.finding.owners(position.size()));
+        let shifts = position
+            .chains()
+            .map(|(color, chain)| (chain, (now.of(color, chain) - later.of(color, chain)).abs()));
+        let points = shifts
+            .filter(|(_, shift)| *shift > 0.8)
+            .map(|(chain, shift)| (chain, shift * chain.count() as f32));
+        if let Some((chain, points)) = points.max_by(|a, b| a.1.total_cmp(&b.1))
+            && let Some(stone) = chain.first()
+        {
+            self.wish(site, Question::Read { stone }, 2.0 * points, READING_WEIGHT);
+        }
+    }
+
     /// A move that is urgent here may be so a little earlier and later too, and for both players.
     fn carry_from(&mut self, origin: usize) {
         let Conclusion { best, loss, .. } = &self.conclusions[origin];
@@ -206,10 +253,9 @@ impl Wishes<'_> {
             let mv = best.mv();
             let is_known = |it: &Prospect| it.mv() == mv;
             let is_searched = guide.is_empty() && entry.finding.prospects.iter().any(is_known);
-            let is_played_between = (site.min(origin)..=site.max(origin)).any(|it| {
-                (it < site.max(origin) && it >= origin || it == site)
-                    && self.entries[it].played.contains(&mv)
-            });
+            // If the game took the point in between, it is no longer open.
+            let mut between = self.entries[origin.min(site)..=site].iter();
+            let is_played_between = between.any(|it| it.played.contains(&mv));
             let is_new = !is_searched && !is_played_between && !entry.tried.iter().any(is_known);
             if site != origin && mv != Move::Pass && is_new {
                 let weight = if is_same_player { CARRY_WEIGHT } else { CROSS_WEIGHT };

@@ -1,7 +1,7 @@
 //! The positions of a record that a review looks at.
 
 use crate::board::{Color, Move};
-use crate::rules::{Game, Position};
+use crate::rules::Game;
 use crate::sgf::{self, MainLine, RecordedMove, Step};
 use crate::tactics;
 
@@ -44,8 +44,9 @@ impl Replay {
                 played.play(&mut game)?;
                 sites.push(site(&game, !played.color, stretch));
             } else {
-                stretches.extend(latest.map(|_| game.clone()));
+                let before = game.clone();
                 step.apply(&mut game)?;
+                stretches.extend((latest.is_some() && game != before).then_some(before));
             }
         }
         if sites.is_empty() {
@@ -62,12 +63,6 @@ impl Replay {
             game.undo();
         }
         game
-    }
-
-    pub fn position_at(&self, site: usize) -> &Position {
-        let Site { stretch, turns, .. } = self.sites[site];
-        let game = &self.stretches[stretch];
-        turns.checked_sub(1).map_or(game.start(), |last| &game.turns()[last].position)
     }
 
     /// Each move with its site.

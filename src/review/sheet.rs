@@ -5,16 +5,20 @@
 
 use super::analyst::SURPRISE;
 use super::finding::{Finding, Prospect};
-use super::replay::Site;
 use super::standing::Loss;
 use crate::board::{Color, Move};
+use crate::rules::Position;
 
 /// The share that counts of the least gain over the search's choice. Most of it is noise.
 const TRUST_IN_A_GAIN: f32 = 0.3;
 
+/// The same for a move that nobody played, where the network may be seeing things.
+const TRUST_IN_A_TRY: f32 = 0.5;
+
 /// What is known of one site.
 #[derive(Clone)]
 pub struct Entry {
+    pub position: Position,
     pub color: Color,
     /// The move played and its mirror images, if there is one.
     pub played: Vec<Move>,
@@ -37,12 +41,16 @@ pub struct Conclusion {
 }
 
 impl Entry {
-    pub fn new(site: &Site, played: Vec<Move>, finding: Finding) -> Self {
-        Self { color: site.color, played, finding, tried: Vec::new(), probes: 0 }
+    pub fn new(position: Position, color: Color, played: Vec<Move>, finding: Finding) -> Self {
+        Self { position, color, played, finding, tried: Vec::new(), probes: 0 }
     }
 
-    pub fn note(&mut self, tried: Prospect) {
+    pub fn note(&mut self, mut tried: Prospect) {
         self.tried.retain(|it| it.mv() != tried.mv());
+        let expected = self.finding.best().standing;
+        if tried.standing.merit(self.color) > expected.merit(self.color) {
+            tried.standing = expected.towards(tried.standing, TRUST_IN_A_TRY);
+        }
         self.tried.push(tried);
     }
 

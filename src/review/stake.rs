@@ -14,6 +14,8 @@ const DECIDED: f32 = 0.4;
 const SHARE_OF_THE_LOSS: f32 = 0.4;
 /// Two moves that are further apart than this are in different places.
 const ELSEWHERE: usize = 3;
+/// A move bears on the points that are at most this far from it.
+const NEAR: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stake {
@@ -90,11 +92,16 @@ impl Contrast<'_> {
         better - played
     }
 
-    /// The connected places that shift by at least `least`, each with the points that it comes to.
-    fn places(&self, least: f32) -> impl Iterator<Item = (Bitboard, f32)> {
+    /// The connected places near these moves that shift by at least `least`, each with the points
+    /// that it comes to. Elsewhere, the lines differ only because their later moves happen to.
+    fn places(&self, least: f32, moves: &[Move]) -> impl Iterator<Item = (Bitboard, f32)> {
         let is_shifted = |point: &Point| self.shift(Bitboard::single(*point)) >= least;
         let shifted: Bitboard = self.before.size().points().filter(is_shifted).collect();
-        let places = shifted.components().map(|it| (it, self.shift(it) * it.count() as f32));
+        let is_near = move |place: &Bitboard| {
+            place.points().any(|at| moves.iter().any(|&mv| are_within(NEAR, at.into(), mv)))
+        };
+        let places =
+            shifted.components().filter(is_near).map(|it| (it, self.shift(it) * it.count() as f32));
         places.filter(|(_, points)| *points >= SHARE_OF_THE_LOSS * self.lost)
     }
 
@@ -136,7 +143,9 @@ impl Contrast<'_> {
                 (owner, chains.fold(Bitboard::none(), |all, chain| all | chain))
             })
         };
-        let groups = self.places(SHIFT).flat_map(stones_in).filter(|(_, stones)| stones.any());
+        let better = [self.better.line.turns[0].mv];
+        let groups =
+            self.places(SHIFT, &better).flat_map(stones_in).filter(|(_, stones)| stones.any());
         let weight = |stones: Bitboard| self.shift(stones) * stones.count() as f32;
         let (owner, stones) = groups.max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)))?;
         let is_decided = self.played.ownership.of(self.color(), stones) <= -DECIDED
@@ -160,7 +169,9 @@ impl Contrast<'_> {
     }
 
     fn ground(&self) -> Option<Stake> {
-        let (place, points) = self.places(SHIFT / 3.0).max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let moves = [&self.played, &self.better].map(|it| it.line.turns[0].mv);
+        let (place, points) =
+            self.places(SHIFT / 3.0, &moves).max_by(|a, b| a.1.total_cmp(&b.1))?;
         Some(Stake::Ground { around: centre(place)?, points })
     }
 }

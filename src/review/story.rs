@@ -51,10 +51,13 @@ fn who_led(review: &Review) -> String {
 fn chief_mistake(review: &Review) -> Option<String> {
     let mistake = review.mistakes.first()?;
     let (played, better) = (mistake.played, mistake.suggestion().mv());
-    let opening =
-        if mistake.is_turning_point { "The game turned at" } else { "The first lesson is" };
+    let opening = if mistake.is_turning_point {
+        "The game turned at move"
+    } else {
+        "The move to study first is"
+    };
     Some(format!(
-        "{opening} move {}, where {} played {} instead of {better} and lost {}.",
+        "{opening} {}, where {} played {} instead of {better} and lost {}.",
         played.number,
         played.color.name(),
         played.mv,

@@ -16,17 +16,15 @@ const LEAST_LIKELY: f32 = -9.0;
 const FEWEST_MOVES: usize = 25;
 
 /// A move's signs of strength, times these weights and plus the offset, are on average its
-/// player's rank.
-const WEIGHTS: [f32; 2] = [40.0, 0.0];
-const OFFSET: f32 = -9.0;
+/// player's rank. They are a regression on games of the Go Teaching Ladder.
+const WEIGHTS: [f32; 2] = [36.3, 1.6];
+const OFFSET: f32 = -5.9;
 /// The variance of that for one move, and the part that no number of moves removes: a player's
 /// style, and the differences between servers.
-const VARIANCE_OF_A_MOVE: f32 = 1000.0;
-const VARIANCE_OF_A_PLAYER: f32 = 10.0;
+const VARIANCE_OF_A_MOVE: f32 = 1900.0;
+const VARIANCE_OF_A_PLAYER: f32 = 14.0;
 /// The mean and the variance of the ranks of people who play.
 const PRIOR: (f32, f32) = (-8.0, 64.0);
-/// The standard deviations to each side of an 80% interval.
-const REACH: f32 = 1.28;
 
 /// It adds up over moves and games.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,7 +39,7 @@ pub struct RankEvidence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RankEstimate {
     pub rank: Rank,
-    /// The 80% interval.
+    /// One standard deviation to each side.
     pub lowest: Rank,
     pub highest: Rank,
 }
@@ -66,7 +64,7 @@ impl RankEvidence {
         let noise = VARIANCE_OF_A_PLAYER + VARIANCE_OF_A_MOVE / moves;
         let trust = PRIOR.1 / (PRIOR.1 + noise);
         let stones = PRIOR.0 + trust * (OFFSET + sum / moves - PRIOR.0);
-        let reach = REACH * (trust * noise).sqrt();
+        let reach = (trust * noise).sqrt();
         let [rank, lowest, highest] = [stones, stones - reach, stones + reach].map(nearest_rank);
         Some(RankEstimate { rank, lowest, highest })
     }

@@ -52,8 +52,8 @@ impl Mistake {
                 format!("{mover}'s {} {dies}, and {better} would have saved {them}.", stones(it)?)
             }
             Stake::Endangers(it) => {
-                format!("{mover}'s {} are in more danger than after {better}.", stones(it)?)
-                    .replace(" are ", verb(it, " is ", " are "))
+                let is = verb(it, "is", "are");
+                format!("{mover}'s {} {is} in more danger than after {better}.", stones(it)?)
             }
             Stake::MissesAKill(it) => {
                 format!("{mover} could have killed {opponent}'s {} with {better}.", stones(it)?)
@@ -78,7 +78,9 @@ impl Mistake {
                 format!("{played} is worth about {}, and {better} about {large:.0}.", points(small))
             }
             Stake::Ground { around, points: lost } => {
-                format!("{mover} does about {} worse around {around}.", points(lost))
+                let is_more = lost > 1.5 * self.loss.points;
+                let rest = if is_more { ", and gets only part of that back" } else { "" };
+                format!("{mover} gives up about {} around {around}{rest}.", points(lost))
             }
         })
     }
