@@ -138,7 +138,8 @@ test("a game outlives its tab, is shared with a second, and is listed, exported 
 
   await page.evaluate(() => localStorage.clear());
   const refused = {
-    "is not a file that Export": "{",
+    "is not valid JSON": "{",
+    "is not a file that Export": "[]",
     "format is 2": backup.replace('"format":1', '"format":2'),
     "is illegal": backup.replace("W[df]", "W[cg]"),
   };

@@ -101,10 +101,13 @@ export function backUp(isPlayed: (game: Stored) => boolean): Backup {
 }
 
 export function readBackup(text: string): Backup {
-  const backup = (parse(text) ?? {}) as Partial<Backup>;
+  const backup = parse(text) as Partial<Backup> | null | undefined;
+  if (!backup) throw new Error("it is not valid JSON");
   if (backup.application !== "kosumi") throw new Error("it is not a file that Export wrote");
   if (backup.format !== FORMAT)
-    throw new Error(`its format is ${backup.format}, and this site reads ${FORMAT}`);
+    throw new Error(
+      `its format is ${JSON.stringify(backup.format)}, and this site reads ${FORMAT}`,
+    );
   if (!Array.isArray(backup.games) || !backup.games.every(isStored))
     throw new Error("its list of games is damaged");
   return {

@@ -44,7 +44,7 @@ export function sums(view: View): HTMLElement {
     ),
     row("Surrounded points", territory),
     row(
-      view.countsArea ? "Stones on the board" : "Prisoners, with dead stones",
+      view.countsArea ? "Stones" : "Prisoners, with dead stones",
       (it) => view.sides[it].points - territory(it),
     ),
     row("Komi", (color) => (color === "W" ? view.komi : "")),
