@@ -99,16 +99,12 @@ parameters! {
     life_points_share = 0.3;
     /// A move is chosen by its value, less this over the root of its visits.
     life_doubt = 0.7;
-    /// How much more widely the first move is searched.
-    life_root_breadth = 1.0;
     /// In an open fight: the points that are worth as much as a group's life in a closed one.
     life_points_scale = 30.0;
     /// What a stone's own point counts for there, on top of being a point.
     life_stone_weight = 0.5;
     /// The share of the first move's priors that follows the opponent's best moves.
     life_threat_share = 0.15;
-    /// What a move's prior gains for being the one that is played most all over the graph.
-    life_history = 0.0;
     /// The shares of the effort after which a proof begins and is given up, and the answer is checked.
     life_proof_from = 0.3;
     life_proof_until = 0.6;

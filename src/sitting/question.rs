@@ -17,6 +17,7 @@ pub enum Question {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a game has only one at a time")]
 pub enum Answer {
     Turn(Action),
     Hint(Action),

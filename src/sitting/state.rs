@@ -8,6 +8,7 @@ use crate::engine::Rank;
 use crate::rules::{Game, Score, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "a game has only one at a time")]
 pub enum End {
     Resigned(Color),
     Counted(Status),

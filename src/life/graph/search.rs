@@ -1,7 +1,7 @@
 //! Growing the graph.
 
 use super::node::{Branch, Node, Stage, Value};
-use crate::board::{ByColor, Color, Move, Point, Size};
+use crate::board::{Color, Move, Point};
 use crate::life::effort::Budget;
 use crate::life::fight::{Aim, Fight};
 use crate::life::scout::Scout;
@@ -28,8 +28,6 @@ pub struct Graph<'a> {
     /// Every first move, as it stood when the root last had it.
     pub(super) first_moves: Vec<Branch>,
     bytes_left: usize,
-    /// How often each side has followed each move, and all moves.
-    history: ByColor<(Vec<f32>, f32)>,
 }
 
 impl<'a> Graph<'a> {
@@ -46,7 +44,6 @@ impl<'a> Graph<'a> {
             numbers: PositionTable::default(),
             first_moves: Vec::new(),
             bytes_left: bytes,
-            history: ByColor::from_fn(|_| (vec![0.0; Size::MAX.area()], 20.0)),
         };
         graph.node_for(&start);
         graph.first_moves = std::mem::take(&mut graph.nodes[ROOT].branches);
@@ -119,11 +116,6 @@ impl<'a> Graph<'a> {
                 continue;
             }
             if known.is_some() {
-                if let Some(point) = mv.point().filter(|_| number != ROOT) {
-                    let (counts, total) = &mut self.history[stage.state.to_move];
-                    counts[Size::MAX.index(point)] += 1.0;
-                    *total += 1.0;
-                }
                 let side = visits as usize % 2;
                 self.descend(children[side], stages[side], path);
             }
@@ -148,18 +140,11 @@ impl<'a> Graph<'a> {
         let tried = || node.branches.iter().filter(|it| it.visits > 0);
         let first_play_urgency = self.for_mover(node, node.value)
             - params.life_fpu_reduction * tried().map(|it| it.prior).sum::<f32>().sqrt();
-        let cpuct = params.life_cpuct * if number == ROOT { params.life_root_breadth } else { 1.0 };
-        let exploration = cpuct * (node.visits as f32).sqrt();
+        let exploration = params.life_cpuct * (node.visits as f32).sqrt();
         let urgency = |branch: &Branch| {
             let value = self.value_of(branch).map(|value| self.for_mover(node, value));
-            let played = |(counts, total): &(Vec<f32>, f32)| {
-                branch.mv.point().map_or(0.0, |point| counts[Size::MAX.index(point)] / total)
-            };
-            let history =
-                played(&self.history[node.mover]) + played(&self.history[!node.mover]) / 2.0;
             value.unwrap_or(first_play_urgency)
-                + exploration * (branch.prior + params.life_history * history)
-                    / (1.0 + branch.visits as f32)
+                + exploration * branch.prior / (1.0 + branch.visits as f32)
         };
         let urgencies = node.branches.iter().map(urgency).enumerate().rev();
         urgencies.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
