@@ -8,13 +8,13 @@ use super::enclosure::Room;
 use super::exact::{self, Contest};
 use super::facts::{LARGE_GROUP, ShutIn, settled_stones};
 use super::fate::Fate;
-use super::fight::{Fight, groups};
+use super::fight::{Fight, SMALLEST_LIFE, groups};
 use super::reader::Reader;
 use super::scout::{Impression, Scout};
 use crate::board::{Bitboard, Color};
 use crate::rules::Position;
 use crate::search::Watcher;
-use crate::tactics::unconditional_area;
+use crate::tactics::{seki, unconditional_area};
 
 // How surely a chain's owner keeps it, from -1 to 1.
 /// Below this with its owner first, it is dead.
@@ -114,11 +114,11 @@ impl<'a> Judge<'a> {
         budget: &mut Budget,
     ) {
         let (position, owner) = (self.position, group.owner);
-        let mut dies = |stones: Bitboard, first: Color, most: u64| {
+        let mut dies = |stones: Bitboard, [first, favoured]: [Color; 2], most: u64| {
             let room = Room::of(position, owner, stones, safe).filter(|_| !budget.is_spent())?;
-            let room = if first == owner { room.widened() } else { room };
+            let room = if favoured == owner { room.widened() } else { room };
             let contest = Contest::to_kill_without_threats(first, owner);
-            let mut solver = exact::solver(&room.filled_for(first), bytes);
+            let mut solver = exact::solver(&room.filled_for(favoured), bytes);
             Some(solver.wins(contest, &[], most, budget)? != (first == owner))
         };
         let enemy = position.stones(!owner);
@@ -131,11 +131,16 @@ impl<'a> Judge<'a> {
         } else {
             !seems_dead
         };
-        if may_die && dies(group.stones, owner, most_positions) == Some(true) {
+        if may_die && dies(group.stones, [owner; 2], most_positions) == Some(true) {
             return self.settle(group.stones, around - self.proved);
         }
+        let doomed = group.stones & self.dead;
+        let has_shape = doomed.count() >= SMALLEST_LIFE;
+        if has_shape && dies(doomed, [owner, !owner], most_positions / 4) == Some(false) {
+            (self.dead, self.unsettled) = (self.dead - doomed, self.unsettled | doomed);
+        }
         for chain in (group.stones & (self.dead | self.unsettled)).components() {
-            if dies(chain, !owner, 2 * POSITIONS_PER_PROOF[0]) == Some(false) {
+            if dies(chain, [!owner; 2], 2 * POSITIONS_PER_PROOF[0]) == Some(false) {
                 self.settle(Bitboard::none(), chain);
             }
         }
@@ -182,8 +187,10 @@ impl<'a> Judge<'a> {
     /// The largest, with their owners. There are none while the board is still open.
     fn doubtful_groups(&self) -> Vec<(Color, Bitboard)> {
         let Self { position, impression, proved, .. } = self;
+        // A reader that must fight on breaks a seki sooner than it finds a flaw in one.
+        let known = *proved | (seki(&position.without(self.dead)) - self.unsettled);
         let of_color = |color| {
-            groups(position, color, impression).into_iter().map(move |it| (color, it - *proved))
+            groups(position, color, impression).into_iter().map(move |it| (color, it - known))
         };
         let mut found: Vec<_> = Color::BOTH.into_iter().flat_map(of_color).collect();
         found.retain(|&(color, group)| {
@@ -214,10 +221,16 @@ impl<'a> Judge<'a> {
                 (gaps[0].saturating_sub(gaps[1]), gaps[1])
             };
             let eyes = group.flood(cleared.territory(color)) - group;
-            let is_favoured = self.impression.range(color, group).iter().sum::<f32>() > 0.0;
-            if gap >= GAPS[usize::from(is_favoured)].max(eyes.count())
-                && rest * 10 <= cleared.size().area()
-            {
+            let is_abandoned = if group.count() < SMALLEST_LIFE {
+                let is_favoured = self.impression.range(color, group).iter().sum::<f32>() > 0.0;
+                gap >= GAPS[usize::from(is_favoured)].max(eyes.count())
+            } else {
+                // Its own eye space is no gap, though it may still be open.
+                let beside = cleared.liberties(cleared.stones(!color)) & cleared.neutral_points();
+                let faced = beside & cleared.liberties(group).flood(cleared.empty());
+                faced.count().min(gap) >= GAPS[1].max(eyes.count())
+            };
+            if is_abandoned && rest * 10 <= cleared.size().area() {
                 self.dead |= group;
             }
         }

@@ -16,7 +16,7 @@ const LEAST_EXPOSURE: usize = 8;
 /// A group with no more room than this has its own life to settle, whatever lies outside.
 const TIGHT_SPACE: usize = 16;
 /// The smallest living group has this many points, in a corner.
-const SMALLEST_LIFE: usize = 6;
+pub const SMALLEST_LIFE: usize = 6;
 /// Chains whose ownership differs by less than this stand or fall together.
 const SAME_FATE: f32 = 0.45;
 /// A group with more room than this is not shut in.
