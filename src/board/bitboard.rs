@@ -65,7 +65,7 @@ macro_rules! outlined {
 pub(crate) use outlined;
 
 /// `for $i in 0..N` or `1..N`, unrolled here: the optimiser takes minutes over the thousands of little
-/// loops that a playout's inner loop would hold.
+/// loops that a playout's inner loop would hold. A repeated array, `[x; N]`, is such a loop too.
 macro_rules! for_words {
     ($i:ident in 0.. => $body:expr) => {
         for_words!($i, $body, 0 1 2 3 4 5 6)
@@ -137,7 +137,16 @@ impl<const N: usize, W: Word> Bitboard<N, W> {
 
     #[inline(always)]
     pub fn none() -> Self {
-        Self([W::splat(0); N])
+        Self::filled(W::splat(0))
+    }
+
+    /// `[word; N]`, which would be another little loop.
+    #[inline(always)]
+    pub fn filled(word: W) -> Self {
+        match [word, word, word, word, word, word, word].first_chunk() {
+            Some(words) => Self(*words),
+            None => unreachable!(),
+        }
     }
 
     /// All words folded into one, which is zero where the set is empty.

@@ -49,7 +49,7 @@ impl<const N: usize, V: Vector> Bitboard<N, V> {
     /// These sets in the lanes of `mask`, and nothing in the rest.
     #[inline(always)]
     pub(super) fn only(self, mask: V) -> Self {
-        outlined!(if_large V, self & Self([mask; N]))
+        outlined!(if_large V, self & Self::filled(mask))
     }
 
     /// Takes `other`'s sets in the lanes of `mask`.

@@ -7,7 +7,7 @@ use std::arch::aarch64::*;
 use std::arch::{asm, is_aarch64_feature_detected};
 use std::mem::transmute;
 
-use super::vector::{BYTE_WORDS, Kernel, LANES, Vector, float_operators};
+use super::vector::{BYTE_WORDS, Kernel, LANES, Vector, float_operators, unrolled};
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,11 +49,10 @@ macro_rules! quarterwise {
         #[allow(clippy::useless_transmute)]
         // SAFETY: see the top of the file. Each type is 16 plain bytes.
         unsafe {
-            let mut result = [vdupq_n_s32(0); 4];
-            for (i, quarter) in result.iter_mut().enumerate() {
+            let result = unrolled!(i in 4 => {
                 $(let $name = transmute::<int32x4_t, $lanes>($vector.0[i]);)*
-                *quarter = transmute::<$lanes, int32x4_t>($body);
-            }
+                transmute::<$lanes, int32x4_t>($body)
+            });
             Quarters(result)
         }
     };
@@ -84,7 +83,8 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
     #[inline(always)]
     fn splat_word(word: u32) -> Self {
         // SAFETY: the processor has NEON.
-        Self([unsafe { vdupq_n_s32(word as i32) }; 4])
+        let quarter = unsafe { vdupq_n_s32(word as i32) };
+        Self([quarter, quarter, quarter, quarter])
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use wide::bytemuck::cast;
 use wide::{f32x4, i16x8, i32x4};
 
-use super::vector::{BYTE_WORDS, LANES, Vector, float_operators};
+use super::vector::{BYTE_WORDS, LANES, Vector, float_operators, unrolled};
 
 #[derive(Clone, Copy)]
 pub struct Quarters<B = Widened>([i32x4; 4], PhantomData<B>);
@@ -55,11 +55,10 @@ impl ByteProducts for Widened {
 /// Applies `$body` to each quarter of the vectors, taken as `$lanes`.
 macro_rules! quarterwise {
     ($lanes:ty, $($name:ident = $vector:expr),* => $body:expr) => {{
-        let mut result = [i32x4::ZERO; 4];
-        for (i, quarter) in result.iter_mut().enumerate() {
+        let result = unrolled!(i in 4 => {
             $(let $name: $lanes = cast($vector.0[i]);)*
-            *quarter = cast($body);
-        }
+            cast($body)
+        });
         Quarters(result, PhantomData)
     }};
 }
@@ -87,7 +86,8 @@ impl<B: ByteProducts> Vector for Quarters<B> {
 
     #[inline(always)]
     fn splat_word(word: u32) -> Self {
-        Self([i32x4::splat(word as i32); 4], PhantomData)
+        let quarter = i32x4::splat(word as i32);
+        Self([quarter, quarter, quarter, quarter], PhantomData)
     }
 
     #[inline(always)]

@@ -6,8 +6,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::vector::{Kernel, LANES, TABLE_LEN, Table, Vector, operators};
-use crate::board::Word;
+use super::vector::{Kernel, LANES, Table, Vector, look_up_each, operators};
+use crate::board::{Word, for_words};
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,8 @@ operators!(Avx2, zip, Add add _mm256_add_epi64, Sub sub _mm256_sub_epi64,
 impl Word for Avx2 {
     #[inline(always)]
     fn splat(bits: u64) -> Self {
-        Self::from_array([bits; LANES])
+        let half = registers_only!(_mm256_set1_epi64x(bits as i64));
+        Self([half, half])
     }
 
     #[inline(always)]
@@ -127,21 +128,18 @@ impl Vector for Avx2 {
         let counts = Self::from_array([low, high, low, high, low, high, low, high]);
         let nibbles = Self::splat(0x0f0f_0f0f_0f0f_0f0f);
         let mut bytes = Self::splat(0);
-        for word in words {
+        for_words!(at in 0.. => {
+            let word = words[at];
             bytes = bytes
                 + zip!(_mm256_shuffle_epi8, counts, word & nibbles)
                 + zip!(_mm256_shuffle_epi8, counts, word.shr(4) & nibbles);
-        }
+        });
         zip!(_mm256_sad_epu8, bytes, Self::splat(0))
     }
 
     /// Plain loads, since the gather instruction is slow on many processors of this class.
     #[inline(always)]
     fn lookup(self, table: &Table) -> Self {
-        let mut lanes = self.to_array();
-        for lane in &mut lanes {
-            *lane = table[*lane as usize % TABLE_LEN].into();
-        }
-        Self::from_array(lanes)
+        Self::from_array(look_up_each(self.to_array(), table))
     }
 }

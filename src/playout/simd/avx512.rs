@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::vector::{Kernel, LANES, TABLE_LEN, Table, Vector, operators};
-use crate::board::Word;
+use crate::board::{Word, for_words};
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +57,7 @@ operators!(Avx512, zip, Add add _mm512_add_epi64, Sub sub _mm512_sub_epi64,
 impl Word for Avx512 {
     #[inline(always)]
     fn splat(bits: u64) -> Self {
-        Self::from_array([bits; LANES])
+        Self(registers_only!(_mm512_set1_epi64(bits as i64)))
     }
 
     #[inline(always)]
@@ -122,9 +122,10 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn count_ones<const N: usize>(words: [Self; N]) -> Self {
         let mut sum = Self::splat(0);
-        for word in words {
+        for_words!(at in 0.. => {
+            let word = words[at];
             sum = sum + Self(registers_only!(_mm512_popcnt_epi64(word.0)));
-        }
+        });
         sum
     }
 

@@ -3,8 +3,8 @@
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
-use super::vector::{Kernel, LANES, TABLE_LEN, Table, Vector, operators};
-use crate::board::Word;
+use super::vector::{Kernel, LANES, Table, Vector, look_up_each, operators};
+use crate::board::{Word, for_words};
 
 #[inline(never)]
 pub fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -58,7 +58,7 @@ impl Word for Neon {
 
     #[inline(always)]
     fn splat(bits: u64) -> Self {
-        Self([registers_only!(vdupq_n_u64(bits)); 4])
+        Self(each!(_i => vdupq_n_u64(bits)))
     }
 
     #[inline(always)]
@@ -134,20 +134,17 @@ impl Vector for Neon {
     #[inline(always)]
     fn count_ones<const N: usize>(words: [Self; N]) -> Self {
         let mut bytes = Self::splat(0);
-        for word in words {
+        for_words!(at in 0.. => {
+            let word = words[at];
             bytes = bytes
                 + Self(each!(i => vreinterpretq_u64_u8(vcntq_u8(vreinterpretq_u8_u64(word.0[i])))));
-        }
+        });
         Self(each!(i => vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vreinterpretq_u8_u64(bytes.0[i]))))))
     }
 
     /// NEON has no gather.
     #[inline(always)]
     fn lookup(self, table: &Table) -> Self {
-        let mut lanes = self.to_array();
-        for lane in &mut lanes {
-            *lane = table[*lane as usize % TABLE_LEN].into();
-        }
-        Self::from_array(lanes)
+        Self::from_array(look_up_each(self.to_array(), table))
     }
 }

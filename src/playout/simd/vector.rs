@@ -64,6 +64,16 @@ pub trait Vector: Word + Add<Output = Self> + Sub<Output = Self> {
     }
 }
 
+/// [`Vector::lookup`] by plain loads.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+pub fn look_up_each(lanes: [u64; LANES], table: &Table) -> [u64; LANES] {
+    macro_rules! entries {
+        ($($lane:literal)*) => { [$(table[lanes[$lane] as usize % TABLE_LEN].into()),*] };
+    }
+    entries!(0 1 2 3 4 5 6 7)
+}
+
 /// Work to be compiled once for each backend. `run` and all that it calls in its inner loops
 /// must be `#[inline(always)]`, or they are compiled without the backend's instructions.
 pub trait Kernel {

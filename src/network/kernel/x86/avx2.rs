@@ -4,7 +4,9 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use crate::network::kernel::vector::{BYTE_OFFSET, BYTE_WORDS, LANES, Vector, float_operators};
+use crate::network::kernel::vector::{
+    BYTE_OFFSET, BYTE_WORDS, LANES, Vector, float_operators, unrolled,
+};
 
 #[derive(Clone, Copy)]
 pub struct Halves<const VNNI: bool>([__m256i; 2]);
@@ -15,11 +17,10 @@ macro_rules! halfwise {
         #[allow(clippy::useless_transmute)]
         // SAFETY: the processor has AVX2 and FMA, and VNNI if that is set. Each type is 32 plain bytes.
         unsafe {
-            let mut result = [_mm256_setzero_si256(); 2];
-            for (i, half) in result.iter_mut().enumerate() {
+            let result = unrolled!(i in 2 => {
                 $(let $name = transmute::<__m256i, $lanes>($vector.0[i]);)*
-                *half = transmute::<$lanes, __m256i>($body);
-            }
+                transmute::<$lanes, __m256i>($body)
+            });
             Halves(result)
         }
     };
@@ -53,7 +54,8 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     #[inline(always)]
     fn splat_word(word: u32) -> Self {
         // SAFETY: the processor has AVX2; see `mod.rs`.
-        Self([unsafe { _mm256_set1_epi32(word as i32) }; 2])
+        let half = unsafe { _mm256_set1_epi32(word as i32) };
+        Self([half, half])
     }
 
     #[inline(always)]
