@@ -42,8 +42,16 @@ pub use with_geometry;
 
 /// Evaluates `$body` in place, but as a function of its own where words are bulky: inlined, those
 /// make playout loops that take minutes to compile. With `if_large`, for a single operation on
-/// sets, that is so only above the smallest geometry.
+/// sets, that is so only above the smallest geometry. A whole `stage` of a move is there also offered
+/// to [`Word::apart`].
 macro_rules! outlined {
+    (stage $word:ty, $body:expr) => {
+        if const { N > $crate::board::SMALL && !<$word>::IS_BULKY } {
+            <$word>::apart(#[inline(always)] || $body)
+        } else {
+            outlined!($word, $body)
+        }
+    };
     (if_large $word:ty, $body:expr) => {
         outlined!(when <$word>::IS_BULKY && N > $crate::board::SMALL, $body)
     };
@@ -94,6 +102,12 @@ pub trait Word:
     fn shr(self, bits: usize) -> Self;
     /// Whether any bit at all is set.
     fn any(self) -> bool;
+
+    /// Runs `body`, which must be `#[inline(always)]`, in a function of its own or in place.
+    #[inline(always)]
+    fn apart<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
 }
 
 impl Word for u64 {

@@ -69,6 +69,7 @@ pub fn download(remote: &Remote, part: &Path) -> Result<(), DownloadError> {
 }
 
 /// It takes its proxy from the usual variables.
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, and these files are public")]
 fn agent() -> Result<Agent, DownloadError> {
     let tls = TlsConfig::builder()
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))

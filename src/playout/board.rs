@@ -130,7 +130,7 @@ impl<const N: usize, V: Vector> Boards<N, V> {
     /// Looks at a legal move in each lane. A location that is no empty point is a pass.
     #[inline(always)]
     pub fn preview(&self, location: V) -> Preview<N, V> {
-        outlined!(V, {
+        outlined!(stage V, {
             let stone = Bitboard::at_location(location) & self.empty;
             let weak_enemy = self.enemy & self.weak;
             let hit = (stone.neighbours() & weak_enemy).flood(weak_enemy);
@@ -144,7 +144,7 @@ impl<const N: usize, V: Vector> Boards<N, V> {
     /// with exactly two liberties, the new stone's own chain aside.
     #[inline(always)]
     pub fn play(&mut self, mask: V, preview: &Preview<N, V>) -> Bitboard<N, V> {
-        outlined!(V, {
+        outlined!(stage V, {
             let (stone, captured) = (preview.stone.only(mask), preview.captured.only(mask));
             let (beside, chain) = (stone.neighbours(), &preview.chain);
             let weak_own = self.own & self.weak;

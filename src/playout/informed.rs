@@ -163,7 +163,7 @@ impl<const N: usize> Policy<N> for Informed<'_, N> {
             // Entry zero is zero, and always in the cache.
             weights[SETS + i] = (patterns[i] & !closed).lookup(&self.tables.replies[i]);
         }
-        let mut sets = outlined!(V, memory.proposals(boards, allowed));
+        let mut sets = outlined!(stage V, memory.proposals(boards, allowed));
         let mut total = V::splat(0);
         for i in 0..SETS {
             sets[i] &= if i == SETS - 1 { allowed } else { untried };

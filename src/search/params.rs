@@ -76,16 +76,18 @@ parameters! {
     /// The visits that this opinion weighs in the node's value.
     second_opinion_weight = 6.0;
 
+    // Off until a match shows a gain. docs/network.md has the values to try.
+
     /// The share of the optimistic policy in the priors, at the root and below it.
-    root_optimism = 0.2;
-    optimism = 1.0;
+    root_optimism = 0.0;
+    optimism = 0.0;
     /// An evaluation weighs this over its expected error. At 0, all weigh one.
-    usual_error = 0.125;
+    usual_error = 0.0;
     /// The most that one weighs.
     most_weight = 8.0;
     /// In a handicap game: the doublings of search that White is taken to have, for each point
     /// that it starts behind on 19×19.
-    doublings_per_point = 0.045;
+    doublings_per_point = 0.0;
 
     // Reading a group's life.
 

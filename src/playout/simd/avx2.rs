@@ -74,6 +74,18 @@ impl Word for Avx2 {
         let both = registers_only!(_mm256_or_si256(self.0[0], self.0[1]));
         registers_only!(_mm256_testz_si256(both, both)) == 0
     }
+
+    /// A large set fills all the registers, so the call costs nothing.
+    #[inline(always)]
+    fn apart<R>(body: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn enabled<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        // SAFETY: the processor has these features (see the top).
+        unsafe { enabled(body) }
+    }
 }
 
 impl Vector for Avx2 {
