@@ -105,9 +105,6 @@ impl Backend {
     }
 
     pub fn run(self, kernel: impl Kernel) {
-        #[cfg(one_backend)]
-        native::detect().last().expect("this build needs AVX2").run(kernel);
-        #[cfg(not(one_backend))]
         match self {
             Self::Portable => kernel.run::<portable::Quarters>(),
             #[cfg(any(

@@ -68,9 +68,6 @@ impl Backend {
 
     #[inline]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[cfg(one_backend)]
-        return avx2::detect().expect("this build needs AVX2").run(kernel);
-        #[cfg(not(one_backend))]
         match self {
             Self::Portable => portable::run(kernel),
             #[cfg(target_arch = "x86_64")]

@@ -75,12 +75,6 @@ impl Detected {
             kernel.run::<Whole<true>>();
         }
         // SAFETY: `detect` found every feature that the chosen function turns on.
-        #[cfg(one_backend)]
-        unsafe {
-            avx2(kernel)
-        }
-        // SAFETY: as above.
-        #[cfg(not(one_backend))]
         unsafe {
             match self.0 {
                 Instructions::Avx2 => avx2(kernel),
