@@ -15,7 +15,7 @@ jobs:
         shell: bash -el {0}
       - uses: actions/upload-artifact@v4
         with:
-          name: linux-and-windows
+          name: archive-linux-and-windows
           path: dist/
 
   macos:
@@ -34,18 +34,49 @@ jobs:
       - run: release/pack "$TARGET" "target/$TARGET/release/kosumi"
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.target }}
+          name: archive-${{ matrix.target }}
           path: dist/
+
+  wheels:
+    strategy:
+      matrix:
+        system: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
+    runs-on: ${{ matrix.system }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --out dist
+          manylinux: "2_28"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.system }}
+          path: dist/
+
+  pypi:
+    if: github.ref_type == 'tag'
+    needs: wheels
+    runs-on: ubuntu-24.04
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: wheel-*
+          path: dist
+          merge-multiple: true
+      - uses: pypa/gh-action-pypi-publish@release/v1
 
   publish:
     if: github.ref_type == 'tag'
-    needs: [linux-and-windows, macos]
+    needs: [linux-and-windows, macos, wheels]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: "{archive,wheel}-*"
           path: dist
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft dist/*
