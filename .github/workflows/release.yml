@@ -67,6 +67,23 @@ jobs:
           merge-multiple: true
       - uses: pypa/gh-action-pypi-publish@release/v1
 
+  site:
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-24.04
+    environment: github-pages
+    permissions:
+      contents: read
+      id-token: write
+      pages: write
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup target add wasm32-unknown-unknown
+      - run: npm --prefix web run site
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: web/dist
+      - uses: actions/deploy-pages@v4
+
   publish:
     if: github.ref_type == 'tag'
     needs: [linux-and-windows, macos, wheels]

@@ -1,7 +1,8 @@
 // node scripts/core.js [standard|relaxed]: builds `wasm/` into `built/`.
 //
 // A browser without relaxed vector instructions refuses any module that holds one, so there are two
-// kinds of core. Where one is named, it alone is built and stands in for both.
+// kinds of core. Where one is named, it alone is built, with less optimisation, and stands in for
+// both: that is for the tests.
 
 import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync } from "node:fs";
@@ -24,6 +25,7 @@ copyFileSync(join(WEB, "../Cargo.lock"), join(WEB, "wasm/Cargo.lock"));
 /** @type {(vectors: string, features: string) => string} */
 const build = (vectors, features) => {
   const flags = ["--release", "--features", features, "--target", TARGET, "--target-dir", folder];
+  if (only) flags.push("--config", "profile.release.package.kosumi.opt-level=1");
   const { status } = spawnSync("cargo", ["rustc", ...flags, "--", SHORT_NUMBERS], {
     cwd: join(WEB, "wasm"),
     env: { ...process.env, RUSTFLAGS: `--cfg supplied_networks -C target-feature=${vectors}` },
