@@ -248,11 +248,11 @@ fn a_rank_and_changed_rules_are_kept_with_the_game() {
 #[test]
 fn a_review_steps_through_the_mistakes_and_changes_nothing() {
     let home = Home::new();
-    let text = home.play(FRIEND, "review\nE5\nA1\nC3\nJ9\nreview\nnext\nback\ndone\nG7\nsave a\n");
+    let text = home.play(FRIEND, "review\nE5\nA1\nJ1\nC3\nreview\nnext\nback\ndone\nG7\nsave a\n");
     assert_has(&text, "There is no move to review.");
     assert_eq!(text.matches("at move 2: White's A1 lost").count(), 2, "{text}");
     assert_has(&text, " ?");
-    assert_has(&home.read("a.sgf"), ";B[ee]\n;W[ai]\n;B[cg]\n;W[ia]\n;B[gc])");
+    assert_has(&home.read("a.sgf"), ";B[ee]\n;W[ai]\n;B[ii]\n;W[cg]\n;B[gc])");
 }
 
 #[test]

@@ -139,6 +139,6 @@ mod tests {
         let signature =
             |evaluator| format!("{:016x}", search(Size::NINE, evaluator, &Tuning::default()).1);
         assert_eq!(signature(Evaluator::Playouts), "55638660e4d704c8");
-        assert_eq!(signature(Evaluator::Network), "f8ca9e7c7800017e");
+        assert_eq!(signature(Evaluator::Network), "e324fd3ac87569f9");
     }
 }

@@ -36,7 +36,7 @@ enum Command {
         #[arg(long)]
         name: Option<Name>,
     },
-    /// Choose the network for reviews, analysis, hints, counting and Max
+    /// Choose the network for reviews, analysis, hints, problems and Max
     Use {
         /// A name from the list, or built-in
         name: Name,

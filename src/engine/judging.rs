@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use super::Engine;
 use super::profile::Profile;
-use crate::board::{Bitboard, Color, Point};
+use crate::board::{Bitboard, Color, Point, Size};
 use crate::life::{self, Count, Dispute, Effort, GroupStatus, Judgement, Scout, Solution, Study};
+use crate::network::Network;
 use crate::rules::Status;
 use crate::search::{Fact, Watcher};
 
-/// A network is good for a count if it could read in this time. Most counts only glance with it.
-const COUNTING_TIME: Duration = Duration::from_secs(6);
 /// What a count's readings may take together on a nominal core, within these evaluations.
 const READING_IN_A_COUNT: (Duration, [u64; 2]) = (Duration::from_millis(300), [40, 400]);
 
@@ -45,7 +44,7 @@ impl Engine {
         }
         let (judged, mut status) = self.judge(watcher);
         if dispute != Dispute::default() {
-            status = self.scout(Some(COUNTING_TIME)).status(&position, &judged, dispute);
+            status = self.counting_scout().status(&position, &judged, dispute);
         }
         Count::new(&self.game, status, &judged, dispute)
     }
@@ -56,7 +55,7 @@ impl Engine {
         if let Some((.., judged, status)) = known {
             return (judged.clone(), *status);
         }
-        let (scout, signal) = (self.scout(Some(COUNTING_TIME)), &mut Signal(watcher, false));
+        let (scout, signal) = (self.counting_scout(), &mut Signal(watcher, false));
         let (time, [fewest, most]) = READING_IN_A_COUNT;
         let evaluations = scout.network.cost().evaluations_in(time, position.size());
         let judged =
@@ -84,8 +83,16 @@ impl Engine {
     }
 
     fn scout(&self, time: Option<Duration>) -> Scout<'_> {
+        self.scout_with(self.settings.reading_network(self.game.size(), time))
+    }
+
+    /// KataGo's networks count no better than the large built-in one, and take far longer.
+    fn counting_scout(&self) -> Scout<'_> {
+        self.scout_with(self.settings.given_or_built_in(Size::MAX))
+    }
+
+    fn scout_with<'a>(&'a self, network: &'a Network) -> Scout<'a> {
         let (service, settings) = (self.search.service(), &self.settings);
-        let network = settings.reading_network(self.game.size(), time);
         Scout { service, network, tuning: &settings.tuning, memory_mb: settings.memory_mb }
     }
 

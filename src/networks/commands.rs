@@ -137,7 +137,7 @@ fn choose_installed(store: &Store, name: Name) -> Outcome {
 
 fn put_in_use(store: &Store, choice: Choice) -> Outcome {
     store.set_choice(Some(&choice))?;
-    Ok(format!("{} is in use for reviews, analysis, hints, counting and Max.", choice.name))
+    Ok(format!("{} is in use for reviews, analysis, hints, problems and Max.", choice.name))
 }
 
 /// It reads the whole network, so that only one that runs is put in use.

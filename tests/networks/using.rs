@@ -52,19 +52,18 @@ fn every_output_of_a_review_names_the_network_once() {
 }
 
 #[test]
-fn it_is_read_only_for_advice_counting_and_max() {
+fn it_is_read_only_for_advice_and_max() {
     let user = User::with_tiny_installed();
     for (flags, commands, readings) in [
         ("", "name;genmove w", 0),
         ("--level easy", "genmove w", 0),
         ("--level medium", "genmove w", 0),
         ("--rank 5k", "genmove w", 0),
-        ("--level max", "name", 0),
+        ("--level max", "name;final_status_list dead", 0),
         ("--level max --playouts 4 --seed 1", "genmove w;kata-raw-nn 0", 0),
         ("--level max --playouts 4 --evaluator playouts", "genmove w;final_status_list dead", 0),
         ("--level max --playouts 4", "genmove w;genmove b", 1),
-        ("--level easy --move-time 0.1", "reg_genmove w", 1),
-        ("--playouts 4", "final_status_list dead", 1),
+        ("--level easy --move-time 0.1", "kosumi-hint w", 1),
         ("", "kata-analyze 100;name", 1),
     ] {
         let read = times_logged(&user, flags, commands, "read the installed network mine");

@@ -293,9 +293,9 @@ impl<const N: usize> Proof<N> {
         } else {
             children.sort_by_key(|it| (it.mv == Move::Pass, std::cmp::Reverse(it.costs.work)));
         }
-        let mut holds =
+        let holds =
             |it: &Child<N>| self.decide(&it.state, POSITIONS_PER_HINT, budget) == Some(!mover_wins);
-        let chosen = children.into_iter().find(|it| holds(it))?;
+        let chosen = children.into_iter().find(holds)?;
         Some((self.arena.outward(chosen.mv), chosen.state))
     }
 }
