@@ -27,9 +27,11 @@ impl Linear {
         // The rounding error grows with the product of the two sides' lengths, which is least when
         // each input is as large as its weights.
         let mut balance = matrix.input_lengths();
-        for (i, factor) in balance.iter_mut().enumerate() {
-            *factor = (*factor / typical.get(i).map_or(1.0, |size| size.max(1e-6))).sqrt();
+        // Rust 1.89 turns `typical.get(i)` in this loop into loads past the slice's end.
+        for (factor, size) in balance.iter_mut().zip(typical) {
+            *factor /= size.max(1e-6);
         }
+        balance.iter_mut().for_each(|factor| *factor = factor.sqrt());
         let mut sorted = balance.clone();
         sorted.sort_by(f32::total_cmp);
         let middle = sorted[sorted.len() * 3 / 4].max(1e-9);
