@@ -96,8 +96,11 @@ fn games_in(folder: &Path, size: Size) -> Result<Vec<MainLine>, Box<dyn Error>> 
     let read =
         |path: PathBuf| MainLine::new(&files::read_record(&path).ok()?, Terms::default()).ok();
     let games = files::records_in(folder)?.into_iter().filter_map(read);
-    let games: Vec<_> = games.filter(|it| it.start.size() == size).collect();
-    if games.is_empty() { Err("it has no games of this size".into()) } else { Ok(games) }
+    // Only moves are sent to a peer.
+    let is_even =
+        |line: &MainLine| line.replay(None).is_ok_and(|it| !it.game.start().occupied().any());
+    let games: Vec<_> = games.filter(|it| it.start.size() == size && is_even(it)).collect();
+    if games.is_empty() { Err("it has no even games of this size".into()) } else { Ok(games) }
 }
 
 /// Games that stop at a random turn, under each of the usual rules in turn.
@@ -119,10 +122,7 @@ fn positions(
         let mut game = Game::new(size, 7.5, rules);
         if let Some(line) = lines.choose(rng) {
             let loaded = line.replay(Some(rng.random_range(0..=line.steps.len())));
-            let turns = loaded
-                .iter()
-                .filter(|it| !it.game.start().occupied().any())
-                .flat_map(|it| it.game.turns());
+            let turns = loaded.iter().flat_map(|it| it.game.turns());
             turns.into_iter().all(|turn| game.play(turn.color, turn.mv).is_ok());
             return game;
         }

@@ -74,7 +74,8 @@ impl Contestant {
     /// The top move's number, White's win rate and White's lead.
     fn raw_output(&mut self, game: &Game, symmetry: usize) -> Result<[f64; 3]> {
         self.set_up(game)?;
-        let reply = self.ask(&format!("kata-raw-nn {symmetry}"))?;
+        // KataGo would blend in some of its optimistic policy.
+        let reply = self.ask(&format!("kata-raw-nn {symmetry} 0"))?;
         let policy = [
             numbers_after(&reply, "policy", game.size().area())?,
             numbers_after(&reply, "policyPass", 1)?,

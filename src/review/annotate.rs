@@ -14,7 +14,7 @@ use crate::sgf::{Collection, Node, NodeId, RecordedMove};
 const MOVE_MARKS: [&str; 4] = ["BM", "DO", "IT", "TE"];
 
 /// Adds the story, a comment to every move of the game at `root`, and lines as variations at every
-/// mistake, in place of any earlier review. `erase` must know each sentence after a [`SIGNATURE`].
+/// mistake, in place of any earlier review. `erase` must know each sentence after a `SIGNATURE`.
 pub fn annotate(file: &mut Collection, root: NodeId, game: &ReviewedGame) {
     let (review, assumed) = (&game.review, &game.assumed);
     erase(file, root);

@@ -90,12 +90,12 @@ impl Vector for Simd128 {
 
     #[inline(always)]
     fn shl_each(self, bits: Self) -> Self {
-        self.shifted(bits, |lanes, by| u64x2_shl(lanes, by))
+        self.shifted(bits, u64x2_shl)
     }
 
     #[inline(always)]
     fn shr_each(self, bits: Self) -> Self {
-        self.shifted(bits, |lanes, by| u64x2_shr(lanes, by))
+        self.shifted(bits, u64x2_shr)
     }
 
     #[inline(always)]
