@@ -1,7 +1,7 @@
 //! Any bytes as a GTP dialogue. The front end is part of the binary, so its files are included here.
 
 #![no_main]
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
 #[path = "../../src/gtp"]
 mod gtp {

@@ -14,12 +14,12 @@ use super::sha256::Sha256;
 use super::store::{Choice, Store, cannot, delete};
 use crate::{files, process};
 
-type Outcome = Result<String, String>;
+type Message = Result<String, String>;
 
 const BUILT_IN_ARE_USED: &str = "The built-in networks are in use.";
 
 /// Downloads a network, and puts it in use. With no name, it is called after the address.
-pub fn get(remote: &Remote, name: Option<Name>) -> Outcome {
+pub fn get(remote: &Remote, name: Option<Name>) -> Message {
     let original = Path::new(remote.address.split(['?', '#']).next().unwrap_or_default());
     let name = name_for(original, &remote.sha256, name)?;
     let store = Store::of_user()?;
@@ -43,7 +43,7 @@ pub fn get(remote: &Remote, name: Option<Name>) -> Outcome {
 }
 
 /// Installs a copy of a file, and puts it in use. With no name, it is called after the file.
-pub fn add(original: &Path, name: Option<Name>) -> Outcome {
+pub fn add(original: &Path, name: Option<Name>) -> Message {
     let (cost, sha256) = (cost_of(original, original.display())?, sha256_of(original)?);
     let name = name_for(original, &sha256, name)?;
     let store = Store::of_user()?;
@@ -57,7 +57,7 @@ pub fn add(original: &Path, name: Option<Name>) -> Outcome {
 }
 
 /// Puts a network in use. One that another program has left is first installed.
-pub fn choose(name: Name) -> Outcome {
+pub fn choose(name: Name) -> Message {
     let store = Store::of_user()?;
     if name.is_built_in() {
         store.set_choice(None)?;
@@ -70,7 +70,7 @@ pub fn choose(name: Name) -> Outcome {
 }
 
 /// Deletes an installed network, or what there is of its download.
-pub fn remove(name: &Name) -> Outcome {
+pub fn remove(name: &Name) -> Message {
     if name.is_built_in() {
         return Err("the built-in networks are part of the program".to_owned());
     }
@@ -130,12 +130,12 @@ fn announce(name: &Name, remote: &Remote, part: &Path) {
     }
 }
 
-fn choose_installed(store: &Store, name: Name) -> Outcome {
+fn choose_installed(store: &Store, name: Name) -> Message {
     let stored = store.find(&name)?.ok_or_else(|| not_here(&name))?;
     put_in_use(store, Choice { cost: cost_of(&stored.path, &name)?, name })
 }
 
-fn put_in_use(store: &Store, choice: Choice) -> Outcome {
+fn put_in_use(store: &Store, choice: Choice) -> Message {
     store.set_choice(Some(&choice))?;
     Ok(format!("{} is in use for reviews, analysis, hints, problems and Max.", choice.name))
 }

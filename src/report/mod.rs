@@ -5,3 +5,4 @@ pub mod printable;
 pub mod review;
 pub mod score;
 pub mod solution;
+mod svg;

@@ -4,7 +4,7 @@ use super::analyst::Analyst;
 use super::finding::{Finding, Prospect};
 use super::line::{LINE_LENGTH, Line, are_within};
 use super::mistake::{Choice, Mistake, Price, tolerance};
-use super::stake::{Contrast, Outcome, Stake, centre};
+use super::stake::{Contrast, Stake, Variation, centre};
 use super::standing::{Loss, Standing};
 use super::strength::nearest_rank;
 use crate::board::{Color, Move};
@@ -114,12 +114,12 @@ impl Examination<'_, '_> {
         let pass = self.pass();
         let lost_by_a_pass =
             pass.map(|pass| Loss::between(compared[0].standing, pass, color).points);
-        let outcome =
-            |line, end: &Finding| Outcome { line, ownership: end.owners(suspect.game.size()) };
+        let variation =
+            |line, end: &Finding| Variation { line, ownership: end.owners(suspect.game.size()) };
         let contrast = Contrast {
             before: suspect.game.position(),
-            played: outcome(&refutation, &after_played),
-            better: outcome(&better, &after_better),
+            played: variation(&refutation, &after_played),
+            better: variation(&better, &after_better),
             lost: loss.points - cost(&compared[0]),
             lost_by_a_pass,
         };

@@ -38,15 +38,15 @@ pub enum Stake {
 }
 
 /// One of a mistake's lines, and who owns what at its end.
-pub struct Outcome<'a> {
+pub struct Variation<'a> {
     pub line: &'a Line,
     pub ownership: Ownership,
 }
 
 pub struct Contrast<'a> {
     pub before: &'a Position,
-    pub played: Outcome<'a>,
-    pub better: Outcome<'a>,
+    pub played: Variation<'a>,
+    pub better: Variation<'a>,
     /// The points between the two, and between the better one and a pass.
     pub lost: f32,
     pub lost_by_a_pass: Option<f32>,

@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use super::finding::{Finding, Prospect};
 use super::probe::{Planner, Question};
 use super::sheet::{Entry, conclude};
-use super::stake::{Contrast, Outcome};
+use super::stake::{Contrast, Variation};
 use super::*;
 use crate::board::Color::{self, Black, White};
 use crate::board::{Bitboard, Move, Size};
@@ -101,8 +101,8 @@ fn stake(game: &Game, lines: [&str; 2], swung: Bitboard, pass: Option<f32>) -> O
         |owner| Ownership::from_fn(game.size(), |it| if swung.contains(it) { owner } else { 0.0 });
     let contrast = Contrast {
         before: game.position(),
-        played: Outcome { line: &played, ownership: owning(0.9) },
-        better: Outcome { line: &better, ownership: owning(-0.9) },
+        played: Variation { line: &played, ownership: owning(0.9) },
+        better: Variation { line: &better, ownership: owning(-0.9) },
         lost: 8.0,
         lost_by_a_pass: pass,
     };

@@ -18,7 +18,7 @@ use crate::batch::ledger::Ledger;
 use crate::batch::paths::{Format, Paths};
 use crate::process::{self, Exit};
 use crate::report::printable;
-use crate::report::review::{Players, html, json, svg, text};
+use crate::report::review::{Players, chart, html, json, text};
 
 pub struct Publisher {
     prints_json: bool,
@@ -93,7 +93,7 @@ impl Publisher {
             (Ok(Some(game)), Ok(file)) => {
                 let annotated = open.annotated.get_or_insert_with(|| Collection::clone(file));
                 annotate(annotated, file.roots()[job.game], game);
-                steps.push(destinations.save_markup(Format::Svg, job.game, || svg::chart(game)));
+                steps.push(destinations.save_markup(Format::Svg, job.game, || chart::svg(game)));
                 steps.push(destinations.save_markup(Format::Html, job.game, || html::page(game)));
                 steps.extend(self.exercises.add(&job, game));
             }

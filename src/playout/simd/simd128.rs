@@ -71,6 +71,7 @@ impl Word for Simd128 {
     }
 }
 
+#[allow(clippy::redundant_closure, reason = "an intrinsic with a target feature is no `Fn`")]
 impl Vector for Simd128 {
     #[inline(always)]
     fn from_array(lanes: [u64; LANES]) -> Self {
@@ -90,12 +91,12 @@ impl Vector for Simd128 {
 
     #[inline(always)]
     fn shl_each(self, bits: Self) -> Self {
-        self.shifted(bits, u64x2_shl)
+        self.shifted(bits, |lanes, by| u64x2_shl(lanes, by))
     }
 
     #[inline(always)]
     fn shr_each(self, bits: Self) -> Self {
-        self.shifted(bits, u64x2_shr)
+        self.shifted(bits, |lanes, by| u64x2_shr(lanes, by))
     }
 
     #[inline(always)]

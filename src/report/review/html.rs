@@ -1,6 +1,6 @@
 //! The review as one page that needs nothing else. Its script and style are built from `web/src`.
 
-use super::svg::escape;
+use crate::report::svg::escape;
 use kosumi::review::{ReviewedGame, page};
 
 pub fn page(game: &ReviewedGame) -> String {

@@ -1,5 +1,6 @@
 //! The review as a picture: the win rate and the lead, with the mistakes marked and listed.
 
+use crate::report::svg::escape;
 use kosumi::board::Color;
 use kosumi::review::{ReviewedGame, Standing};
 
@@ -17,7 +18,7 @@ const FAINT_INK: &str = "#59636e";
 const RULE: &str = "#d8dee4";
 const PAPER: &str = "#ffffff";
 
-pub fn chart(game: &ReviewedGame) -> String {
+pub fn svg(game: &ReviewedGame) -> String {
     let listed = Color::BOTH.map(|color| game.review.mistakes_of(color).count());
     let height = LIST_TOP + LINE_HEIGHT * (1 + listed[0].max(listed[1]).max(1)) as f32 + 12.0;
 
@@ -130,8 +131,4 @@ fn text((x, y): (f32, f32), style: Style, words: &str) -> String {
         }
     };
     format!(r#"<text x="{x:.1}" y="{y:.1}" {style}>{}</text>"#, escape(words))
-}
-
-pub fn escape(words: &str) -> String {
-    words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
