@@ -5,37 +5,51 @@ on:
     tags: ["v*"]
   workflow_dispatch:
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  linux-and-windows:
+  archives:
+    strategy:
+      matrix:
+        system: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
+    runs-on: ${{ matrix.system }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo test --locked --lib
+      - uses: ./.github/actions/set-up-dist
+      - run: |
+          target=$(rustc --print host-tuple)
+          dist build --artifacts local --target "$target" --output-format json > manifest.json
+          mv manifest.json "target/distrib/$target-dist-manifest.json"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: archive-${{ matrix.system }}
+          path: |
+            target/distrib/*.json
+            target/distrib/*.tar.gz*
+            target/distrib/*.zip*
+
+  installers:
+    needs: archives
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
-      - run: release/build
-        shell: bash -el {0}
+      - uses: ./.github/actions/set-up-dist
+      # The installers take the archives' hashes from their manifests.
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: archive-*
+          path: target/distrib
+          merge-multiple: true
+      - run: dist build --artifacts global
       - uses: actions/upload-artifact@v4
         with:
-          name: archive-linux-and-windows
-          path: dist/
-
-  macos:
-    runs-on: macos-15
-    strategy:
-      matrix:
-        target: [aarch64-apple-darwin, x86_64-apple-darwin]
-    env:
-      TARGET: ${{ matrix.target }}
-    steps:
-      - uses: actions/checkout@v4
-      - run: rustup target add "$TARGET"
-      - run: cargo test --locked
-        if: matrix.target == 'aarch64-apple-darwin'
-      - run: cargo build --release --locked --target "$TARGET"
-      - run: release/pack "$TARGET" "target/$TARGET/release/kosumi"
-      - uses: actions/upload-artifact@v4
-        with:
-          name: archive-${{ matrix.target }}
-          path: dist/
+          name: installers
+          path: |
+            target/distrib/kosumi-installer.*
+            target/distrib/kosumi.rb
 
   wheels:
     strategy:
@@ -86,16 +100,16 @@ jobs:
 
   publish:
     if: github.ref_type == 'tag'
-    needs: [linux-and-windows, macos, wheels]
+    needs: [installers, wheels]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
-          pattern: "{archive,wheel}-*"
+          pattern: "{archive-*,wheel-*,installers}"
           path: dist
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft dist/*
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" dist/kosumi*
         env:
           GH_TOKEN: ${{ github.token }}
