@@ -59,8 +59,7 @@ mod tests {
 
     #[test]
     fn white_is_bolder_the_more_stones_it_gives_until_it_catches_up() {
-        let (mut tuning, katagos, mut boldness) = (Tuning::default(), tiny(3), Boldness::default());
-        tuning.params.doublings_per_point = 0.045;
+        let (tuning, katagos, mut boldness) = (Tuning::default(), tiny(3), Boldness::default());
         let game = |stones| Game::with_handicap(Size::MAX, None, stones, Rules::JAPANESE).unwrap();
         let of = |boldness: &Boldness, game: &Game, color, network| {
             let task = Task::new(game, Limits::default(), &tuning);

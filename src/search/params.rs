@@ -75,6 +75,9 @@ parameters! {
     second_opinion_after = 64.0;
     /// The visits that this opinion weighs in the node's value.
     second_opinion_weight = 6.0;
+    /// In a handicap game: the doublings of search that White is taken to have, for each point
+    /// that it starts behind on 19×19.
+    doublings_per_point = 0.045;
 
     // Off until a match shows a gain. docs/network.md has the values to try.
 
@@ -85,9 +88,6 @@ parameters! {
     usual_error = 0.0;
     /// The most that one weighs.
     most_weight = 8.0;
-    /// In a handicap game: the doublings of search that White is taken to have, for each point
-    /// that it starts behind on 19×19.
-    doublings_per_point = 0.0;
 
     // Reading a group's life.
 
