@@ -11,7 +11,7 @@ use crate::rules::Position;
 const LARGEST_SPACE: usize = 30;
 /// How far from the group a point may be, unless walls close it in.
 const REACH: usize = 4;
-/// A wall with no more liberties than this can be attacked.
+/// A wall can be attacked if it has no more liberties than this, or fewer outside the room.
 const FEW_LIBERTIES: usize = 2;
 /// Whoever captures a chain this large has room to live.
 const SMALLEST_PREY: usize = 8;
@@ -53,7 +53,9 @@ impl Room {
         for chain in (enemy & safe).components_at(inside.neighbours()) {
             let liberties = position.liberties(chain);
             let eyes = liberties - (position.whole() - enemy).neighbours();
-            if liberties.count() <= FEW_LIBERTIES && eyes.count() < 2 {
+            let is_weak =
+                liberties.count() <= FEW_LIBERTIES || (liberties - inside).count() < FEW_LIBERTIES;
+            if is_weak && eyes.count() < 2 {
                 inside |= chain | liberties;
             }
         }
@@ -111,4 +113,32 @@ fn near(position: &Position, owner: Color, group: Bitboard, safe: Bitboard) -> B
         inside = inside.flood(passable & position.occupied());
     }
     inside
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::diagram::{diagram, points};
+
+    #[test]
+    fn a_wall_whose_liberties_are_nearly_all_inside_can_be_captured() {
+        let game = diagram(
+            ". . . . . . . . .
+             . . . . . . . . .
+             . . . . . . . . .
+             . . . . . . . . .
+             . . . . . . . . .
+             X X X X X . . . .
+             O O O O X . . . .
+             . O . O . X O . .
+             . . . . . X O . .",
+        );
+        let (group, wall) = (points("A3 B3 C3 D3 B2 D2"), points("F1 F2"));
+        let is_in_play = |position: &Position| {
+            let room = Room::of(position, Color::White, group, position.occupied()).unwrap();
+            (room.inside & wall).any()
+        };
+        assert!(is_in_play(game.position()));
+        assert!(!is_in_play(&game.position().without(points("G1 G2"))));
+    }
 }
