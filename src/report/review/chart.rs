@@ -1,6 +1,6 @@
 //! The review as a picture: the win rate and the lead, with the mistakes marked and listed.
 
-use crate::report::svg::escape;
+use crate::report::svg;
 use kosumi::board::Color;
 use kosumi::review::{ReviewedGame, Standing};
 
@@ -23,11 +23,6 @@ pub fn svg(game: &ReviewedGame) -> String {
     let height = LIST_TOP + LINE_HEIGHT * (1 + listed[0].max(listed[1]).max(1)) as f32 + 12.0;
 
     let mut parts = vec![
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif">"#
-        ),
-        format!("<title>{}</title>", escape(&game.title())),
-        format!(r#"<rect width="{WIDTH}" height="{height}" fill="{PAPER}"/>"#),
         text((LEFT, 32.0), Style::Title, &game.title()),
         text((LEFT, 54.0), Style::Note("start"), &game.terms()),
         text((RIGHT, height - 10.0), Style::Note("end"), &game.judged_by()),
@@ -40,7 +35,7 @@ pub fn svg(game: &ReviewedGame) -> String {
     }));
     parts.extend(list(game, Color::Black, LEFT));
     parts.extend(list(game, Color::White, LEFT.midpoint(RIGHT)));
-    parts.join("\n") + "\n</svg>\n"
+    svg::page(&game.title(), (WIDTH, height), &parts)
 }
 
 /// `height` goes from 0 to 1, and `labels` are for the bottom, the middle and the top.
@@ -122,7 +117,7 @@ enum Style {
     Note(&'static str),
 }
 
-fn text((x, y): (f32, f32), style: Style, words: &str) -> String {
+fn text(place: (f32, f32), style: Style, words: &str) -> String {
     let style = match style {
         Style::Title => format!(r#"font-size="16" font-weight="bold" fill="{INK}""#),
         Style::Heading => format!(r#"font-size="13" font-weight="bold" fill="{INK}""#),
@@ -130,5 +125,5 @@ fn text((x, y): (f32, f32), style: Style, words: &str) -> String {
             format!(r#"font-size="12" text-anchor="{anchor}" fill="{FAINT_INK}""#)
         }
     };
-    format!(r#"<text x="{x:.1}" y="{y:.1}" {style}>{}</text>"#, escape(words))
+    svg::text(place, &style, words)
 }
