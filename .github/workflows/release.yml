@@ -17,7 +17,7 @@ jobs:
     runs-on: ${{ matrix.system }}
     steps:
       - uses: actions/checkout@v4
-      - run: cargo test --locked --lib
+      - run: cargo test --locked
       - uses: ./.github/actions/set-up-dist
       - run: |
           target=$(rustc --print host-tuple)
