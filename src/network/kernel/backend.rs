@@ -68,6 +68,19 @@ impl Backend {
         None
     }
 
+    /// The strips of a transformer that take each weight at once.
+    pub(in crate::network) fn strips_at_once(self) -> usize {
+        struct Ask<'a>(&'a mut usize);
+        impl Kernel for Ask<'_> {
+            fn run<V: Vector>(self) {
+                *self.0 = V::STRIPS;
+            }
+        }
+        let mut strips = 1;
+        self.run(Ask(&mut strips));
+        strips
+    }
+
     /// Makes products as fast as the core can, with no memory to wait for, and counts them.
     pub fn multiply_in_registers(self, precision: Precision) -> u64 {
         struct Spin<'a, const PER_LANE: usize>(&'a mut u64);

@@ -113,6 +113,11 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
     }
 
     #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        quarterwise!(int32x4_t, x = self, y = other => vandq_s32(x, y))
+    }
+
+    #[inline(always)]
     fn xor(self, other: Self) -> Self {
         quarterwise!(int32x4_t, x = self, y = other => veorq_s32(x, y))
     }
@@ -171,8 +176,8 @@ impl<const DOT: bool> Vector for Quarters<DOT> {
     }
 
     #[inline(always)]
-    fn scale_shorts(self, factor: i16) -> Self {
-        quarterwise!(int16x8_t, x = self => vqrdmulhq_n_s16(x, factor))
+    fn scale_shorts(self, factors: Self) -> Self {
+        quarterwise!(int16x8_t, x = self, y = factors => vqrdmulhq_s16(x, y))
     }
 
     #[inline(always)]

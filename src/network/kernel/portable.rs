@@ -116,6 +116,11 @@ impl<B: ByteProducts> Vector for Quarters<B> {
     }
 
     #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        quarterwise!(i32x4, x = self, y = other => x & y)
+    }
+
+    #[inline(always)]
     fn xor(self, other: Self) -> Self {
         quarterwise!(i32x4, x = self, y = other => x ^ y)
     }
@@ -162,8 +167,8 @@ impl<B: ByteProducts> Vector for Quarters<B> {
     }
 
     #[inline(always)]
-    fn scale_shorts(self, factor: i16) -> Self {
-        quarterwise!(i16x8, x = self => x.mul_scale_round_n(factor))
+    fn scale_shorts(self, factors: Self) -> Self {
+        quarterwise!(i16x8, x = self, y = factors => x.mul_scale_round(y))
     }
 
     #[inline(always)]

@@ -69,6 +69,10 @@ impl Vector for Scalars {
         Self(self.0.map(|word| word << bits))
     }
 
+    fn and(self, other: Self) -> Self {
+        Self(from_fn(|i| self.0[i] & other.0[i]))
+    }
+
     fn xor(self, other: Self) -> Self {
         Self(from_fn(|i| self.0[i] ^ other.0[i]))
     }
@@ -101,8 +105,8 @@ impl Vector for Scalars {
         self.shortwise(other, i16::wrapping_sub)
     }
 
-    fn scale_shorts(self, factor: i16) -> Self {
-        self.shortwise(self, |x, _| ((i32::from(x) * i32::from(factor) + (1 << 14)) >> 15) as i16)
+    fn scale_shorts(self, factors: Self) -> Self {
+        self.shortwise(factors, |x, y| ((i32::from(x) * i32::from(y) + (1 << 14)) >> 15) as i16)
     }
 
     fn multiply_shorts(self, other: Self) -> Self {
@@ -195,12 +199,13 @@ impl Kernel for EveryOperation<'_> {
             a.to_floats(),
             (x * x).sqrt(),
             a.shift_left(23),
+            a.and(b),
             a.xor(b),
             a.pair_with(b),
             a.add_pair_products(word, b),
             a.add_shorts(b),
             a.subtract_shorts(b),
-            a.scale_shorts((word >> 17) as i16),
+            a.scale_shorts(b.and(V::splat_short(i16::MAX))),
             a.multiply_shorts(b),
             a.add_words(b),
             a.max_words(b),

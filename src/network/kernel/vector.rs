@@ -27,6 +27,8 @@ pub trait Vector:
     const COLUMNS: usize = 1;
     /// The words of inputs in one turn of that product's loop: 1, 2 or 4.
     const UNROLL: usize = 1;
+    /// The strips of a transformer that take each weight at once. From 1 to 3.
+    const STRIPS: usize = 1;
     /// Whether the inputs of a byte product have [`BYTE_OFFSET`] added.
     const OFFSETS_BYTES: bool = false;
     /// Whether [`Self::add_byte_products_to_shorts`] does keep two shorts, of offset inputs.
@@ -42,6 +44,7 @@ pub trait Vector:
     fn to_floats(self) -> Self;
     /// `bits` must be below 32.
     fn shift_left(self, bits: u32) -> Self;
+    fn and(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
     /// The low 16 bits of `self` and, above them, those of `high`.
     fn pair_with(self, high: Self) -> Self;
@@ -54,8 +57,8 @@ pub trait Vector:
     /// These five take each lane as two signed 16-bit numbers, called shorts. Sums wrap around.
     fn add_shorts(self, other: Self) -> Self;
     fn subtract_shorts(self, other: Self) -> Self;
-    /// Multiplies by `factor / 32768`, which must not be negative, and rounds halves up.
-    fn scale_shorts(self, factor: i16) -> Self;
+    /// Multiplies by `factors / 32768`, which must not be negative, and rounds halves up.
+    fn scale_shorts(self, factors: Self) -> Self;
     /// The sum of each lane's two products, as a signed integer.
     fn multiply_shorts(self, other: Self) -> Self;
     /// Shorts from -127 to 127 as the inputs of a byte product.
@@ -110,6 +113,11 @@ pub trait Vector:
     #[inline(always)]
     fn splat(number: f32) -> Self {
         Self::splat_word(number.to_bits())
+    }
+
+    #[inline(always)]
+    fn splat_short(short: i16) -> Self {
+        Self::splat_word(u32::from(short as u16) * 0x1_0001)
     }
 
     #[inline(always)]

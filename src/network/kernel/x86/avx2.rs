@@ -84,6 +84,11 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        halfwise!(__m256i, x = self, y = other => _mm256_and_si256(x, y))
+    }
+
+    #[inline(always)]
     fn xor(self, other: Self) -> Self {
         halfwise!(__m256i, x = self, y = other => _mm256_xor_si256(x, y))
     }
@@ -128,8 +133,8 @@ impl<const VNNI: bool> Vector for Halves<VNNI> {
     }
 
     #[inline(always)]
-    fn scale_shorts(self, factor: i16) -> Self {
-        halfwise!(__m256i, x = self => _mm256_mulhrs_epi16(x, _mm256_set1_epi16(factor)))
+    fn scale_shorts(self, factors: Self) -> Self {
+        halfwise!(__m256i, x = self, y = factors => _mm256_mulhrs_epi16(x, y))
     }
 
     #[inline(always)]

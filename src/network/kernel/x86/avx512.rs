@@ -31,6 +31,7 @@ float_operators!([const VNNI: bool] Whole<VNNI>, |a, b|
 impl<const VNNI: bool> Vector for Whole<VNNI> {
     const ROWS: usize = 10;
     const COLUMNS: usize = 2;
+    const STRIPS: usize = 3;
     const OFFSETS_BYTES: bool = true;
     const HAS_SHORT_SUMS: bool = !VNNI;
 
@@ -78,6 +79,11 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        whole!(__m512i, x = self, y = other => _mm512_and_si512(x, y))
+    }
+
+    #[inline(always)]
     fn xor(self, other: Self) -> Self {
         whole!(__m512i, x = self, y = other => _mm512_xor_si512(x, y))
     }
@@ -119,8 +125,8 @@ impl<const VNNI: bool> Vector for Whole<VNNI> {
     }
 
     #[inline(always)]
-    fn scale_shorts(self, factor: i16) -> Self {
-        whole!(__m512i, x = self => _mm512_mulhrs_epi16(x, _mm512_set1_epi16(factor)))
+    fn scale_shorts(self, factors: Self) -> Self {
+        whole!(__m512i, x = self, y = factors => _mm512_mulhrs_epi16(x, y))
     }
 
     #[inline(always)]

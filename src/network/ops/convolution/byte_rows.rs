@@ -117,7 +117,8 @@ impl Kernel for RoundTerms<'_> {
                 }
                 // Two lines on, the inputs count double.
                 for &(from, to) in &grid.edge_copies {
-                    shorts[to] = V::load(&shorts[from]).scale_shorts(HALF).to_aligned();
+                    shorts[to] =
+                        V::load(&shorts[from]).scale_shorts(V::splat_short(HALF)).to_aligned();
                 }
             }
             for &(row, corner) in tiles.of(board) {
@@ -135,8 +136,9 @@ impl Kernel for RoundTerms<'_> {
                 for (pack, terms) in tile.iter().enumerate() {
                     let bytes = &mut rows.inputs[pack * TERMS * pitch + row..];
                     for term in 0..TERMS {
-                        bytes[term * pitch] =
-                            V::load(&terms[term]).scale_shorts(factors[term] as i16).to_bytes();
+                        bytes[term * pitch] = V::load(&terms[term])
+                            .scale_shorts(V::splat_short(factors[term] as i16))
+                            .to_bytes();
                     }
                 }
             }

@@ -48,19 +48,22 @@ pub fn input_step<V: Vector>(x: [V; SPAN]) -> [V; SPAN] {
 /// The values at 0, ±1/√2, ±√2 and infinity.
 #[inline(always)]
 pub fn input_step_in_shorts<V: Vector>(x: [V; SPAN]) -> [V; SPAN] {
-    let half = x[2].scale_shorts(HALF);
+    let half = x[2].scale_shorts(V::splat_short(HALF));
     let (even, far_even) =
         (x[4].subtract_shorts(x[2].add_shorts(x[2])), x[4].subtract_shorts(half));
     let gap = x[3].subtract_shorts(x[1]);
-    let (odd, far) = (gap.subtract_shorts(x[1]).scale_shorts(ROOT_OF_HALF), gap.add_shorts(x[3]));
-    let far_odd = far.scale_shorts(ROOT_OF_HALF);
+    let (odd, far) = (
+        gap.subtract_shorts(x[1]).scale_shorts(V::splat_short(ROOT_OF_HALF)),
+        gap.add_shorts(x[3]),
+    );
+    let far_odd = far.scale_shorts(V::splat_short(ROOT_OF_HALF));
     [
         x[0].subtract_shorts(half).add_shorts(even),
         even.add_shorts(odd),
         even.subtract_shorts(odd),
         far_even.add_shorts(far_odd),
         far_even.subtract_shorts(far_odd),
-        x[5].subtract_shorts(far).subtract_shorts(x[3].scale_shorts(HALF)),
+        x[5].subtract_shorts(far).subtract_shorts(x[3].scale_shorts(V::splat_short(HALF))),
     ]
 }
 

@@ -2,13 +2,16 @@
 
 use std::f32::consts::LOG2_E;
 
-use super::linear::Linear;
+use super::band::Band;
+use super::linear::{Linear, Scratch};
 use super::matrix::{Matrix, ROTATED};
-use super::rounding::{Rms, Rounded};
-use crate::network::kernel::{Aligned, Backend, Kernel, Vector};
+use super::rounding::Rms;
+use crate::network::kernel::{Backend, Kernel, Vector};
 use crate::network::ops::filters::Filters;
 use crate::network::ops::functions::quick_exp2;
-use crate::network::ops::tensor::grow;
+
+/// The hidden channels that are made at once.
+const GROUP: usize = 32;
 
 pub struct FeedForward {
     /// A group of `up`'s outputs and the same of `gate`'s, in turn.
@@ -22,7 +25,7 @@ impl FeedForward {
         let both =
             Matrix::new(up.inputs, 2 * up.outputs.next_multiple_of(ROTATED), |input, output| {
                 let (half, hidden) =
-                    (output / ROTATED % 2, output / (2 * ROTATED) * ROTATED + output % ROTATED);
+                    (output / GROUP % 2, output / (2 * GROUP) * GROUP + output % GROUP);
                 if hidden < up.outputs {
                     gains[input] * [up, gate][half].weight(input, hidden)
                 } else {
@@ -30,7 +33,7 @@ impl FeedForward {
                 }
             });
         let lengths = both.output_lengths();
-        let groups = lengths.chunks(2 * ROTATED).map(|group| group.split_at(ROTATED));
+        let groups = lengths.chunks(2 * GROUP).map(|group| group.split_at(GROUP));
         let typical: Vec<f32> =
             groups.flat_map(|(up, gate)| up.iter().zip(gate).map(|(x, y)| x * y)).collect();
         let down =
@@ -45,37 +48,38 @@ impl FeedForward {
         [&self.up_and_gate, &self.down].iter().map(|it| it.inputs() * it.outputs()).sum()
     }
 
-    pub fn add_to(
-        &self,
-        stream: &mut [Aligned],
-        rounded: &mut Rounded,
-        floats: &mut Vec<Aligned>,
-        backend: Backend,
-    ) {
-        let Self { up_and_gate, down } = self;
-        grow(floats, down.inputs() + ROTATED);
+    pub fn add_to(&self, stream: &mut Band, scratch: &mut Scratch, backend: Backend) {
+        let (Self { up_and_gate, down }, Scratch { rounded, hidden, passing }) = (self, scratch);
+        hidden.reshape(stream.strips, down.inputs());
+        passing.reshape(stream.strips, 2 * GROUP);
         up_and_gate.round(stream, rounded, backend);
-        for first in (0..down.inputs()).step_by(ROTATED) {
-            let group = &mut floats[first..][..2 * ROTATED];
-            up_and_gate.multiply(rounded, 2 * first, group, backend);
-            backend.run(Gate(group));
+        for first in (0..down.inputs()).step_by(GROUP) {
+            up_and_gate.multiply(rounded, 2 * first..2 * (first + GROUP), passing, backend);
+            backend.run(Gate { group: passing, first, hidden });
         }
-        down.round(floats, rounded, backend);
+        down.round(hidden, rounded, backend);
         down.add_to(rounded, stream, backend);
     }
 }
 
-/// Leaves the result in the first half.
-struct Gate<'a>(&'a mut [Aligned]);
+struct Gate<'a> {
+    group: &'a Band,
+    /// The channel of `hidden` that its results begin at.
+    first: usize,
+    hidden: &'a mut Band,
+}
 
 impl Kernel for Gate<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let (up, gate) = self.0[..2 * ROTATED].split_at_mut(ROTATED);
-        for i in 0..ROTATED {
-            let x = V::load(&up[i]);
-            let power = quick_exp2((x * V::splat(-LOG2_E)).min(V::splat(60.0)));
-            up[i] = (x * V::load(&gate[i]) / (power + V::splat(1.0))).to_aligned();
+        for strip in 0..self.group.strips {
+            let (up, gate) = self.group.strip(strip)[..2 * GROUP].split_at(GROUP);
+            let hidden = &mut self.hidden.strip_mut(strip)[self.first..][..GROUP];
+            for i in 0..GROUP {
+                let x = V::load(&up[i]);
+                let power = quick_exp2((x * V::splat(-LOG2_E)).min(V::splat(60.0)));
+                hidden[i] = (x * V::load(&gate[i]) / (power + V::splat(1.0))).to_aligned();
+            }
         }
     }
 }

@@ -1,14 +1,15 @@
-//! The steps that a transformer takes each strip through.
+//! The steps that a transformer takes each band through.
 
-use super::attention::{self, Attention, AttentionShape, Projection, Rope};
+use super::attention::Attention;
+use super::band::Band;
 use super::feed_forward::FeedForward;
-use super::linear::Linear;
+use super::linear::{Linear, Scratch};
 use super::matrix::Matrix;
-use super::rounding::{Rms, Rounded};
-use crate::network::kernel::{Aligned, Backend, Kernel, Vector};
+use super::projection::{AttentionShape, Projection, Rope};
+use super::rounding::Rms;
+use crate::network::kernel::{Backend, Kernel, Vector};
 use crate::network::ops::activation::Activation;
 use crate::network::ops::filters::Filters;
-use crate::network::ops::tensor::grow;
 
 pub enum Layer {
     /// Sets the residual stream aside, and starts a narrower one: a nested bottleneck.
@@ -38,11 +39,11 @@ impl Layer {
         shape: AttentionShape,
         rope: &Rope,
         norm: &TokenNorm,
-        matrices: [&Filters; 4],
+        [query, key, value, output]: [&Filters; 4],
     ) -> [Self; 2] {
-        let (projection, attention) =
-            attention::halves(shape, rope, norm.rms(), &norm.gains, matrices);
-        [Self::Project(projection), Self::Attend(attention)]
+        let (projection, scales) =
+            Projection::new(shape, rope, norm.rms(), &norm.gains, [query, key, value]);
+        [Self::Project(projection), Self::Attend(Attention::new(shape, scales, output))]
     }
 
     /// The matrices are those called up, gate and down.
@@ -82,35 +83,30 @@ pub struct Pointwise {
 }
 
 impl Pointwise {
-    pub(super) fn round(
-        &self,
-        stream: &[Aligned],
-        rounded: &mut Rounded,
-        floats: &mut Vec<Aligned>,
-        backend: Backend,
-    ) {
-        grow(floats, self.linear.inputs());
-        let (output, padding) =
-            floats[..self.linear.inputs()].split_at_mut(self.activation.channels);
-        padding.fill(Aligned::default());
+    pub(super) fn round(&self, stream: &Band, scratch: &mut Scratch, backend: Backend) {
+        let Scratch { rounded, hidden: output, .. } = scratch;
+        output.reshape_padded(stream.strips, self.activation.channels, self.linear.inputs());
         backend.run(Activate { layer: &self.activation, input: stream, output });
-        self.linear.round(floats, rounded, backend);
+        self.linear.round(output, rounded, backend);
     }
 }
 
 struct Activate<'a> {
     layer: &'a Activation,
-    input: &'a [Aligned],
-    output: &'a mut [Aligned],
+    input: &'a Band,
+    output: &'a mut Band,
 }
 
 impl Kernel for Activate<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        for (channel, output) in self.output.iter_mut().enumerate() {
-            let (scale, shift) = self.layer.scale_and_shift(channel);
-            let value = V::load(&self.input[channel]).mul_add(V::splat(scale), V::splat(shift));
-            *output = self.layer.function.apply(value).to_aligned();
+        for strip in 0..self.input.strips {
+            let (input, output) = (self.input.strip(strip), self.output.strip_mut(strip));
+            for channel in 0..self.layer.channels {
+                let (scale, shift) = self.layer.scale_and_shift(channel);
+                let value = V::load(&input[channel]).mul_add(V::splat(scale), V::splat(shift));
+                output[channel] = self.layer.function.apply(value).to_aligned();
+            }
         }
     }
 }

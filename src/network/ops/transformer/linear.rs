@@ -1,17 +1,30 @@
-//! A matrix of 8-bit weights times a strip of tokens.
+//! A matrix of 8-bit weights times a band of tokens.
 //!
 //! A few channels are far larger than the rest, and would leave those no bits. So inputs and
 //! weights are both scaled and turned by a Hadamard matrix, which spreads them out and cancels in
 //! the product. Each token then has one scale, and so has each output.
 
+use std::ops::Range;
+
+use super::band::Band;
 use super::matrix::Matrix;
 use super::multiply::Multiply;
 use super::rounding::{Rms, Round, Rounded};
 use super::weights::Weights;
-use crate::network::kernel::{Aligned, Backend, LANES};
+use crate::network::kernel::{Backend, LANES};
 
 /// No input is scaled by less than this share of the largest factor.
 const LEAST_BALANCE: f32 = 1.0 / 30.0;
+
+/// One thread's buffers.
+#[derive(Default)]
+pub struct Scratch {
+    pub rounded: Rounded,
+    /// The input of a layer's last matrix.
+    pub hidden: Band,
+    /// What is used as soon as it is made.
+    pub passing: Band,
+}
 
 pub struct Linear {
     /// The factor of each input before the rotation.
@@ -54,26 +67,25 @@ impl Linear {
         self.weights.steps_and_starts[output / LANES].0.0[output % LANES] *= factor;
     }
 
-    pub fn round(&self, input: &[Aligned], output: &mut Rounded, backend: Backend) {
-        let Self { balance, norm, .. } = self;
-        backend.run(Round { input: &input[..self.inputs()], balance, norm: *norm, output });
+    pub fn round(&self, input: &Band, output: &mut Rounded, backend: Backend) {
+        backend.run(Round { input, balance: &self.balance, norm: self.norm, output });
     }
 
-    /// Replaces `outputs` with as many of its own, from the one numbered `first`.
+    /// Replaces the first channels of `results` with these outputs.
     pub fn multiply(
         &self,
         input: &Rounded,
-        first: usize,
-        outputs: &mut [Aligned],
+        outputs: Range<usize>,
+        results: &mut Band,
         backend: Backend,
     ) {
-        Multiply { weights: &self.weights, input, first, outputs, adds: false }.run_on(backend);
+        Multiply { weights: &self.weights, input, outputs, results, adds: false }.run_on(backend);
     }
 
-    /// Adds all its outputs to `stream`.
-    pub fn add_to(&self, input: &Rounded, stream: &mut [Aligned], backend: Backend) {
-        let outputs = &mut stream[..self.outputs()];
-        Multiply { weights: &self.weights, input, first: 0, outputs, adds: true }.run_on(backend);
+    /// Adds all its outputs to `results`.
+    pub fn add_to(&self, input: &Rounded, results: &mut Band, backend: Backend) {
+        let outputs = 0..self.outputs();
+        Multiply { weights: &self.weights, input, outputs, results, adds: true }.run_on(backend);
     }
 }
 
@@ -96,20 +108,24 @@ mod tests {
                 (0..inputs * outputs).map(|at| weight((at % inputs, at / inputs))).collect();
             let of = |output: usize| &weights[output * inputs..][..inputs];
             let layer = Linear::new(&Matrix::new(inputs, outputs, |i, o| of(o)[i]), &[], None);
-            let value = |token: usize, input: usize| of(token / 2)[input] * [1.0, -1.0][token % 2];
-            let strip: Vec<Aligned> = (0..inputs)
-                .map(|input| Aligned(std::array::from_fn(|token| value(token, input))))
-                .collect();
+            let source = |token: usize| token / 2 % outputs;
+            let value =
+                |token: usize, input: usize| of(source(token))[input] * [1.0, -1.0][token % 2];
             let length = |output: usize| of(output).iter().map(|it| it * it).sum::<f32>().sqrt();
-            for backend in Backend::available() {
+            let widths =
+                |backend: Backend| (1..=backend.strips_at_once()).map(move |it| (backend, it));
+            for (backend, strips) in Backend::available().into_iter().flat_map(widths) {
                 let (mut rounded, mut found) =
-                    (Rounded::default(), vec![Aligned([1.0; LANES]); outputs]);
-                layer.round(&strip, &mut rounded, backend);
+                    (Rounded::default(), Band::of(strips, outputs, |_, _| 1.0));
+                layer.round(&Band::of(strips, inputs, value), &mut rounded, backend);
                 layer.add_to(&rounded, &mut found, backend);
-                for (output, token) in (0..outputs * LANES).map(|at| (at / LANES, at % LANES)) {
+                for (output, token) in
+                    (0..outputs * strips * LANES).map(|at| (at % outputs, at / outputs))
+                {
                     let exact: f32 = (0..inputs).map(|i| of(output)[i] * value(token, i)).sum();
-                    let error = (found[output].0[token] - 1.0 - exact).abs();
-                    let most = 0.03 * length(output) * length(token / 2);
+                    let error =
+                        (found.strip(token / LANES)[output].0[token % LANES] - 1.0 - exact).abs();
+                    let most = 0.03 * length(output) * length(source(token));
                     assert!(error < most, "{} is {error} off at {output}, {token}", backend.name());
                 }
             }

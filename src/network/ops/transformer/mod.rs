@@ -4,16 +4,19 @@
 //! rotations and the softmax then need no sum across lanes, and threads can share out the strips.
 
 mod attention;
+mod band;
 mod feed_forward;
 mod layer;
 mod linear;
 mod matrix;
 mod multiply;
+mod projection;
 mod rotation;
 mod rounding;
 mod schedule;
+mod softmax;
 mod weights;
 
-pub use attention::{AttentionShape, Rope};
 pub use layer::{Layer, TokenNorm};
+pub use projection::{AttentionShape, Rope};
 pub use schedule::{Strips, Team};

@@ -1,30 +1,18 @@
-//! The products of weights and a strip, in the way that suits the processor.
+//! The products of weights and a band, in the way that suits the processor.
 
+use std::ops::Range;
+
+use super::band::{Band, Tile, empty_tile, for_rows, for_strips, tile_rows, with_strips};
 use super::rounding::{RUN, Rounded};
 use super::weights::Weights;
 use crate::network::kernel::{Aligned, Backend, Kernel, LANES, TileProduct, Vector, unrolled};
 
-/// The rows of a product whose sums stay in registers, where each is one vector.
-#[inline(always)]
-pub const fn tile_rows<V: Vector>() -> usize {
-    if V::COLUMNS == 2 { LANES } else { 4 }
-}
-
-/// `$body` for each `$row` of such a tile.
-macro_rules! for_tile_rows {
-    ($row:ident in $vector:ty => $body:expr) => {
-        unrolled!($row in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] => {
-            if const { tile_rows::<$vector>() == LANES } || $row < 4 { $body }
-        })
-    };
-}
-pub(super) use for_tile_rows;
-
 pub struct Multiply<'a> {
     pub weights: &'a Weights,
     pub input: &'a Rounded,
-    pub first: usize,
-    pub outputs: &'a mut [Aligned],
+    /// In whole panels. Their results are the first channels of `results`.
+    pub outputs: Range<usize>,
+    pub results: &'a mut Band,
     pub adds: bool,
 }
 
@@ -49,18 +37,24 @@ impl Multiply<'_> {
 
     /// The sums for a tile of a panel's outputs, from the one numbered `top`.
     #[inline(always)]
-    fn sums<V: Vector>(&self, panel: usize, top: usize) -> [V; LANES] {
-        let (Self { weights, input, .. }, mut sums) = (self, [V::zero(); LANES]);
-        let bytes = &input.bytes[..weights.inputs / 4];
-        let words = &weights.words[panel * bytes.len()..][..bytes.len()];
+    fn sums<V: Vector, const STRIPS: usize>(&self, panel: usize, top: usize) -> Tile<V> {
+        let (Self { weights, input, .. }, mut sums) = (self, empty_tile::<V>());
+        let count = weights.inputs / 4;
+        let (bytes, words) =
+            (input.bytes.of_each(STRIPS, 0, count), &weights.words[panel * count..][..count]);
         if V::OFFSETS_BYTES {
             let starts = &weights.steps_and_starts[panel].1;
-            for_tile_rows!(row in V => sums[row] = V::splat_word(starts.0[top + row]));
+            for_rows!(row in V => {
+                for_strips!(strip in STRIPS => sums[strip][row] = V::splat_word(starts.0[top + row]));
+            });
         }
-        for word in 0..bytes.len() {
-            let (inputs, weights) = (V::load(&bytes[word]), &words[word].0);
-            for_tile_rows!(row in V => {
-                sums[row] = sums[row].add_byte_products(inputs, V::splat_word(weights[top + row]));
+        for word in 0..count {
+            V::prefetch(words.as_ptr().wrapping_add(word + count).cast());
+            for_rows!(row in V => {
+                let weights = V::splat_word(words[word].0[top + row]);
+                for_strips!(strip in STRIPS => {
+                    sums[strip][row] = sums[strip][row].add_byte_products(V::load(&bytes[strip][word]), weights);
+                });
             });
         }
         sums
@@ -68,49 +62,62 @@ impl Multiply<'_> {
 
     /// The same, by way of shorts.
     #[inline(always)]
-    fn sums_of_runs<V: Vector>(&self, panel: usize, top: usize) -> [V; LANES] {
-        let (Self { weights, input, .. }, mut sums) = (self, [V::zero(); LANES]);
+    fn sums_of_runs<V: Vector, const STRIPS: usize>(&self, panel: usize, top: usize) -> Tile<V> {
+        let (Self { weights, input, .. }, mut sums) = (self, empty_tile::<V>());
         let runs = weights.inputs / (4 * RUN);
-        let (bytes, multiples) =
-            (&input.bytes.as_chunks::<RUN>().0[..runs], &input.multiples[..runs]);
+        let bytes = input.bytes.of_each(STRIPS, 0, runs * RUN);
+        let bytes = unrolled!(strip in 3 => &bytes[strip].as_chunks::<RUN>().0[..runs]);
+        let multiples = input.multiples.of_each(STRIPS, 0, runs);
         let words = &weights.words.as_chunks::<RUN>().0[panel * runs..][..runs];
         let starts = &weights.run_starts[panel * runs..][..runs];
         for run in 0..runs {
-            let mut shorts = [V::zero(); LANES];
-            for_tile_rows!(row in V => shorts[row] = V::splat_word(starts[run].0[top + row]));
-            unrolled!(word in 8 => {
-                let (inputs, weights) = (V::load(&bytes[run][word]), &words[run][word].0);
-                for_tile_rows!(row in V => {
-                    shorts[row] = shorts[row].add_byte_products_to_shorts(inputs, V::splat_word(weights[top + row]));
+            let mut shorts = empty_tile::<V>();
+            for_rows!(row in V => {
+                for_strips!(strip in STRIPS => shorts[strip][row] = V::splat_word(starts[run].0[top + row]));
+            });
+            unrolled!(word in 8 => for_rows!(row in V => {
+                let weights = V::splat_word(words[run][word].0[top + row]);
+                for_strips!(strip in STRIPS => {
+                    let inputs = V::load(&bytes[strip][run][word]);
+                    shorts[strip][row] = shorts[strip][row].add_byte_products_to_shorts(inputs, weights);
+                });
+            }));
+            for_strips!(strip in STRIPS => {
+                let multiples = V::load(&multiples[strip][run]);
+                for_rows!(row in V => {
+                    sums[strip][row] = sums[strip][row].add_words(shorts[strip][row].multiply_shorts(multiples));
                 });
             });
-            let multiples = V::load(&multiples[run]);
-            for_tile_rows!(row in V => sums[row] = sums[row].add_words(shorts[row].multiply_shorts(multiples)));
         }
         sums
+    }
+
+    #[inline(always)]
+    fn by_vectors<V: Vector, const STRIPS: usize>(self) {
+        let rows = tile_rows::<V>();
+        for output in self.outputs.clone().step_by(rows) {
+            let (panel, top) = (output / LANES, (output % LANES).min(LANES - rows));
+            let sums = if const { V::HAS_SHORT_SUMS } {
+                self.sums_of_runs::<V, STRIPS>(panel, top)
+            } else {
+                self.sums::<V, STRIPS>(panel, top)
+            };
+            let steps = &self.weights.steps_and_starts[panel].0;
+            for_strips!(strip in STRIPS => {
+                let results = &mut self.results.strip_mut(strip)[output - self.outputs.start..][..rows];
+                let units = V::load(&self.input.units[strip]);
+                for_rows!(row in V => {
+                    Self::finish(sums[strip][row], (steps.0[top + row], units), &mut results[row], self.adds);
+                });
+            });
+        }
     }
 }
 
 impl Kernel for Multiply<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        for number in 0..self.outputs.len() / LANES {
-            let panel = self.first / LANES + number;
-            for top in (0..LANES).step_by(tile_rows::<V>()) {
-                let top = top.min(LANES - tile_rows::<V>());
-                let sums: [V; LANES] = if V::HAS_SHORT_SUMS {
-                    self.sums_of_runs(panel, top)
-                } else {
-                    self.sums(panel, top)
-                };
-                let (steps, units) =
-                    (&self.weights.steps_and_starts[panel].0, V::load(&self.input.units));
-                let outputs = &mut self.outputs.as_chunks_mut::<LANES>().0[number];
-                for_tile_rows!(row in V => {
-                    Self::finish(sums[row], (steps.0[top + row], units), &mut outputs[top + row], self.adds);
-                });
-            }
-        }
+        with_strips!(STRIPS = self.results.strips, V => self.by_vectors::<V, STRIPS>());
     }
 }
 
@@ -119,21 +126,22 @@ struct MultiplyTiles<'a>(Multiply<'a>, TileProduct);
 impl Kernel for MultiplyTiles<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        const PANELS_AT_ONCE: usize = 4;
-        let Self(Multiply { weights, input, first, outputs, adds }, product) = self;
-        let tiles = weights.tiles();
-        let (bytes, units) = (&input.bytes[..weights.inputs / 4], V::load(&input.units));
-        let (mut sums, mut panel) = ([Aligned::default(); PANELS_AT_ONCE * LANES], first / LANES);
-        for outputs in outputs.as_chunks_mut::<LANES>().0.chunks_mut(PANELS_AT_ONCE) {
-            let tiles = &tiles[panel * bytes.len()..][..outputs.len() * bytes.len()];
-            product(tiles, bytes, &mut sums[..outputs.len() * LANES]);
-            for (outputs, sums) in outputs.iter_mut().zip(sums.as_chunks::<LANES>().0) {
-                let (steps, starts) = &weights.steps_and_starts[panel];
-                for row in 0..LANES {
-                    let sums = V::load(&sums[row]).add_words(V::splat_word(starts.0[row]));
-                    Multiply::finish(sums, (steps.0[row], units), &mut outputs[row], adds);
+        const AT_ONCE: usize = 4 * LANES;
+        let Self(Multiply { weights, input, outputs, results, adds }, product) = self;
+        let (tiles, words) = (weights.tiles(), weights.inputs / 4);
+        let mut sums = [Aligned::default(); AT_ONCE];
+        for first in outputs.clone().step_by(AT_ONCE) {
+            let sums = &mut sums[..AT_ONCE.min(outputs.end - first)];
+            let tiles = &tiles[first / LANES * words..][..sums.len() / LANES * words];
+            for strip in 0..results.strips {
+                product(tiles, input.bytes.strip(strip), sums);
+                let results = &mut results.strip_mut(strip)[first - outputs.start..][..sums.len()];
+                let units = V::load(&input.units[strip]);
+                for i in 0..sums.len() {
+                    let (steps, starts) = &weights.steps_and_starts[(first + i) / LANES];
+                    let sums = V::load(&sums[i]).add_words(V::splat_word(starts.0[i % LANES]));
+                    Multiply::finish(sums, (steps.0[i % LANES], units), &mut results[i], adds);
                 }
-                panel += 1;
             }
         }
     }
@@ -164,21 +172,16 @@ mod tests {
     fn tiles_give_the_same_results_as_vectors() {
         let (balance, number) = ([1.0; 192], |seed: usize| (seed as f32).sin());
         let weights = &Weights::new(&Matrix::new(192, 112, |i, o| number(i * o + i)), &balance);
-        let strip: Vec<Aligned> =
-            (0..192).map(|i| Aligned(std::array::from_fn(|token| number(i * token)))).collect();
+        let band = || Band::of(1, 192, |token, channel| number(channel * token));
         let mut input = Rounded::default();
-        Backend::Portable.run(Round {
-            input: &strip,
-            balance: &balance,
-            norm: None,
-            output: &mut input,
-        });
+        let round = Round { input: &band(), balance: &balance, norm: None, output: &mut input };
+        Backend::Portable.run(round);
         let [by_vectors, by_tiles] = [None, Some(plain_product as TileProduct)].map(|product| {
-            let mut outputs = strip[..96].to_vec();
+            let results = &mut band();
             let multiply =
-                Multiply { weights, input: &input, first: 16, outputs: &mut outputs, adds: true };
+                Multiply { weights, input: &input, outputs: 16..112, results, adds: true };
             multiply.run_with(Backend::Portable, product);
-            outputs
+            results.strip(0).to_vec()
         });
         assert_eq!(by_vectors, by_tiles);
     }

@@ -4,6 +4,7 @@
 //! summed in two shorts: one for the first two of each four, and one for the last two. Each of those
 //! halves has a scale of its own, by which it is multiplied as it is widened.
 
+use super::band::{Band, MOST_STRIPS};
 use super::rotation::rotate;
 use crate::network::kernel::{Aligned, BYTE_OFFSET, Kernel, ROUNDER, Vector, unrolled};
 use crate::network::ops::convolution::LARGEST_BYTE;
@@ -24,18 +25,18 @@ pub struct Rms {
     pub epsilon: f32,
 }
 
-/// A strip's inputs, rounded.
+/// A band's inputs, rounded.
 #[derive(Default)]
 pub struct Rounded {
     rotated: Vec<Aligned>,
     /// For each half run, the finest scale that keeps it within the limits.
     finest: Vec<[Aligned; 2]>,
     /// By four inputs.
-    pub(super) bytes: Vec<Aligned<u32>>,
+    pub(super) bytes: Band<u32>,
     /// For each run, the scales of its halves as shorts. Only short sums have them.
-    pub(super) multiples: Vec<Aligned<u32>>,
+    pub(super) multiples: Band<u32>,
     /// What one unit is worth for each token.
-    pub(super) units: Aligned,
+    pub(super) units: [Aligned; MOST_STRIPS],
 }
 
 /// For each half of a run, the square of the finest scale at which it is no longer than `length`,
@@ -55,7 +56,7 @@ pub fn finest_squares<V: Vector>(run: &[Aligned; 4 * RUN], length: f32) -> [V; 2
 }
 
 pub struct Round<'a> {
-    pub input: &'a [Aligned],
+    pub input: &'a Band,
     /// The factor of each input before the rotation.
     pub balance: &'a [f32],
     /// With one, inputs are first divided by their root mean square.
@@ -65,14 +66,25 @@ pub struct Round<'a> {
 
 impl Kernel for Round<'_> {
     #[inline(always)]
-    fn run<V: Vector>(self) {
-        let Self { input, balance, norm, output } = self;
-        let Rounded { rotated, finest, bytes, multiples, units } = output;
-        let count = input.len() / (4 * RUN);
-        grow(rotated, input.len());
-        grow(finest, count);
-        grow(bytes, count * RUN);
-        grow(multiples, count);
+    fn run<V: Vector>(mut self) {
+        let (strips, runs) = (self.input.strips, self.balance.len() / (4 * RUN));
+        grow(&mut self.output.rotated, self.balance.len());
+        grow(&mut self.output.finest, runs);
+        self.output.bytes.reshape(strips, runs * RUN);
+        self.output.multiples.reshape(strips, runs);
+        for strip in 0..strips {
+            self.one_strip::<V>(strip);
+        }
+    }
+}
+
+impl Round<'_> {
+    #[inline(always)]
+    fn one_strip<V: Vector>(&mut self, strip: usize) {
+        let (balance, count) = (self.balance, self.balance.len() / (4 * RUN));
+        let Rounded { rotated, finest, bytes, multiples, units } = &mut *self.output;
+        let input = &self.input.strip(strip)[..balance.len()];
+        let (bytes, multiples) = (bytes.strip_mut(strip), multiples.strip_mut(strip));
         let (squares, largest) = rotate::<V>(input, balance, &mut rotated[..input.len()]);
         let (runs, mut unit) = (&rotated.as_chunks().0[..count], largest / V::splat(LARGEST_BYTE));
         if V::HAS_SHORT_SUMS {
@@ -102,10 +114,10 @@ impl Kernel for Round<'_> {
                 }));
             }
         }
-        if let Some(Rms { channels, epsilon }) = norm {
+        if let Some(Rms { channels, epsilon }) = self.norm {
             unit = unit / (squares / V::splat(channels as f32) + V::splat(epsilon)).sqrt();
         }
-        *units = unit.to_aligned();
+        units[strip] = unit.to_aligned();
     }
 }
 

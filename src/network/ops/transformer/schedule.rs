@@ -1,22 +1,25 @@
-//! Taking a board's strips through the layers, on one thread or several.
+//! Taking a board's bands through the layers, on one thread or several.
 //!
-//! Each thread claims the next strip of the current layer. So the result is the same however many
+//! Each thread claims the next band of the current layer. So the result is the same however many
 //! threads turn up, and none waits for one that has not.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
-use super::attention::{Context, KeysAndValues, Projected};
+use super::attention::Context;
+use super::band::Band;
 use super::layer::Layer;
+use super::linear::Scratch;
 use super::matrix::ROTATED;
-use super::rounding::Rounded;
+use super::projection::{KeysAndValues, Projected};
 use crate::host::{Helper, Host, lock, unpoisoned};
 use crate::network::kernel::{Aligned, Backend, LANES};
 use crate::network::ops::tensor::{Grid, PACK, Tensor};
 
-/// A strip takes some tens of microseconds. A thread that has waited this many spins for one lets
+/// A band takes some tens of microseconds. A thread that has waited this many spins for one lets
 /// go of its core, which the other may need.
 const MOST_SPINS: u32 = 5000;
 const PAUSE: Duration = Duration::from_micros(50);
@@ -32,28 +35,22 @@ impl Team {
     pub const ALONE: Self = Self { host: Host::BARE, threads: 1 };
 }
 
-/// Sixteen tokens.
+/// What a band's tokens carry from layer to layer.
 #[derive(Default)]
-struct Strip {
-    /// By channel, and padded with zeros.
-    stream: Vec<Aligned>,
+struct Tokens {
+    /// Padded with zeros.
+    stream: Band,
     /// The outer stream while a bottleneck's runs, and otherwise spare.
-    aside: Vec<Aligned>,
-    queries: Vec<Aligned<u32>>,
-    /// The column and the row of each token.
-    places: [Aligned; 2],
-}
-
-#[derive(Default)]
-struct Scratch {
-    rounded: Rounded,
-    floats: Vec<Aligned>,
+    aside: Band,
+    queries: Band<u32>,
+    /// Each one's column and row.
+    places: Band,
 }
 
 /// The buffers for one board size.
 #[derive(Default)]
 pub struct Strips {
-    strips: Vec<Mutex<Strip>>,
+    bands: Vec<Mutex<Tokens>>,
     shown: Vec<RwLock<KeysAndValues>>,
     /// One for each thread.
     scratch: Vec<Scratch>,
@@ -68,18 +65,21 @@ impl Strips {
         (backend, team): (Backend, Team),
         interrupt: &mut dyn FnMut() -> bool,
     ) -> bool {
-        let Self { strips, shown, scratch } = self;
-        let count = grid.places.len().div_ceil(LANES);
-        strips.resize_with(count, Mutex::default);
-        shown.resize_with(count, RwLock::default);
+        let Self { bands, shown, scratch } = self;
+        let strips = grid.places.len().div_ceil(LANES);
         // With fewer than two strips each, threads would mostly wait.
-        scratch.resize_with(team.threads.min(count / 2).max(1), Scratch::default);
-        for (number, strip) in strips.iter().enumerate() {
-            lock(strip).load(number * LANES, (grid, trunk, board));
+        let threads = team.threads.min(strips / 2).max(1);
+        let count = strips.div_ceil(backend.strips_at_once()).next_multiple_of(threads).min(strips);
+        let strips_of = |band: usize| band * strips / count..(band + 1) * strips / count;
+        bands.resize_with(count, Mutex::default);
+        shown.resize_with(count, RwLock::default);
+        scratch.resize_with(threads, Scratch::default);
+        for (number, band) in bands.iter().enumerate() {
+            lock(band).load(strips_of(number), (grid, trunk, board));
         }
         let pass = &Pass {
             layers,
-            strips,
+            bands,
             shown,
             tokens: grid.places.len(),
             backend,
@@ -95,44 +95,47 @@ impl Strips {
         if pass.is_stopped.load(Relaxed) {
             return false;
         }
-        for (number, strip) in strips.iter().enumerate() {
-            lock(strip).store(number * LANES, (grid, trunk, board));
+        for (number, band) in bands.iter().enumerate() {
+            lock(band).store(strips_of(number), (grid, trunk, board));
         }
         true
     }
 }
 
-impl Strip {
+impl Tokens {
     /// Lanes beyond the board repeat its last point.
-    fn load(&mut self, first: usize, (grid, trunk, board): (&Grid, &Tensor, usize)) {
-        let points: [usize; LANES] =
-            std::array::from_fn(|i| (first + i).min(grid.places.len() - 1));
-        let width = grid.size.width();
-        self.places = [points.map(|it| (it % width) as f32), points.map(|it| (it / width) as f32)]
-            .map(Aligned);
-        self.stream.resize((trunk.packs * PACK).next_multiple_of(ROTATED), Aligned::default());
-        self.stream[trunk.packs * PACK..].fill(Aligned::default());
-        for (half, channels) in
-            self.stream.as_chunks_mut::<LANES>().0[..2 * trunk.packs].iter_mut().enumerate()
-        {
-            let values = trunk.pack(board, half / 2);
-            for (lane, point) in points.into_iter().enumerate() {
-                for (channel, value) in
-                    channels.iter_mut().zip(values[grid.places[point]][half % 2].0)
-                {
-                    channel.0[lane] = value;
+    fn load(&mut self, strips: Range<usize>, (grid, trunk, board): (&Grid, &Tensor, usize)) {
+        let (width, used) = (grid.size.width(), trunk.packs * PACK);
+        self.places.reshape(strips.len(), 2);
+        self.stream.reshape_padded(strips.len(), used, used.next_multiple_of(ROTATED));
+        for (strip, number) in strips.enumerate() {
+            let points: [usize; LANES] =
+                std::array::from_fn(|i| (number * LANES + i).min(grid.places.len() - 1));
+            let places =
+                [points.map(|it| (it % width) as f32), points.map(|it| (it / width) as f32)];
+            self.places.strip_mut(strip).copy_from_slice(&places.map(Aligned));
+            let halves = self.stream.strip_mut(strip)[..used].as_chunks_mut::<LANES>().0;
+            for (half, channels) in halves.iter_mut().enumerate() {
+                let values = trunk.pack(board, half / 2);
+                for (lane, point) in points.into_iter().enumerate() {
+                    for (channel, value) in
+                        channels.iter_mut().zip(values[grid.places[point]][half % 2].0)
+                    {
+                        channel.0[lane] = value;
+                    }
                 }
             }
         }
     }
 
-    fn store(&self, first: usize, (grid, trunk, board): (&Grid, &mut Tensor, usize)) {
-        for (half, channels) in
-            self.stream.as_chunks::<LANES>().0[..2 * trunk.packs].iter().enumerate()
-        {
-            let values = trunk.pack_mut(board, half / 2);
-            for (lane, &place) in (0..LANES).zip(&grid.places[first..]) {
-                values[place][half % 2] = Aligned(std::array::from_fn(|i| channels[i].0[lane]));
+    fn store(&self, strips: Range<usize>, (grid, trunk, board): (&Grid, &mut Tensor, usize)) {
+        for (strip, number) in strips.enumerate() {
+            let halves = &self.stream.strip(strip).as_chunks::<LANES>().0[..2 * trunk.packs];
+            for (half, channels) in halves.iter().enumerate() {
+                let values = trunk.pack_mut(board, half / 2);
+                for (lane, &place) in (0..LANES).zip(&grid.places[number * LANES..]) {
+                    values[place][half % 2] = Aligned(std::array::from_fn(|i| channels[i].0[lane]));
+                }
             }
         }
     }
@@ -140,12 +143,12 @@ impl Strip {
 
 struct Pass<'a> {
     layers: &'a [Layer],
-    strips: &'a [Mutex<Strip>],
+    bands: &'a [Mutex<Tokens>],
     shown: &'a [RwLock<KeysAndValues>],
     tokens: usize,
     backend: Backend,
     host: Host,
-    /// These count the strips of all layers so far.
+    /// These count the bands of all layers so far.
     claimed: AtomicUsize,
     finished: AtomicUsize,
     is_stopped: AtomicBool,
@@ -153,10 +156,10 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn work(&self, scratch: &mut Scratch, interrupt: &mut dyn FnMut() -> bool) {
-        let (count, mut last_layer) = (self.strips.len(), 0);
+        let (count, mut last_layer) = (self.bands.len(), 0);
         loop {
             let next = self.claimed.fetch_add(1, Relaxed);
-            let (layer, strip) = (next / count, next % count);
+            let (layer, band) = (next / count, next % count);
             if layer >= self.layers.len() {
                 return;
             }
@@ -166,7 +169,7 @@ impl Pass<'_> {
             if !self.wait_for(layer * count) {
                 return;
             }
-            self.run_layer(&self.layers[layer], strip, scratch);
+            self.run_layer(&self.layers[layer], band, scratch);
             self.finished.fetch_add(1, Release);
         }
     }
@@ -188,34 +191,33 @@ impl Pass<'_> {
         false
     }
 
-    fn run_layer(&self, layer: &Layer, number: usize, Scratch { rounded, floats }: &mut Scratch) {
-        let (Strip { stream, aside, queries, places }, backend) =
-            (&mut *lock(&self.strips[number]), self.backend);
+    fn run_layer(&self, layer: &Layer, number: usize, scratch: &mut Scratch) {
+        let (Tokens { stream, aside, queries, places }, backend) =
+            (&mut *lock(&self.bands[number]), self.backend);
         match layer {
             Layer::Narrow(layer) => {
-                layer.round(stream, rounded, floats, backend);
+                layer.round(stream, scratch, backend);
                 let outputs = layer.linear.outputs();
-                aside.resize(outputs.next_multiple_of(ROTATED), Aligned::default());
-                aside[outputs..].fill(Aligned::default());
-                layer.linear.multiply(rounded, 0, &mut aside[..outputs], backend);
+                aside.reshape_padded(stream.strips, outputs, outputs.next_multiple_of(ROTATED));
+                layer.linear.multiply(&scratch.rounded, 0..outputs, aside, backend);
                 std::mem::swap(stream, aside);
             }
             Layer::Widen(layer) => {
-                layer.round(stream, rounded, floats, backend);
+                layer.round(stream, scratch, backend);
                 std::mem::swap(stream, aside);
-                layer.linear.add_to(rounded, stream, backend);
+                layer.linear.add_to(&scratch.rounded, stream, backend);
             }
             Layer::Project(layer) => {
                 let shown = &mut *unpoisoned(self.shown[number].write());
-                layer.run(stream, Projected { queries, shown, places }, rounded, floats, backend);
+                layer.run(stream, Projected { queries, shown, places }, scratch, backend);
             }
             Layer::Attend(layer) => {
                 let guards: Vec<_> = self.shown.iter().map(|it| unpoisoned(it.read())).collect();
-                let strips: Vec<&KeysAndValues> = guards.iter().map(|guard| &**guard).collect();
-                let context = Context { queries, strips: &strips, tokens: self.tokens };
-                layer.add_to(stream, &context, rounded, floats, backend);
+                let bands: Vec<&KeysAndValues> = guards.iter().map(|guard| &**guard).collect();
+                let context = Context { queries, bands: &bands, tokens: self.tokens };
+                layer.add_to(stream, &context, scratch, backend);
             }
-            Layer::FeedForward(layer) => layer.add_to(stream, rounded, floats, backend),
+            Layer::FeedForward(layer) => layer.add_to(stream, scratch, backend),
         }
     }
 }
