@@ -101,6 +101,15 @@ pub trait Vector:
         other.mul_add(Self::splat(factor), self)
     }
 
+    /// Each lane changes places with the one whose number differs in this bit.
+    #[inline(always)]
+    fn swap_lanes<const DISTANCE: usize>(self) -> Self {
+        let words = self.words();
+        Self::from_words(
+            unrolled!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] => words[i ^ DISTANCE]),
+        )
+    }
+
     /// Asks for memory that will be read soon. Any address will do.
     #[inline(always)]
     fn prefetch(_address: *const u8) {}

@@ -1,8 +1,9 @@
 //! What comes between two convolutions: a scale and a shift for each channel, and a function.
 
 use super::functions::Function;
+use super::rotation::rotate_lanes;
 use super::tensor::{Grid, PACK, Pack, Tensor, grow, to_packs};
-use crate::network::kernel::{Aligned, Kernel, LANES, Vector};
+use crate::network::kernel::{Aligned, Kernel, LANES, Vector, unrolled};
 
 /// Gives `function(x * scale + shift)`.
 pub struct Activation {
@@ -10,12 +11,18 @@ pub struct Activation {
     pub function: Function,
     scale: Vec<Pack>,
     shift: Vec<Pack>,
+    /// If it has any, the results are multiplied by these and rotated.
+    balance: Vec<Pack>,
 }
 
 impl Activation {
     pub fn new(scale: &[f32], shift: &[f32], function: Function) -> Self {
         let [scale_packs, shift] = [scale, shift].map(|numbers| to_packs(numbers).collect());
-        Self { channels: scale.len(), scale: scale_packs, shift, function }
+        Self { channels: scale.len(), scale: scale_packs, shift, function, balance: Vec::new() }
+    }
+
+    pub(super) fn rotate_after(&mut self, balance: &[f32]) {
+        self.balance = to_packs(balance).collect();
     }
 
     pub fn packs(&self) -> usize {
@@ -114,6 +121,22 @@ impl Activate<'_> {
             self.output.reaches[at] = highest[i].max(V::zero() - lowest[i]).to_aligned().0;
         }
     }
+
+    /// In one loop with the function, each point's chain of steps would be too long to overlap the next's.
+    #[inline(always)]
+    fn rotate<V: Vector>(&mut self, board: usize, pack: usize, balance: &Pack) {
+        let output = self.output.tensor.pack_mut(board, pack);
+        let (balance, mut squares) = (unrolled!(i in 2 => V::load(&balance[i])), [V::zero(); 2]);
+        for &place in &self.grid.places {
+            let values = rotate_lanes(unrolled!(i in 2 => V::load(&output[place][i]) * balance[i]));
+            unrolled!(i in 2 => {
+                output[place][i] = values[i].to_aligned();
+                squares[i] = squares[i].max(values[i] * values[i]);
+            });
+        }
+        let first = 2 * (board * self.layer.packs() + pack);
+        unrolled!(i in 2 => self.output.reaches[first + i] = squares[i].sqrt().to_aligned().0);
+    }
 }
 
 impl Kernel for Activate<'_> {
@@ -133,6 +156,9 @@ impl Kernel for Activate<'_> {
                     Function::Relu => self.one_pack::<V>(board, pack, Function::Relu),
                     Function::Mish => self.one_pack::<V>(board, pack, Function::Mish),
                     rare => self.one_pack::<V>(board, pack, rare),
+                }
+                if let Some(balance) = self.layer.balance.get(pack) {
+                    self.rotate::<V>(board, pack, balance);
                 }
             }
         }

@@ -1,7 +1,8 @@
 //! A layer's weights as a file gives them.
 
+use super::rotation::rotate_weights;
 use super::tensor::{PACK, Pack, to_packs};
-use crate::network::kernel::{Aligned, LANES};
+use crate::network::kernel::{Aligned, Backend, Kernel, LANES, Vector};
 
 #[derive(Clone)]
 pub struct Filters {
@@ -47,6 +48,41 @@ impl Filters {
                 *half = Aligned(half.0.map(|weight| weight * factor));
             }
         }
+        self
+    }
+
+    /// The Euclidean length of each input's weights.
+    pub fn input_lengths(&self) -> Vec<f32> {
+        let mut squares = vec![[0.0; LANES]; self.inputs];
+        for (row, packs) in self.weights.chunks(self.packs()).enumerate() {
+            let sums = &mut squares[row % self.inputs];
+            for half in packs.as_flattened() {
+                *sums = std::array::from_fn(|i| sums[i] + half.0[i] * half.0[i]);
+            }
+        }
+        squares.iter().map(|sums| sums.iter().sum::<f32>().sqrt()).collect()
+    }
+
+    /// For inputs, in whole packs, that are multiplied by `balance` and rotated.
+    pub fn rotated(mut self, balance: &[f32]) -> Self {
+        struct Rotate<'a>(&'a mut Filters, &'a [[f32; PACK]]);
+        impl Kernel for Rotate<'_> {
+            #[inline(always)]
+            fn run<V: Vector>(self) {
+                let (packs, Self(filters, factors)) = (self.0.packs(), self);
+                for (number, weights) in filters.weights.chunks_mut(PACK * packs).enumerate() {
+                    for pack in 0..packs {
+                        rotate_weights::<V>(
+                            &mut weights[pack..],
+                            packs,
+                            &factors[number % factors.len()],
+                        );
+                    }
+                }
+            }
+        }
+        let factors: Vec<f32> = balance.iter().map(|it| 1.0 / (it * PACK as f32)).collect();
+        Backend::fastest().run(Rotate(&mut self, factors.as_chunks().0));
         self
     }
 

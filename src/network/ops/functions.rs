@@ -23,13 +23,9 @@ impl Function {
             Self::Mish => {
                 // x * tanh(ln(1 + e^x)), with one exponential.
                 let power = exp(x);
-                let above = power * (power + V::splat(2.0));
-                x * (above / (above + V::splat(2.0)))
+                x - (x + x) / (power * (power + V::splat(2.0)) + V::splat(2.0))
             }
-            Self::Silu => {
-                let power = exp(x);
-                x * (power / (power + V::splat(1.0)))
-            }
+            Self::Silu => x - x / (exp(x) + V::splat(1.0)),
         }
     }
 }
@@ -41,10 +37,11 @@ fn exp<V: Vector>(x: V) -> V {
     let doublings = x * V::splat(std::f32::consts::LOG2_E);
     let whole = doublings + V::splat(EXPONENT_ROUNDER);
     let rest = doublings - (whole - V::splat(EXPONENT_ROUNDER));
-    let mut power = V::splat(0.009_570_102);
-    for coefficient in [0.055_917_86, 0.240_247_45, 0.693_121_8, 0.999_999_3] {
-        power = power * rest + V::splat(coefficient);
-    }
+    // By Estrin's scheme, since the chain of steps limits the speed more than their number.
+    let square = rest * rest;
+    let high =
+        rest * V::splat(0.055_917_86) + V::splat(0.240_247_45) + square * V::splat(0.009_570_102);
+    let power = rest * V::splat(0.693_121_8) + V::splat(0.999_999_3) + square * high;
     power * whole.shift_left(MANTISSA_BITS)
 }
 

@@ -6,6 +6,7 @@ mod dense;
 mod filters;
 mod functions;
 mod norm;
+mod rotation;
 mod stem;
 mod tensor;
 #[cfg(test)]

@@ -4,7 +4,9 @@ use super::layers::{MOST_CHANNELS, Reader, Result, require, require_fit, unsuppo
 use crate::network::formats::error::BadNetwork;
 use crate::network::kernel::Precision;
 use crate::network::model::{Block, Pooling, Residual, Statistic};
-use crate::network::ops::{AttentionShape, Convolution, Dense, Filters, Layer, Rope, TokenNorm};
+use crate::network::ops::{
+    Activation, AttentionShape, Convolution, Dense, Filters, Layer, PACK, Rope, TokenNorm,
+};
 
 const MOST_NESTED_BLOCKS: usize = 16;
 const MOST_HEADS: usize = 64;
@@ -13,6 +15,16 @@ pub const USUAL_SIDE: f32 = 14.0;
 
 pub fn convolution(filters: Filters) -> Convolution {
     Convolution::new(filters, Precision::Shorts)
+}
+
+/// Bottlenecks and the blocks in them bear 8 bits. A plain network does not: b10c128's score would
+/// move by half a point.
+fn in_trunk(filters: Filters, input: &mut Activation, is_in_bottleneck: bool) -> Convolution {
+    if is_in_bottleneck && filters.inputs > PACK && filters.inputs.is_multiple_of(PACK) {
+        Convolution::rotated(filters, input)
+    } else {
+        convolution(filters)
+    }
 }
 
 impl Reader<'_> {
@@ -48,11 +60,11 @@ impl Reader<'_> {
         if nested_blocks > MOST_NESTED_BLOCKS {
             return Err(BadNetwork::TooLarge(format!("{MOST_NESTED_BLOCKS} blocks within one")));
         }
-        let (entry, mut first) = (self.activation(channels)?, self.filters(channels)?);
+        let (mut entry, mut first) = (self.activation(channels)?, self.filters(channels)?);
         let inner = first.outputs;
         let pooling = (kind == "gpool_block").then(|| self.pooling(&mut first)).transpose()?;
         let mut nested = self.blocks(nested_blocks, inner, true)?;
-        let (middle, second) = (self.activation(inner)?, self.filters(inner)?);
+        let (mut middle, second) = (self.activation(inner)?, self.filters(inner)?);
         require_fit(second.outputs == channels)?;
         if let ([Block::Transformer(layers)], 1, 1) = (&mut nested[..], first.width, second.width) {
             let inner = std::mem::take(layers);
@@ -62,7 +74,9 @@ impl Reader<'_> {
                 (middle, &second),
             )));
         }
-        let (first, second) = (convolution(first), convolution(second));
+        let is_in_bottleneck = is_nested || !nested.is_empty();
+        let first = in_trunk(first, &mut entry, is_in_bottleneck);
+        let second = in_trunk(second, &mut middle, is_in_bottleneck);
         Ok(Block::Residual(Box::new(Residual { entry, first, pooling, nested, middle, second })))
     }
 

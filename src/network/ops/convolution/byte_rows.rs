@@ -89,8 +89,43 @@ pub struct Scratch {
     tile: Vec<[Aligned<u32>; TERMS]>,
 }
 
+/// For a 1×1 window, with one scale for each point.
+pub struct RoundPointsToBytes<'a> {
+    pub grid: &'a Grid,
+    pub input: &'a Active,
+    pub scratch: &'a mut Scratch,
+    pub rows: &'a mut ByteRows,
+}
+
+impl Kernel for RoundPointsToBytes<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { grid, input, scratch: Scratch { tile, .. }, rows } = self;
+        let (boards, packs, area) = (input.tensor.boards, input.tensor.packs, grid.places.len());
+        let pitch = (boards * area) | 1;
+        rows.reserve(packs, pitch);
+        rows.offsets.extend((0..packs).map(|pack| pack * pitch));
+        tile.resize(packs, [Aligned::default(); TERMS]);
+        for board in 0..boards {
+            let unit = input.finest_unit::<V>(board, GAIN * LARGEST_SHORT - 1.0, f32::INFINITY);
+            // Points are taken as many at a time as a tile's terms are.
+            for (number, places) in grid.places.chunks(TERMS).enumerate() {
+                for (pack, shorts) in tile.iter_mut().enumerate() {
+                    let values = input.tensor.pack(board, pack);
+                    for i in 0..places.len() {
+                        shorts[i] =
+                            to_shorts(&values[places[i]], V::splat(1.0 / unit)).to_aligned();
+                    }
+                }
+                let first = board * area + number * TERMS;
+                put_bytes::<V, false>(&tile[..], unit, (first, 1, places.len()), rows);
+            }
+        }
+    }
+}
+
 /// For Winograd's method, with one scale for each term of each tile.
-pub struct RoundTerms<'a> {
+pub struct RoundTerms<'a, const SHORT_SUMS: bool> {
     pub grid: &'a Grid,
     pub tiles: &'a Tiles,
     pub input: &'a Active,
@@ -98,7 +133,7 @@ pub struct RoundTerms<'a> {
     pub rows: &'a mut ByteRows,
 }
 
-impl Kernel for RoundTerms<'_> {
+impl<const SHORT_SUMS: bool> Kernel for RoundTerms<'_, SHORT_SUMS> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Self { grid, tiles, input, scratch: Scratch { shorts, tile }, rows } = self;
@@ -108,7 +143,8 @@ impl Kernel for RoundTerms<'_> {
         shorts.reshape(grid, 1, packs);
         tile.resize(packs, [Aligned::default(); TERMS]);
         for board in 0..input.tensor.boards {
-            let unit = input.finest_unit::<V>(board, LARGEST_SHORT, SHORT_LENGTH);
+            let length = if SHORT_SUMS { SHORT_LENGTH } else { f32::INFINITY };
+            let unit = input.finest_unit::<V>(board, LARGEST_SHORT, length);
             for pack in 0..packs {
                 let values = input.tensor.pack(board, pack);
                 let shorts = &mut shorts.pack_mut(0, pack)[..values.len()];
@@ -125,22 +161,7 @@ impl Kernel for RoundTerms<'_> {
                 for (pack, terms) in tile.iter_mut().enumerate() {
                     transform::<V>(&shorts.pack(0, pack)[corner..], grid.stride, terms);
                 }
-                let (factors, mut units) = (factors::<V>(tile), [0.0; TERMS]);
-                for term in 0..TERMS {
-                    units[term] = unit * ONE / factors[term] as f32;
-                }
-                let all_units = &mut rows.units[row..];
-                for term in 0..TERMS {
-                    all_units[term * pitch] = units[term];
-                }
-                for (pack, terms) in tile.iter().enumerate() {
-                    let bytes = &mut rows.inputs[pack * TERMS * pitch + row..];
-                    for term in 0..TERMS {
-                        bytes[term * pitch] = V::load(&terms[term])
-                            .scale_shorts(V::splat_short(factors[term] as i16))
-                            .to_bytes();
-                    }
-                }
+                put_bytes::<V, SHORT_SUMS>(tile, unit, (row, pitch, TERMS), rows);
             }
         }
     }
@@ -158,9 +179,35 @@ fn transform<V: Vector>(shorts: &[Aligned<u32>], stride: usize, terms: &mut [Ali
     });
 }
 
+/// Scales each of the first `count` terms, which are in shorts of this `unit`, to bytes. Their rows
+/// are `step` apart.
+#[inline(always)]
+fn put_bytes<V: Vector, const SHORT_SUMS: bool>(
+    tile: &[[Aligned<u32>; TERMS]],
+    unit: f32,
+    (first_row, step, count): (usize, usize, usize),
+    rows: &mut ByteRows,
+) {
+    let (factors, mut units) = (factors::<V, SHORT_SUMS>(tile), [0.0; TERMS]);
+    for term in 0..TERMS {
+        units[term] = unit * ONE / factors[term] as f32;
+    }
+    let (all_units, count) = (&mut rows.units[first_row..], count.min(TERMS));
+    for term in 0..count {
+        all_units[term * step] = units[term];
+    }
+    for (pack, terms) in tile.iter().enumerate() {
+        let bytes = &mut rows.inputs[rows.offsets[pack] + first_row..];
+        for term in 0..count {
+            let factor = V::splat_short(factors[term] as i16);
+            bytes[term * step] = V::load(&terms[term]).scale_shorts(factor).to_bytes();
+        }
+    }
+}
+
 /// For each term of the tile, the largest factor that keeps it within the limits.
 #[inline(always)]
-fn factors<V: Vector>(tile: &[[Aligned<u32>; TERMS]]) -> [i32; TERMS] {
+fn factors<V: Vector, const SHORT_SUMS: bool>(tile: &[[Aligned<u32>; TERMS]]) -> [i32; TERMS] {
     let (mut lengths, mut peaks) = ([0; TERMS], [0; TERMS]);
     for term in 0..TERMS {
         let (mut sums, mut largest) = (V::zero(), V::zero());
@@ -172,7 +219,7 @@ fn factors<V: Vector>(tile: &[[Aligned<u32>; TERMS]]) -> [i32; TERMS] {
         // The even lanes' sum is too small to carry into that of the odd ones.
         let pairs: [u64; LANES / 2] = cast(sums.words());
         let both = pairs.into_iter().fold(0, u64::wrapping_add);
-        lengths[term] = (both as u32).max((both >> 32) as u32);
+        lengths[term] = if SHORT_SUMS { (both as u32).max((both >> 32) as u32) } else { 0 };
         peaks[term] = largest.words().into_iter().fold(0, u32::max);
     }
     let mut factors = [0; TERMS];

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::byte_rows::{self, ByteRows, RoundTerms, RoundWindows, window_rows};
+use super::byte_rows::{self, ByteRows, RoundPointsToBytes, RoundTerms, RoundWindows, window_rows};
 use super::gemm::{Arithmetic, Bytes, Multiply, Product, Rows, Shorts, put};
 use super::short_rows::{RoundPoints, RoundTiles, ShortRows};
 use super::tiles::{SUMS_PER_TILE, Tiles};
@@ -48,6 +48,10 @@ impl Convolve<'_> {
                 backend.run(RoundPoints { grid, input, rows: shorts });
                 self.directly::<Shorts>(shorts, grid.places.len(), products)
             }
+            (Method::Direct, Precision::Bytes) if layer.width == 1 => {
+                backend.run(RoundPointsToBytes { grid, input, scratch: terms, rows: bytes });
+                self.directly::<Bytes<false>>(bytes, grid.places.len(), products)
+            }
             (Method::Direct, Precision::Bytes) => {
                 backend.run(RoundWindows { grid, input, rows: bytes });
                 self.directly::<Bytes<false>>(bytes, window_rows(grid), products)
@@ -56,9 +60,19 @@ impl Convolve<'_> {
                 backend.run(RoundTiles { grid, tiles, input, rows: shorts });
                 self.by_tiles::<Shorts>(shorts, tiles, sums)
             }
-            (Method::Winograd, Precision::Bytes) => {
-                backend.run(RoundTerms { grid, tiles, input, scratch: terms, rows: bytes });
+            (Method::Winograd, Precision::Bytes) if layer.has_short_sums => {
+                backend.run(RoundTerms::<true> { grid, tiles, input, scratch: terms, rows: bytes });
                 self.by_tiles::<Bytes<true>>(bytes, tiles, sums)
+            }
+            (Method::Winograd, Precision::Bytes) => {
+                backend.run(RoundTerms::<false> {
+                    grid,
+                    tiles,
+                    input,
+                    scratch: terms,
+                    rows: bytes,
+                });
+                self.by_tiles::<Bytes<false>>(bytes, tiles, sums)
             }
         };
         rows * layer.products_per_row()

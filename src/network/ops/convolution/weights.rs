@@ -4,14 +4,16 @@ use super::winograd::{self, SPAN, TERMS};
 use crate::network::kernel::{
     Aligned, BYTE_OFFSET, BYTE_WORDS, Backend, Kernel, LANES, Precision, ROUNDER, Vector,
 };
+use crate::network::ops::activation::Activation;
 use crate::network::ops::filters::Filters;
+use crate::network::ops::rotation::balance;
 use crate::network::ops::tensor::{PACK, Pack};
 
 /// In shorts, the Euclidean length that each output's weights are scaled to, in each term.
 pub const SHORT_LENGTH: f32 = (1 << 14) as f32;
 /// The limit on a byte, and on the sum of the two weights whose products a processor adds first.
 pub const LARGEST_BYTE: f32 = 127.0;
-/// For Winograd's method in bytes: the limits on the Euclidean length of the even channels, and on
+/// For short sums: the limits on the Euclidean length of the even channels, and on
 /// that of the odd ones, before rounding. By the Cauchy-Schwarz inequality, they keep the sum over
 /// either within 16 bits.
 pub const BYTE_INPUT_LENGTH: f32 = 192.0;
@@ -29,6 +31,8 @@ pub enum Method {
 pub struct Convolution {
     pub precision: Precision,
     pub method: Method,
+    /// Whether its bytes are so small that their sums fit in 16 bits.
+    pub has_short_sums: bool,
     pub width: usize,
     pub input_packs: usize,
     /// By pack of outputs, term, place in a direct window, pack of inputs, and word of those.
@@ -43,22 +47,36 @@ pub struct Panel<'a> {
     pub weights: &'a [Pack<u32>],
     /// What one unit of a weight is worth.
     pub step: &'a Pack,
-    /// What makes up for [`BYTE_OFFSET`]. For Winograd's method it is the sum of the even channels'
+    /// What makes up for [`BYTE_OFFSET`]. For short sums it is the sum of the even channels'
     /// weights and that of the odd ones', as two shorts.
     pub start: &'a Pack<u32>,
 }
 
 impl Convolution {
-    /// The window must be 3×3, or with shorts 1×1.
-    pub fn new(mut filters: Filters, precision: Precision) -> Self {
+    /// The window must be 3×3 or 1×1.
+    pub fn new(filters: Filters, precision: Precision) -> Self {
+        Self::with_sums(filters, precision, true)
+    }
+
+    /// One in bytes, for a network that was not made for them. It has `input` rotate its results,
+    /// which must be whole packs.
+    pub fn rotated(filters: Filters, input: &mut Activation) -> Self {
+        let balance = balance(filters.input_lengths(), &[]);
+        input.rotate_after(&balance);
+        Self::with_sums(filters.rotated(&balance), Precision::Bytes, false)
+    }
+
+    fn with_sums(mut filters: Filters, precision: Precision, may_be_short: bool) -> Self {
         let (width, input_packs) = (filters.width, filters.inputs.div_ceil(PACK));
         let method = match (width, precision, input_packs) {
             // With one pack of bytes, Winograd's transforms cost more than the products they save.
             (1, ..) | (_, Precision::Bytes, 1) => Method::Direct,
             _ => Method::Winograd,
         };
-        if (method, precision) == (Method::Winograd, Precision::Bytes) {
-            debug_assert!(filters.inputs <= MOST_BYTE_INPUTS);
+        let has_byte_terms = (method, precision) == (Method::Winograd, Precision::Bytes);
+        let has_short_sums = has_byte_terms && may_be_short;
+        debug_assert!(!has_short_sums || filters.inputs <= MOST_BYTE_INPUTS);
+        if has_byte_terms {
             filters = filters.scaled(&winograd::BYTE_SCALING);
         }
         let (terms, taps) = if method == Method::Direct { (1, width * width) } else { (TERMS, 1) };
@@ -66,8 +84,16 @@ impl Convolution {
         let (panels, panel_len) = (filters.packs() * terms, taps * input_packs * words);
         let (weights, steps_and_starts) =
             (Vec::with_capacity(panels * panel_len), Vec::with_capacity(panels));
-        let mut layer =
-            Self { precision, method, width, input_packs, weights, steps_and_starts, panel_len };
+        let mut layer = Self {
+            precision,
+            method,
+            has_short_sums,
+            width,
+            input_packs,
+            weights,
+            steps_and_starts,
+            panel_len,
+        };
         Backend::fastest().run(Quantise { filters: &filters, layer: &mut layer });
         layer
     }
@@ -127,7 +153,7 @@ impl Convolution {
     /// `weights` are by input, and are worth `ratio` times as much.
     #[inline(always)]
     fn add_byte_panel<V: Vector>(&mut self, weights: &[[Pack; PACK]], ratio: f32) {
-        let (first, has_short_sums) = (self.weights.len(), self.method == Method::Winograd);
+        let (first, has_short_sums) = (self.weights.len(), self.has_short_sums);
         self.weights.resize(first + self.panel_len, Pack::default());
         let (mut steps, mut starts) = (Pack::default(), Pack::default());
         for half in 0..2 {

@@ -1,12 +1,19 @@
 //! The half of attention in which each token looks at the whole board, in 16-bit integers.
 
-use super::band::{Band, MOST_STRIPS, empty_tile, for_rows, for_strips, tile_rows, with_strips};
+use wide::bytemuck::Pod;
+
+use super::band::{
+    Band, MOST_STRIPS, Tile, empty_tile, for_rows, for_strips, tile_rows, with_strips,
+};
 use super::linear::{Linear, Scratch};
 use super::matrix::Matrix;
 use super::projection::{AttentionShape, KeysAndValues, Scales};
 use super::softmax::{ALL_WEIGHT, Softmax};
-use crate::network::kernel::{Backend, Kernel, LANES, Vector, unrolled};
+use crate::network::kernel::{Aligned, Backend, Kernel, LANES, Vector, unrolled};
 use crate::network::ops::filters::Filters;
+
+/// Those of sixteen tokens or channels.
+const PAIRS: usize = LANES / 2;
 
 pub struct Attention {
     shape: AttentionShape,
@@ -85,17 +92,18 @@ impl Attend<'_> {
         let (shape, rows) = (self.layer.shape, tile_rows::<V>());
         let (pairs, key_head) = (shape.padded()[0] / 2, self.head / shape.sharing());
         let queries = self.context.queries.of_each(STRIPS, self.head * pairs, pairs);
+        let queries = unrolled!(strip in 3 => queries[strip].as_chunks::<PAIRS>().0);
         let (mut highest, mut first) = ([V::splat_word(i32::MIN as u32); MOST_STRIPS], 0);
         for band in self.context.bands {
-            for other in 0..band.strips {
-                let keys = &band.keys[(key_head * band.strips + other) * pairs..][..pairs];
+            for other in key_head * band.strips..(key_head + 1) * band.strips {
+                let keys = &band.keys[other * pairs..][..pairs];
                 for top in (0..LANES).step_by(rows) {
                     let (top, mut sums) = (top.min(LANES - rows), empty_tile::<V>());
-                    for pair in 0..pairs {
-                        for_rows!(row in V => for_strips!(strip in STRIPS => {
-                            let query = V::load(&queries[strip][pair]);
-                            sums[strip][row] = sums[strip][row].add_pair_products(keys[pair].0[top + row], query);
-                        }));
+                    for (part, keys) in keys.as_chunks::<PAIRS>().0.iter().enumerate() {
+                        let queries = unrolled!(strip in 3 => &queries[strip][part]);
+                        add_products::<V, STRIPS>(&mut sums, queries, |row, pair| {
+                            keys[pair].0[top + row]
+                        });
                     }
                     for_strips!(strip in STRIPS => {
                         let scores = &mut self.scores.strip_mut(strip)[first + top..][..rows];
@@ -115,20 +123,17 @@ impl Attend<'_> {
     fn mix<V: Vector, const STRIPS: usize>(&mut self) {
         let (shape, rows) = (self.layer.shape, tile_rows::<V>());
         let (channels, key_head) = (shape.padded()[1], self.head / shape.sharing());
+        let count = self.context.tokens.div_ceil(LANES);
+        let weights = self.scores.of_each(STRIPS, 0, count * PAIRS);
+        let weights = unrolled!(strip in 3 => &weights[strip].as_chunks::<PAIRS>().0[..count]);
         for top in (0..channels).step_by(rows) {
-            let (mut sums, mut first) = (empty_tile::<V>(), 0);
+            let (mut sums, mut part) = (empty_tile::<V>(), 0);
             for band in self.context.bands {
-                for other in 0..band.strips {
-                    let values =
-                        &band.values[(key_head * band.strips + other) * channels + top..][..rows];
-                    let weights = self.scores.of_each(STRIPS, first, LANES / 2);
-                    for pair in 0..LANES / 2 {
-                        for_rows!(row in V => for_strips!(strip in STRIPS => {
-                            let weights = V::load(&weights[strip][pair]);
-                            sums[strip][row] = sums[strip][row].add_pair_products(values[row][pair], weights);
-                        }));
-                    }
-                    first += LANES / 2;
+                for other in key_head * band.strips..(key_head + 1) * band.strips {
+                    let values = &band.values[other * channels + top..][..rows];
+                    let weights = unrolled!(strip in 3 => &weights[strip][part]);
+                    add_products::<V, STRIPS>(&mut sums, weights, |row, pair| values[row][pair]);
+                    part += 1;
                 }
             }
             let units = &self.layer.value_units[key_head * channels + top..][..rows];
@@ -137,6 +142,26 @@ impl Attend<'_> {
                 for_rows!(row in V => mixed[row] = (sums[strip][row].to_floats() * V::splat(units[row])).to_aligned());
             });
         }
+    }
+}
+
+/// Adds each strip's pairs times those that `of_row` gives for each row.
+#[inline(always)]
+fn add_products<V: Vector, const STRIPS: usize>(
+    sums: &mut Tile<V>,
+    pairs: [&[Aligned<impl Pod>; PAIRS]; MOST_STRIPS],
+    of_row: impl Fn(usize, usize) -> u32,
+) {
+    for first in (0..PAIRS).step_by(V::UNROLL) {
+        unrolled!(step in 4 => if step < V::UNROLL {
+            let pair = (first + step) % PAIRS;
+            for_rows!(row in V => {
+                let word = of_row(row, pair);
+                for_strips!(strip in STRIPS => {
+                    sums[strip][row] = sums[strip][row].add_pair_products(word, V::load(&pairs[strip][pair]));
+                });
+            });
+        });
     }
 }
 

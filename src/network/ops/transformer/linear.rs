@@ -1,8 +1,6 @@
 //! A matrix of 8-bit weights times a band of tokens.
 //!
-//! A few channels are far larger than the rest, and would leave those no bits. So inputs and
-//! weights are both scaled and turned by a Hadamard matrix, which spreads them out and cancels in
-//! the product. Each token then has one scale, and so has each output.
+//! Both sides are rotated first. Each token then has one scale, and so has each output.
 
 use std::ops::Range;
 
@@ -12,9 +10,7 @@ use super::multiply::Multiply;
 use super::rounding::{Rms, Round, Rounded};
 use super::weights::Weights;
 use crate::network::kernel::{Backend, LANES};
-
-/// No input is scaled by less than this share of the largest factor.
-const LEAST_BALANCE: f32 = 1.0 / 30.0;
+use crate::network::ops::rotation::balance;
 
 /// One thread's buffers.
 #[derive(Default)]
@@ -37,20 +33,7 @@ pub struct Linear {
 impl Linear {
     /// `typical` says how large each input tends to be, as far as that is known.
     pub fn new(matrix: &Matrix, typical: &[f32], norm: Option<Rms>) -> Self {
-        // The rounding error grows with the product of the two sides' lengths, which is least when
-        // each input is as large as its weights.
-        let mut balance = matrix.input_lengths();
-        // Rust 1.89 turns `typical.get(i)` in this loop into loads past the slice's end.
-        for (factor, size) in balance.iter_mut().zip(typical) {
-            *factor /= size.max(1e-6);
-        }
-        balance.iter_mut().for_each(|factor| *factor = factor.sqrt());
-        let mut sorted = balance.clone();
-        sorted.sort_by(f32::total_cmp);
-        let middle = sorted[sorted.len() * 3 / 4].max(1e-9);
-        for factor in &mut balance {
-            *factor = (*factor / middle).clamp(LEAST_BALANCE, 1.0 / LEAST_BALANCE);
-        }
+        let balance = balance(matrix.input_lengths(), typical);
         Self { weights: Weights::new(matrix, &balance), balance, norm }
     }
 

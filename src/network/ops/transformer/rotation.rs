@@ -2,13 +2,7 @@
 
 use super::matrix::ROTATED;
 use crate::network::kernel::{Aligned, Vector, unrolled};
-
-#[inline(always)]
-fn hadamard<V: Vector>(x: [V; 8]) -> [V; 8] {
-    let x = unrolled!(i in 8 => if i & 1 == 0 { x[i] + x[i ^ 1] } else { x[i ^ 1] - x[i] });
-    let x = unrolled!(i in 8 => if i & 2 == 0 { x[i] + x[i ^ 2] } else { x[i ^ 2] - x[i] });
-    unrolled!(i in 8 => if i & 4 == 0 { x[i] + x[i ^ 4] } else { x[i ^ 4] - x[i] })
-}
+use crate::network::ops::rotation::hadamard;
 
 /// Scales and rotates `input`, which makes it eight times as long. Returns each lane's sum of
 /// squares before that, and its largest magnitude after.
