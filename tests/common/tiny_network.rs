@@ -11,6 +11,8 @@ pub struct Kind {
     /// The fields of an RMS norm at the trunk's tip, which otherwise has a batch norm.
     pub rms_tip: Option<&'static str>,
     pub is_binary: bool,
+    /// The channels within a block.
+    pub inner: usize,
 }
 
 pub enum Block {
@@ -30,7 +32,7 @@ const fn kind(
     activation: &'static str,
     blocks: &'static [Block],
 ) -> Kind {
-    Kind { name, version, blocks, activation, rms_tip: None, is_binary: true }
+    Kind { name, version, blocks, activation, rms_tip: None, is_binary: true, inner: 24 }
 }
 
 const LEARNED_ROPE: Block = Attention([2, 2, 16, 16, 1, 1]);
@@ -38,7 +40,7 @@ const FIXED_ROPE: Block = Attention([3, 3, 12, 12, 1, 0]);
 const SHARED_KEYS: Block = Attention([4, 2, 32, 8, 1, 1]);
 const NO_ROPE: Block = Attention([2, 1, 7, 20, 0, 0]);
 
-pub const KINDS: [Kind; 9] = [
+pub const KINDS: [Kind; 10] = [
     Kind { is_binary: false, ..kind("text", 8, "RELU", &[Ordinary, Pooling]) },
     kind("pooling", 10, "RELU", &[Pooling, Ordinary]),
     kind("nested", 13, "MISH", &[Nested(&[Pooling, Ordinary])]),
@@ -56,6 +58,7 @@ pub const KINDS: [Kind; 9] = [
     Kind { rms_tip: Some("1 0"), ..kind("fixed-rope", 17, "SILU", &[FIXED_ROPE, FeedForward]) },
     kind("shared-keys", 17, "SILU", &[SHARED_KEYS, FeedForward, NO_ROPE]),
     kind("hybrid", 17, "RELU", &[Ordinary, FIXED_ROPE, Nested(&[Pooling, FeedForward])]),
+    Kind { inner: 64, ..kind("wide-nested", 15, "MISH", &[Nested(&[Pooling, Ordinary])]) },
 ];
 
 pub fn file(kind: &Kind) -> Vec<u8> {
@@ -187,7 +190,7 @@ impl Writer<'_> {
     }
 
     fn block(&mut self, block: &Block, channels: usize) {
-        const INNER: usize = 24;
+        let inner = self.kind.inner;
         let (width, nested) = match *block {
             Attention(shape) => return self.attention(shape, channels),
             FeedForward => {
@@ -206,13 +209,13 @@ impl Writer<'_> {
             _ => format!("nested_bottleneck_block name {}", nested.len()),
         });
         self.activation(channels);
-        self.convolution(width, channels, INNER);
+        self.convolution(width, channels, inner);
         if matches!(block, Pooling) {
-            self.pooling(width, channels, INNER);
+            self.pooling(width, channels, inner);
         }
-        nested.iter().for_each(|block| self.block(block, INNER));
-        self.activation(INNER);
-        self.convolution(width, INNER, channels);
+        nested.iter().for_each(|block| self.block(block, inner));
+        self.activation(inner);
+        self.convolution(width, inner, channels);
     }
 
     fn attention(&mut self, shape: [usize; 6], channels: usize) {

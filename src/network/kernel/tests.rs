@@ -199,6 +199,8 @@ impl Kernel for EveryOperation<'_> {
             a.to_floats(),
             (x * x).sqrt(),
             a.shift_left(23),
+            a.swap_lanes::<1>(),
+            a.swap_lanes::<8>(),
             a.and(b),
             a.xor(b),
             a.pair_with(b),

@@ -23,17 +23,10 @@ pub fn balance(lengths: Vec<f32>, typical: &[f32]) -> Vec<f32> {
     let mut sorted = factors.clone();
     sorted.sort_by(f32::total_cmp);
     let usual = sorted[sorted.len() * 3 / 4].max(1e-9);
-    for (input, factor) in factors.iter_mut().enumerate() {
-        let sign = if is_negated(input) { -1.0 } else { 1.0 };
-        *factor = sign * (*factor / usual).clamp(LEAST_BALANCE, 1.0 / LEAST_BALANCE);
+    for factor in &mut factors {
+        *factor = (*factor / usual).clamp(LEAST_BALANCE, 1.0 / LEAST_BALANCE);
     }
     factors
-}
-
-/// Activations are mostly above zero, and the matrix would gather that into one channel. These
-/// signs, a bent function's, are as unlike each of its rows as can be.
-fn is_negated(input: usize) -> bool {
-    (input & input >> 1 & 0b1_0101).count_ones() % 2 == 1
 }
 
 #[inline(always)]

@@ -34,6 +34,7 @@ struct Case {
     size: Size,
     function: Function,
     precision: Precision,
+    is_rotated: bool,
     width: usize,
     outputs: usize,
     stem: Vec<f32>,
@@ -56,6 +57,7 @@ impl Case {
             size: Size::rectangle(board[0], board[1]).unwrap(),
             function,
             precision,
+            is_rotated: false,
             width,
             outputs,
             stem: numbers(25 * PLANES * inputs),
@@ -70,14 +72,15 @@ impl Case {
         let (mut workspace, inputs) = (Workspace::new(self.size, backend), self.scale.len());
         let planes = boards.iter().map(|planes| &planes[..]);
         let trunk = workspace.stem(&Filters::new(5, PLANES, inputs, &self.stem), planes, &[]);
-        workspace.activate(
-            &Activation::new(&self.scale, &self.shift, self.function),
-            &trunk,
-            0,
-            &[],
-        );
+        let mut activation = Activation::new(&self.scale, &self.shift, self.function);
         let filters = Filters::new(self.width, inputs, self.outputs, &self.weights);
-        let output = workspace.convolve(&Convolution::new(filters, self.precision));
+        let layer = if self.is_rotated {
+            Convolution::rotated(filters, &mut activation)
+        } else {
+            Convolution::new(filters, self.precision)
+        };
+        workspace.activate(&activation, &trunk, 0, &[]);
+        let output = workspace.convolve(&layer);
         let all = |board| {
             (0..self.outputs).flat_map(|i| output.channel(&workspace.grid, board, i)).collect()
         };
@@ -144,6 +147,26 @@ fn convolutions_are_close_to_exact_and_the_same_on_every_backend_and_in_any_batc
 }
 
 #[test]
+fn a_rotation_keeps_bytes_close_to_exact_where_a_few_channels_are_far_larger() {
+    let rng = &mut Rng::seed_from_u64(1);
+    for (board, shape, most_error) in [
+        ([13, 6], [3, 64, 40], 0.07),
+        ([5, 8], [3, 384, 8], 0.07),
+        ([9, 9], [1, 512, 33], 0.02),
+        ([2, 3], [1, 96, 64], 0.02),
+    ] {
+        let mut case = Case::random(board, Function::Mish, Bytes, shape, rng);
+        for (row, weights) in case.weights.chunks_mut(shape[2]).enumerate() {
+            if row % PACK == 3 {
+                weights.iter_mut().for_each(|weight| *weight /= 10.0);
+            }
+        }
+        case.scale.iter_mut().skip(3).step_by(PACK).for_each(|scale| *scale = 10.0);
+        Case { is_rotated: true, ..case }.check(most_error, rng);
+    }
+}
+
+#[test]
 fn a_batch_skips_as_many_products_at_the_edges_as_lone_boards() {
     let rng = &mut Rng::seed_from_u64(1);
     for (board, terms) in [([8, 8], 12 * 12), ([9, 9], 15 * 15), ([13, 19], 21 * 29)] {
@@ -187,6 +210,7 @@ fn sums_of_bytes_do_not_overflow_on_any_backend_when_the_channels_pull_the_same_
         case.scale.fill(1.0);
         case.shift.fill(0.0);
         case.check(0.2, rng);
+        Case { is_rotated: true, ..case }.check(0.2, rng);
     }
 }
 

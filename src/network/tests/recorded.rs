@@ -17,7 +17,7 @@ use crate::rules::diagram::mv;
 use crate::rules::{Game, Rules};
 
 /// For each kind. White is to move, after a capture and a pass.
-const BOARDS: [(usize, usize, Rules, &str); 9] = [
+const BOARDS: [(usize, usize, Rules, &str); 10] = [
     (7, 7, Rules::AGA, "aga"),
     (19, 19, Rules::JAPANESE, "japanese"),
     (5, 9, Rules::TROMP_TAYLOR, "tromp-taylor"),
@@ -27,6 +27,7 @@ const BOARDS: [(usize, usize, Rules, &str); 9] = [
     (11, 7, Rules::JAPANESE, "japanese"),
     (8, 8, Rules::AGA, "aga"),
     (5, 13, Rules::TROMP_TAYLOR, "tromp-taylor"),
+    (9, 11, Rules::CHINESE, "chinese"),
 ];
 const MOVES: &str = "C3 C4 D4 A1 A2 B3 B1 pass E5";
 
@@ -97,9 +98,10 @@ fn every_backend_answers_as_katago_does_with_each_kind_of_network() {
         let portable = evaluate(Backend::Portable);
         for backend in Backend::available() {
             let found = evaluate(backend);
-            // A transformer has 8 bits where the others have 16, and may round in its own way.
-            let slack = if is_transformer(kind.blocks) { 5.0 } else { 1.0 };
-            assert!(slack > 1.0 || found == portable, "{} on {}", kind.name, backend.name());
+            // A transformer and a wide bottleneck have 8 bits where the others have 16.
+            let may_differ = is_transformer(kind.blocks);
+            let slack = if may_differ || kind.inner >= 64 { 5.0 } else { 1.0 };
+            assert!(may_differ || found == portable, "{} on {}", kind.name, backend.name());
             let check = |field: &str, index: usize, value: f32, most: f32| {
                 let expected = fields[field][index];
                 let error = if field.starts_with("policy") {
