@@ -66,7 +66,7 @@ fn a_network_file_is_compared_with_a_peer() {
     let folder = common::scratch("bench-network");
     std::fs::write(
         folder.join("tiny.bin"),
-        common::tiny_network::file(&common::tiny_network::KINDS[1]),
+        common::tiny_network::file(&common::tiny_network::KINDS[5]),
     )
     .unwrap();
     let peer = format!("\"{}\" --evaluator network", env!("CARGO_BIN_EXE_kosumi"));
@@ -76,6 +76,8 @@ fn a_network_file_is_compared_with_a_peer() {
     let json: Value = serde_json::from_slice(&output.stdout).unwrap();
     let figure = |name: &str| json[name].as_f64().unwrap();
     assert!(json["network"] == "tiny" && figure("share_of_peak") > 0.0, "{json}");
+    let has_two_cores = std::thread::available_parallelism().unwrap().get() > 1;
+    assert_eq!(json["split_speed_up"].as_f64().is_some_and(|it| it > 0.0), has_two_cores);
     let ratio = figure("network_visits_per_second") / figure("peer_visits_per_second");
     assert!((ratio / figure("visits_ratio") - 1.0).abs() < 0.02, "{json}");
     // The peer has another network.

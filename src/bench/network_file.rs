@@ -56,6 +56,9 @@ impl NetworkTrial {
         figures.note_rounded("billion_products_per_second", products / 1e9);
         let peak = peak_products_per_second(precision, tuning);
         figures.note_rounded("share_of_peak", products / peak);
+        if network.is_transformer() && (tuning.host.cores)() > 1 {
+            figures.note_rounded("split_speed_up", time_split_passes(&network, &games[0], tuning));
+        }
         drop(network);
 
         let mut contestants = self.start_contestants()?;
@@ -159,6 +162,24 @@ fn time_forward_passes(
     let seconds = began.elapsed().as_secs_f64();
     let (products, precision) = worker.products();
     (passes as f64 / seconds, (products as f64 / seconds, precision))
+}
+
+/// How much sooner two threads finish one pass than one does, by the median of some turns of each.
+fn time_split_passes(network: &Network, game: &Game, tuning: &Tuning) -> f64 {
+    let mut worker = Service::default().worker(network, game.size(), tuning.network_backend);
+    let (state, began) = (<GameState>::of(game, game.to_move()), Instant::now());
+    let mut ratios = Vec::new();
+    while began.elapsed() < FORWARD_TIME {
+        let [alone, split] = [1, 2].map(|threads| {
+            worker.split_across(threads, tuning.host);
+            let began = Instant::now();
+            black_box(worker.evaluate(&state, Symmetry::IDENTITY));
+            began.elapsed()
+        });
+        ratios.push(alone.div_duration_f64(split));
+    }
+    ratios.sort_by(f64::total_cmp);
+    ratios[ratios.len() / 2]
 }
 
 fn peak_products_per_second(precision: Precision, tuning: &Tuning) -> f64 {

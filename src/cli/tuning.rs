@@ -22,8 +22,11 @@ pub fn from_environment() -> Tuning {
     let changes = std::env::var("KOSUMI_TUNE").unwrap_or_default();
     for change in changes.split(',').filter(|change| !change.is_empty()) {
         let (name, value) = change.split_once('=').unwrap_or((change, ""));
-        match (tuning.params.by_name(name), value.parse::<f32>()) {
-            (Some(field), Ok(value)) if value.is_finite() && value >= 0.0 => *field = value,
+        let fields = tuning.params.by_name(name).zip(tuning.katago_params.by_name(name));
+        match (fields, value.parse::<f32>()) {
+            (Some((own, katagos)), Ok(value)) if value.is_finite() && value >= 0.0 => {
+                (*own, *katagos) = (value, value);
+            }
             _ => log::warn!("KOSUMI_TUNE: {change:?} does not set a parameter to a number"),
         }
     }

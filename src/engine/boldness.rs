@@ -29,9 +29,8 @@ impl Boldness {
         }
         let deficit = POINTS_PER_STONE * (game.handicap() as f32 - 1.0) - game.komi() as f32;
         // A point counts for more on a small board.
-        let most = task.tuning.params.doublings_per_point
-            * deficit
-            * (361.0 / size.area() as f32).powf(0.75);
+        let most =
+            task.params().doublings_per_point * deficit * (361.0 / size.area() as f32).powf(0.75);
         let most = (most.clamp(0.0, MOST_DOUBLINGS) / STEP).round() * STEP;
         let has_begun = game.position().stones(Color::White).any();
         self.0.filter(|_| has_begun).map_or(most, |doublings| doublings.clamp(0.0, most))

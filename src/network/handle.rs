@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::cost::Cost;
 use super::formats::{self, BadNetwork};
-use super::model::Model;
+use super::model::{Family, Model};
 use crate::board::Size;
 
 pub(super) const SMALL: &[u8] = include_bytes!("built_in/small.net");
@@ -60,6 +60,15 @@ impl Network {
     /// That of its file's format.
     pub fn version(&self) -> usize {
         self.0.version
+    }
+
+    pub fn is_katagos(&self) -> bool {
+        matches!(self.0.family, Family::KataGo { .. })
+    }
+
+    /// Threads can share one evaluation of such a network.
+    pub fn is_transformer(&self) -> bool {
+        self.0.is_transformer()
     }
 
     pub fn cost(&self) -> Cost {

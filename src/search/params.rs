@@ -1,7 +1,9 @@
 //! The tuned numbers of the search.
+//!
+//! Where there are two, the second is for KataGo's networks, and was tuned at tens of visits.
 
 macro_rules! parameters {
-    ($($(#[$doc:meta])* $name:ident = $default:expr;)*) => {
+    ($($(#[$doc:meta])* $name:ident = $default:expr $(, $katago:expr)?;)*) => {
         /// Values are utilities, from 0 to 1.
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct Params {
@@ -15,6 +17,10 @@ macro_rules! parameters {
         }
 
         impl Params {
+            pub fn for_katago() -> Self {
+                Self { $($($name: $katago,)?)* ..Self::default() }
+            }
+
             pub fn by_name(&mut self, name: &str) -> Option<&mut f32> {
                 match name {
                     $(stringify!($name) => Some(&mut self.$name),)*
@@ -52,25 +58,34 @@ parameters! {
     // With a network.
 
     /// The weight of PUCT's bonus, `prior * sqrt(parent visits) / (1 + visits)`.
-    cpuct = 0.5;
+    cpuct = 0.5, 0.48;
     /// What that weight gains for each factor of e in the parent's visits, from about 500 on.
     cpuct_log = 0.15;
     /// At 1, that weight is in proportion to the deviation of the utilities below the node. At 0
     /// it ignores them.
-    cpuct_deviation = 0.7;
+    cpuct_deviation = 0.7, 0.85;
     /// First-play urgency: an untried move is valued as its node, less this times the root of the
     /// prior that has been tried.
-    fpu_reduction = 0.1;
+    fpu_reduction = 0.1, 0.11;
+    /// At 1, that value is the network's own for the node until most of the prior has been tried.
+    /// So a first move that fails does not make the others look as bad.
+    fpu_from_prediction = 0.0, 1.0;
     /// How much more than its visits a better move weighs in its node's value. At 0, none.
-    value_weighting = 1.5;
+    value_weighting = 1.5, 3.0;
     /// The share of a local shape's known bias that an evaluation is corrected by.
-    bias_correction = 0.45;
+    bias_correction = 0.45, 0.55;
+    /// The latest moves that are part of a shape: 1 or 2.
+    shape_moves = 2.0, 1.0;
     /// The standard errors in the lower confidence bound by which the move to play is chosen.
-    lcb_errors = 4.0;
+    lcb_errors = 4.0, 3.0;
+    /// It must have more visits than the most visited, over this.
+    lcb_visit_ratio = 5.0, 8.0;
     /// The power that the policy is raised to.
-    policy_sharpness = 1.0;
+    policy_sharpness = 1.0, 1.05;
     /// The score's share of the utility. A network's score is steady enough to count in every game.
     network_score_share = 0.2;
+    /// A tree is kept until the expected margin has moved by this many times the board's side.
+    most_margin_drift = 0.25, 1.5;
     /// The visits after which a node gets a second opinion, if the network has a better one to ask.
     second_opinion_after = 64.0;
     /// The visits that this opinion weighs in the node's value.
@@ -78,14 +93,11 @@ parameters! {
     /// In a handicap game: the doublings of search that White is taken to have, for each point
     /// that it starts behind on 19×19.
     doublings_per_point = 0.045;
-
-    // Off until a match shows a gain. docs/network.md has the values to try.
-
     /// The share of the optimistic policy in the priors, at the root and below it.
-    root_optimism = 0.0;
-    optimism = 0.0;
-    /// An evaluation weighs this over its expected error. At 0, all weigh one.
-    usual_error = 0.0;
+    root_optimism = 0.2;
+    optimism = 1.0;
+    /// An evaluation weighs this over its expected error, if the network gives one. At 0, all weigh one.
+    usual_error = 0.125;
     /// The most that one weighs.
     most_weight = 8.0;
 

@@ -62,7 +62,9 @@ impl<E: Edges> Pool<E> {
         let utility = evaluator.choose_utility(kept_root.as_ref().map(|node| &node.edges), rng);
         drop(kept_root);
         let (id, utility, view) = match kept {
-            Some(kept) if utility.is_like(&kept.utility) => (kept.root, kept.utility, kept.view),
+            Some(kept) if utility.is_like(&kept.utility, task.params().most_margin_drift) => {
+                (kept.root, kept.utility, kept.view)
+            }
             unfit => {
                 unfit.inspect(|kept| tree.discard(kept.root));
                 let id = tree.allocate().expect("a kept tree never fills the pool").0;

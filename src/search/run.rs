@@ -27,6 +27,7 @@ pub struct Run<'a, const N: usize, E> {
     pub tree: &'a Tree<E>,
     pub root_id: NodeId,
     pub utility: Utility,
+    params: &'a Params,
     pub totals: Mutex<Totals<N>>,
     /// The simulations that may still be begun.
     playouts_left: CachePadded<AtomicU64>,
@@ -49,7 +50,7 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
     ) -> Self {
         let task = root.task;
         let lacking = task.most_visits.filter(|_| task.builds_on_kept_tree()).map(|most| {
-            let kept = tree.node(root_id).edges.ranking(&task.tuning.params);
+            let kept = tree.node(root_id).edges.ranking(task.params());
             most.saturating_sub(kept.iter().map(|edge| u64::from(edge.visits)).sum())
         });
         let within_visits = |count: u64| count.min(lacking.unwrap_or(count)).max(1);
@@ -59,6 +60,7 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
             tree,
             root_id,
             utility,
+            params: task.params(),
             totals: Mutex::new(totals),
             playouts_left: CachePadded::new(playouts.into()),
             nodes: CachePadded::new((tree.node(root_id).descendants + 1).into()),
@@ -91,7 +93,7 @@ impl<'a, const N: usize, E: Edges> Run<'a, N, E> {
 
     #[inline(always)]
     pub fn params(&self) -> &'a Params {
-        &self.root.task.tuning.params
+        self.params
     }
 
     /// Takes up to `wanted` of the simulations that are left.

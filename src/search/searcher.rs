@@ -8,7 +8,7 @@ use super::root::Root;
 use super::task::Task;
 use crate::board::{Size, with_geometry};
 use crate::host::Host;
-use crate::network::service::Service;
+use crate::network::service::{Optimism, Service};
 
 /// Memory that the pattern tables and the threads' buffers take out of the cap.
 const FIXED_BYTES: usize = 4 << 20;
@@ -75,7 +75,7 @@ impl Search {
             size,
             task.tuning.network_backend,
             bytes / CACHE_SHARE,
-            task.tuning.params.optimism,
+            Optimism { root: task.params().root_optimism, below: task.params().optimism },
         );
         let room = rave.make_way(task, for_nodes);
         puct.search(root, Puct::new(root, predictor), (room, for_nodes), watcher)

@@ -2,6 +2,7 @@
 
 use super::facts::Fact;
 use super::limits::Limits;
+use super::params::Params;
 use super::report::Restriction;
 use super::tuning::Tuning;
 use crate::board::Color;
@@ -72,6 +73,11 @@ impl<'a> Task<'a> {
             keep_tree: false,
             tuning,
         }
+    }
+
+    pub fn params(&self) -> &'a Params {
+        let is_katagos = self.network.is_some_and(Network::is_katagos);
+        if is_katagos { &self.tuning.katago_params } else { &self.tuning.params }
     }
 
     /// The position as a network is shown it.

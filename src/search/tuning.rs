@@ -12,6 +12,8 @@ use crate::{network, playout};
 #[derive(Clone)]
 pub struct Tuning {
     pub params: Params,
+    /// A search with one of KataGo's networks has these instead.
+    pub katago_params: Params,
     /// Whether to take it that a pass at the root does not end the game, since people would play on.
     pub conservative_pass: bool,
     /// Whether a network is shown none of the moves that led to the root.
@@ -27,6 +29,7 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             params: Params::default(),
+            katago_params: Params::for_katago(),
             conservative_pass: false,
             ignores_history: false,
             rave_weights: None,
@@ -41,8 +44,13 @@ impl Default for Tuning {
 impl PartialEq for Tuning {
     fn eq(&self, other: &Self) -> bool {
         let weights = |tuning: &Self| tuning.rave_weights.as_ref().map(Arc::as_ptr);
-        let view =
-            |tuning: &Self| (tuning.params, tuning.conservative_pass, tuning.ignores_history);
+        let view = |tuning: &Self| {
+            (
+                [tuning.params, tuning.katago_params],
+                tuning.conservative_pass,
+                tuning.ignores_history,
+            )
+        };
         view(self) == view(other) && weights(self) == weights(other)
     }
 }

@@ -15,10 +15,11 @@ pub struct Utility {
 }
 
 impl Utility {
-    /// Whether values found under `other` can be mixed with those under this one.
-    pub fn is_like(&self, other: &Self) -> bool {
+    /// Whether values found under `other` can be mixed with those under this one. Their centres may
+    /// be `most_drift` spreads apart.
+    pub fn is_like(&self, other: &Self, most_drift: f32) -> bool {
         (self.komi, self.score_share) == (other.komi, other.score_share)
-            && (self.centre - other.centre).abs() < self.spread / 4.0
+            && (self.centre - other.centre).abs() < self.spread * most_drift
     }
 
     /// For Black, from 0 to 1.

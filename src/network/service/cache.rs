@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::knowledge::Knowledge;
-use super::prediction::Prediction;
+use super::prediction::{Optimism, Prediction};
 use crate::board::{Color, Move, Size, Symmetry, fingerprint, location_count, with_geometry};
 use crate::host::lock;
 use crate::network::Network;
@@ -38,8 +38,7 @@ type Slot = Option<(Key, Arc<Prediction>)>;
 /// An answer depends on its key alone, so what the cache holds changes only the speed.
 pub struct Cache {
     made_for: (Network, Size, usize),
-    /// The share of the optimistic policy in its priors.
-    pub optimism: f32,
+    pub optimism: Optimism,
     /// Whether the network is told more than the stones and the last two moves.
     has_long_keys: bool,
     slots: Vec<Mutex<Slot>>,
@@ -47,7 +46,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn new(network: &Network, size: Size, bytes: usize, optimism: f32) -> Self {
+    pub fn new(network: &Network, size: Size, bytes: usize, optimism: Optimism) -> Self {
         let entries =
             bytes / Prediction::bytes(with_geometry!(size, N => location_count::<N>(size)));
         let Knowledge { rules, komi, history, .. } = Knowledge::of(network);

@@ -1,7 +1,6 @@
 //! What a network knows, for those that must make up for the rest.
 
 use crate::network::Network;
-use crate::network::model::Family;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Knowledge {
@@ -26,7 +25,7 @@ pub struct Knowledge {
 impl Knowledge {
     pub fn of(network: &Network) -> Self {
         // KataGo's later networks have all of these, and our own have none.
-        let all = matches!(network.0.family, Family::KataGo { .. });
+        let all = network.is_katagos();
         Self {
             rules: all,
             komi: all,

@@ -17,7 +17,7 @@ use std::sync::{Arc, Mutex};
 pub use super::evaluation::{Evaluation, Outcome};
 pub use super::game_state::GameState;
 pub use knowledge::Knowledge;
-pub use prediction::{OWNED, Prediction};
+pub use prediction::{OWNED, Optimism, Prediction};
 pub use predictor::{Opinion, Predictor, RootLook};
 pub use worker::Worker;
 
@@ -46,15 +46,14 @@ impl Service {
         self.executors.usage()
     }
 
-    /// For the first thread of a search, with a cache of at most about `cache_bytes`. Below the
-    /// root, `optimism` is the share of the optimistic policy in the priors.
+    /// For the first thread of a search, with a cache of at most about `cache_bytes`.
     pub fn predictor<'a>(
         &self,
         network: &'a Network,
         size: Size,
         backend: Backend,
         cache_bytes: usize,
-        optimism: f32,
+        optimism: Optimism,
     ) -> Predictor<'a> {
         let mut kept = lock(&self.cache);
         kept.take_if(|cache| {

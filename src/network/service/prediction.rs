@@ -13,6 +13,13 @@ pub const OWNED: i8 = 127;
 const STEPS_PER_LOGIT: f32 = 16.0;
 const NOT_OFFERED: u8 = u8::MAX;
 
+/// The share of the optimistic policy in the priors, at the root of a search and below it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Optimism {
+    pub root: f32,
+    pub below: f32,
+}
+
 /// It is for the player to move, and goes by location.
 #[derive(Clone)]
 pub struct Prediction {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::cache::{Cache, Key};
 use super::knowledge::Knowledge;
-use super::prediction::Prediction;
+use super::prediction::{Optimism, Prediction};
 use super::worker::Worker;
 use crate::board::Size;
 use crate::host::Host;
@@ -41,8 +41,6 @@ pub struct RootLook<'a> {
     pub affords_all_views: &'a dyn Fn(Duration) -> bool,
     /// Whether the whole evaluation is wanted, which the cache does not keep.
     pub needs_evaluation: bool,
-    /// The share of the optimistic policy in its priors.
-    pub optimism: f32,
     /// Those that have nothing else to do until the root is known.
     pub threads: usize,
     pub host: &'a Host,
@@ -108,8 +106,7 @@ impl<'a> Predictor<'a> {
             let evaluations = self.worker(opinion).evaluate_batch(&batch, interrupt);
             for ((&(place, key), (state, _)), it) in self.missing.iter().zip(batch).zip(evaluations)
             {
-                answers[place] =
-                    Some(self.cache.insert(key, Prediction::new(&it, state, self.cache.optimism)));
+                answers[place] = Some(self.remember(key, &it, state));
             }
         }
     }
@@ -126,12 +123,10 @@ impl<'a> Predictor<'a> {
             opinion == Opinion::First
                 && (look.affords_all_views)(cache.pace() * size.symmetries().len() as u32)
         };
-        let is_like_a_leaf =
-            look.optimism == self.cache.optimism || !Knowledge::of(self.first.network()).optimism;
-        if is_like_a_leaf
-            && !look.needs_evaluation
+        let place = opinion.place(key);
+        if !look.needs_evaluation
             && !takes_all_views(&self.cache)
-            && let Some(known) = self.cache.get(opinion.place(key))
+            && let Some(known) = self.cache.get(self.place_as_root(place))
         {
             return (known, None);
         }
@@ -147,13 +142,35 @@ impl<'a> Predictor<'a> {
             views.extend(others.map(|view| self.first.evaluate(state, view)));
             evaluation = Evaluation::mean(&views);
         } else {
-            self.cache.insert(
-                opinion.place(key),
-                Prediction::new(&evaluation, state, self.cache.optimism),
-            );
+            self.remember(place, &evaluation, state);
         }
         self.first.split_across(1, *look.host);
-        (Arc::new(Prediction::new(&evaluation, state, look.optimism)), Some(evaluation))
+        (Arc::new(Prediction::new(&evaluation, state, self.cache.optimism.root)), Some(evaluation))
+    }
+
+    /// A root's priors may differ from a leaf's. Such a network gives no second opinion, so that
+    /// place is free.
+    fn place_as_root(&self, place: Key) -> Key {
+        let Optimism { root, below } = self.cache.optimism;
+        if root != below && Knowledge::of(self.first.network()).optimism {
+            place.twin()
+        } else {
+            place
+        }
+    }
+
+    /// Returns its prediction as a leaf. A later search may find it as its root.
+    fn remember<const N: usize>(
+        &self,
+        place: Key,
+        evaluation: &Evaluation,
+        state: &GameState<N>,
+    ) -> Arc<Prediction> {
+        let (Optimism { root, below }, as_root) = (self.cache.optimism, self.place_as_root(place));
+        if as_root != place {
+            self.cache.insert(as_root, Prediction::new(evaluation, state, root));
+        }
+        self.cache.insert(place, Prediction::new(evaluation, state, below))
     }
 
     fn given(&self, asked: Opinion) -> Opinion {

@@ -11,7 +11,13 @@ fn opening(size: Size) -> GameState<SMALL> {
 }
 
 fn predictor(service: &Service, size: Size) -> Predictor<'static> {
-    service.predictor(Network::built_in(size), size, Backend::fastest(), 1 << 20, 0.0)
+    service.predictor(
+        Network::built_in(size),
+        size,
+        Backend::fastest(),
+        1 << 20,
+        Optimism::default(),
+    )
 }
 
 fn predict(predictor: &mut Predictor, state: &GameState<SMALL>, by: Opinion) -> Arc<Prediction> {
@@ -59,17 +65,30 @@ fn a_root_that_the_cache_has_is_evaluated_again_only_on_request() {
     let known = predict(&mut predictor, &state, Opinion::First);
     let outcomes = [false, true].map(|needs_evaluation| {
         let (opinion, host) = (Opinion::First, &Host::BARE);
-        let look = RootLook {
-            opinion,
-            affords_all_views: &|_| false,
-            needs_evaluation,
-            optimism: 0.0,
-            threads: 1,
-            host,
-        };
+        let look =
+            RootLook { opinion, affords_all_views: &|_| false, needs_evaluation, threads: 1, host };
         predictor.predict_root(&state, &look).1.map(|evaluation| evaluation.outcome)
     });
     assert_eq!(outcomes, [None, Some(known.outcome)]);
+}
+
+#[test]
+fn a_leaf_that_becomes_the_root_has_the_roots_priors_with_no_second_evaluation() {
+    let (network, state) = (&crate::network::tests::tiny(3), &opening(Size::NINE));
+    let (service, optimism) = (Service::default(), Optimism { root: 0.2, below: 1.0 });
+    let mut predictor =
+        service.predictor(network, Size::NINE, Backend::fastest(), 1 << 20, optimism);
+    let leaf = predict(&mut predictor, state, Opinion::First);
+    let mut as_root = |needs_evaluation| {
+        let (opinion, host) = (Opinion::First, &Host::BARE);
+        let look =
+            RootLook { opinion, affords_all_views: &|_| false, needs_evaluation, threads: 1, host };
+        predictor.predict_root(state, &look).0.moves().collect::<Vec<_>>()
+    };
+    let cached = as_root(false);
+    assert_eq!(service.usage().0, 1);
+    assert_eq!(cached, as_root(true));
+    assert_ne!(cached, leaf.moves().collect::<Vec<_>>());
 }
 
 #[test]

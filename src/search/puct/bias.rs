@@ -11,13 +11,13 @@ const SLOTS: usize = 1 << 12;
 /// Each shape starts with this much weight of results that show no bias.
 const PRIOR_WEIGHT: f32 = 1.0;
 
-/// The last two moves, and the stones within two lines of the last.
+/// The last move or two, and the stones within two lines of the last.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Shape(u32);
 
 impl Shape {
     /// There is none after a pass.
-    pub fn of<const N: usize>(state: &GameState<N>) -> Option<Self> {
+    pub fn of<const N: usize>(state: &GameState<N>, moves: usize) -> Option<Self> {
         let recent = state.recent();
         let mut near = Bitboard::<N>::single(recent[0]?);
         for _ in 0..2 {
@@ -25,7 +25,8 @@ impl Shape {
             near |= near.north() | near.south();
         }
         let [black, white] = Color::BOTH.map(|color| state.position.stones(color) & near);
-        let [last, before] = recent.map(|point| point.into_iter().collect());
+        let [last, before] =
+            [recent[0], recent[1].filter(|_| moves > 1)].map(|point| point.into_iter().collect());
         Some(Self(fingerprint(&[black, white, last, before], &[]) as u32))
     }
 }
@@ -71,11 +72,15 @@ mod tests {
     use crate::rules::Game;
 
     fn shape(moves: &str) -> Option<Shape> {
+        shape_of_last(2, moves)
+    }
+
+    fn shape_of_last(count: usize, moves: &str) -> Option<Shape> {
         let mut game = Game::default();
         for mv in moves.split(' ') {
             game.play(game.to_move(), mv.parse().unwrap()).unwrap();
         }
-        Shape::of::<SMALL>(&GameState::of(&game, game.to_move()))
+        Shape::of::<SMALL>(&GameState::of(&game, game.to_move()), count)
     }
 
     #[test]
@@ -87,5 +92,8 @@ mod tests {
         assert_eq!(bias("E6 G3 C3 C4"), 0.0);
         assert_eq!(bias("C3 G3 G7 C4"), 0.0);
         assert!(shape("C3 pass").is_none());
+        let is_same =
+            |count| shape_of_last(count, "C3 G3 G7 C4") == shape_of_last(count, "G7 G3 C3 C4");
+        assert!(is_same(1) && !is_same(2));
     }
 }

@@ -175,7 +175,9 @@ impl PuctEdges {
         for it in self.open_moves().filter(|it| it.begun() > 0.0) {
             (visits, tried_prior) = (visits + it.begun(), tried_prior + it.prior);
         }
-        let first_play_urgency = self.value.utility - params.fpu_reduction * tried_prior.sqrt();
+        let untried = params.fpu_from_prediction * (1.0 - tried_prior * tried_prior);
+        let expected = self.value.utility + untried * (self.predicted.utility - self.value.utility);
+        let first_play_urgency = expected - params.fpu_reduction * tried_prior.sqrt();
         let cpuct = (params.cpuct + params.cpuct_log * (1.0 + visits / CPUCT_BASE).ln())
             * (1.0 + params.cpuct_deviation * (self.deviation() / USUAL_DEVIATION - 1.0));
         let exploration = (cpuct * (visits + 0.5).sqrt()).max(1e-3);
@@ -326,7 +328,10 @@ impl Edges for PuctEdges {
             edges[..visited].sort_by_cached_key(|edge| Reverse(weight(edge).to_bits()));
         }
         let bound = |i: usize| self.bound(&edges[i], params);
-        let tried = edges.iter().take_while(|it| weight(it) > weight(&edges[0]) / 5.0).count();
+        let tried = edges
+            .iter()
+            .take_while(|it| weight(it) > weight(&edges[0]) / params.lcb_visit_ratio)
+            .count();
         let surest = (0..tried).rev().max_by(|&a, &b| bound(a).total_cmp(&bound(b)));
         edges[..=surest.unwrap_or(0)].rotate_right(1);
         edges

@@ -91,7 +91,7 @@ impl<const N: usize> Finding<N> for Visit {
 
 impl<'a, const N: usize> Puct<'a, N> {
     pub fn new(root: &'a Root<'a, N>, predictor: Predictor<'a>) -> Self {
-        let (task, params) = (root.task, &root.task.tuning.params);
+        let (task, params) = (root.task, root.task.params());
         let weight = |steps| (Prediction::logit(steps as u8) * params.policy_sharpness).exp();
         Self {
             root,
@@ -116,7 +116,6 @@ impl<'a, const N: usize> Puct<'a, N> {
             opinion: if is_long { Opinion::Second } else { Opinion::First },
             affords_all_views: &|time| limits.has_room_for(WORTH_OF_ALL_VIEWS, time),
             needs_evaluation: root_evaluation_by == network,
-            optimism: self.params.root_optimism,
             threads: *threads,
             host: &tuning.host,
         };
@@ -186,7 +185,7 @@ impl<'a, const N: usize> Puct<'a, N> {
         let weight = self.weight(prediction.as_deref(), &estimate, utility);
         let prediction = prediction.map(|it| (state.to_move, it));
         let predicted = Value::new(for_player(state.to_move, utility.of(&estimate)), &estimate);
-        let shape = Shape::of(state);
+        let shape = Shape::of(state, self.params.shape_moves as usize);
         let found = predicted.raised_by(self.correction(shape));
         Visit { prediction, predicted, weight, shape, moves: None, found, node_value: None }
     }

@@ -79,6 +79,24 @@ fn a_better_move_overcomes_a_low_prior_and_gives_the_node_its_value() {
 }
 
 #[test]
+fn after_a_first_move_that_fails_the_next_is_tried_sooner_if_it_is_valued_as_predicted() {
+    let visits_before_the_second = |fpu_from_prediction| {
+        let (mut edges, params) =
+            (node(&[0.6, 0.02]), &Params { fpu_from_prediction, ..Params::default() });
+        let mut visit_the_first = |_: &_| {
+            let is_first =
+                matches!(edges.select(params), Selection::Move(Edge { location: 0, .. }));
+            edges.end_visit(u16::from(!is_first), (worth(0.25), 1.0), None);
+            edges.revalue(0.0, params);
+            is_first
+        };
+        (0..1000).take_while(&mut visit_the_first).count()
+    };
+    let [by_mean, by_prediction] = [0.0, 1.0].map(visits_before_the_second);
+    assert!(by_prediction < 10 && by_mean > 100, "{by_prediction} and {by_mean}");
+}
+
+#[test]
 fn a_visit_in_flight_turns_others_away_and_changes_no_value() {
     let mut edges = node(&[0.55, 0.45]);
     let value = (0..20).map(|_| visit(&mut edges, &[0.6; 2])).last().unwrap();

@@ -1,7 +1,7 @@
 //! A transformer's layers, in which each point is a token.
 //!
 //! Values lie in strips of sixteen tokens, one to a lane, with a vector for each channel. Norms,
-//! rotations and the softmax then need no sum across lanes, and threads can share out the strips.
+//! rotations and the softmax then need no sum across lanes, and threads can share out bands of strips.
 
 mod attention;
 mod band;
