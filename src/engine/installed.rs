@@ -16,11 +16,10 @@ pub(super) enum Work {
 }
 
 /// The installed network is the better one if the time allows it this many evaluations.
-const fn fewest_evaluations(work: Work, size: Size) -> u64 {
-    match (work, size.side()) {
-        (Work::Search, ..=9) => 16,
-        (Work::Search, _) => 2,
-        (Work::Reading, _) => 64,
+const fn fewest_evaluations(work: Work) -> u64 {
+    match work {
+        Work::Search => 2,
+        Work::Reading => 64,
     }
 }
 
@@ -48,7 +47,7 @@ impl Installed {
         backend: Backend,
     ) -> bool {
         let evaluations = |time| self.0.cost().evaluations_with(backend, time, size);
-        time.is_none_or(|time| evaluations(time) >= fewest_evaluations(work, size))
+        time.is_none_or(|time| evaluations(time) >= fewest_evaluations(work))
     }
 }
 

@@ -44,9 +44,9 @@ fn the_installed_network_is_used_if_the_time_allows_enough_evaluations() {
     // An evaluation takes 0.58 s on 19×19, and 0.13 s on 9×9.
     for (size, seconds, expected) in [
         (Size::MAX, 1.0, false),
-        (Size::NINE, 1.5, false),
+        (Size::NINE, 0.2, false),
         (Size::MAX, 1.5, true),
-        (Size::NINE, 2.5, true),
+        (Size::NINE, 0.3, true),
     ] {
         let time = Some(Duration::from_secs_f32(seconds));
         let profile = Profile::for_turns(&settings, size).with_effort(None, time);
