@@ -50,6 +50,7 @@ impl Kernel for RoundWindows<'_> {
         let (width, per_board) = (grid.size.width(), window_rows(grid));
         let (pitch, zero) = (input.tensor.boards * per_board, V::zero().to_bytes());
         rows.reserve(3, pitch);
+        rows.offsets.clear();
         rows.offsets.extend((0..9).map(|tap| tap % 3 * pitch + tap / 3 * width));
         for board in 0..input.tensor.boards {
             let unit = input.finest_unit::<V>(board, LARGEST_BYTE, f32::INFINITY);
@@ -104,7 +105,6 @@ impl Kernel for RoundPointsToBytes<'_> {
         let (boards, packs, area) = (input.tensor.boards, input.tensor.packs, grid.places.len());
         let pitch = (boards * area) | 1;
         rows.reserve(packs, pitch);
-        rows.offsets.extend((0..packs).map(|pack| pack * pitch));
         tile.resize(packs, [Aligned::default(); TERMS]);
         for board in 0..boards {
             let unit = input.finest_unit::<V>(board, GAIN * LARGEST_SHORT - 1.0, f32::INFINITY);
@@ -139,7 +139,6 @@ impl<const SHORT_SUMS: bool> Kernel for RoundTerms<'_, SHORT_SUMS> {
         let Self { grid, tiles, input, scratch: Scratch { shorts, tile }, rows } = self;
         let (packs, pitch) = (input.tensor.packs, tiles.pitch);
         rows.reserve(packs, TERMS * pitch);
-        rows.offsets.extend((0..packs).map(|pack| pack * TERMS * pitch));
         shorts.reshape(grid, 1, packs);
         tile.resize(packs, [Aligned::default(); TERMS]);
         for board in 0..input.tensor.boards {

@@ -100,11 +100,12 @@ pub struct Rows<T> {
 }
 
 impl<T: Copy + Default> Rows<T> {
-    /// Makes room for this many packs, each of this many rows.
+    /// Makes room for this many packs, each of this many rows. Each is a part of a panel.
     pub fn reserve(&mut self, packs: usize, rows: usize) {
         grow(&mut self.inputs, packs * rows + MOST_ROWS);
         grow(&mut self.units, rows + MOST_ROWS);
         self.offsets.clear();
+        self.offsets.extend((0..packs).map(|pack| pack * rows));
     }
 }
 

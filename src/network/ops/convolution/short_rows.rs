@@ -29,7 +29,6 @@ impl Kernel for RoundPoints<'_> {
         let (boards, packs, area) = (input.tensor.boards, input.tensor.packs, grid.places.len());
         let pitch = (boards * area) | 1;
         rows.reserve(packs, pitch);
-        rows.offsets.extend((0..packs).map(|pack| pack * pitch));
         for board in 0..boards {
             let unit =
                 next_power_of_two(input.finest_unit::<V>(board, LARGEST_INPUT, INPUT_LENGTH));
@@ -60,7 +59,6 @@ impl Kernel for RoundTiles<'_> {
         let Self { grid, tiles, input, rows } = self;
         let (packs, pitch) = (input.tensor.packs, tiles.pitch);
         rows.reserve(packs, TERMS * pitch);
-        rows.offsets.extend((0..packs).map(|pack| pack * TERMS * pitch));
         for board in 0..input.tensor.boards {
             let least = input.finest_unit::<V>(board, LARGEST_INPUT, INPUT_LENGTH);
             let mut rounders = [0.0; TERMS];

@@ -13,9 +13,9 @@ use crate::network::ops::tensor::{PACK, Pack};
 pub const SHORT_LENGTH: f32 = (1 << 14) as f32;
 /// The limit on a byte, and on the sum of the two weights whose products a processor adds first.
 pub const LARGEST_BYTE: f32 = 127.0;
-/// For short sums: the limits on the Euclidean length of the even channels, and on
-/// that of the odd ones, before rounding. By the Cauchy-Schwarz inequality, they keep the sum over
-/// either within 16 bits.
+/// For short sums: the limits on the Euclidean length of the even channels, and on that of the odd
+/// ones, before rounding. By the Cauchy-Schwarz inequality, they keep the sum over either within
+/// 16 bits.
 pub const BYTE_INPUT_LENGTH: f32 = 192.0;
 const BYTE_WEIGHT_LENGTH: f32 = 159.0;
 /// Rounding adds at most 5.7 to the lengths of half as many channels as this.

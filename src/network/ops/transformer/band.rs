@@ -1,7 +1,7 @@
 //! A few strips that go through a layer together, and the tile of sums that they share.
 //!
-//! Intel's cores make two products of vectors in the time that they load one weight. So each weight
-//! is used for as many strips as the registers allow.
+//! With one load of a weight for each product, Intel's cores reach under half of their peak. So each
+//! weight is used for as many strips as the registers allow.
 
 use crate::network::kernel::{Aligned, Vector};
 use crate::network::ops::tensor::grow;

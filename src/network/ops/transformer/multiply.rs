@@ -172,17 +172,18 @@ mod tests {
     fn tiles_give_the_same_results_as_vectors() {
         let (balance, number) = ([1.0; 192], |seed: usize| (seed as f32).sin());
         let weights = &Weights::new(&Matrix::new(192, 112, |i, o| number(i * o + i)), &balance);
-        let band = || Band::of(1, 192, |token, channel| number(channel * token));
-        let mut input = Rounded::default();
-        let round = Round { input: &band(), balance: &balance, norm: None, output: &mut input };
-        Backend::Portable.run(round);
-        let [by_vectors, by_tiles] = [None, Some(plain_product as TileProduct)].map(|product| {
-            let results = &mut band();
-            let multiply =
-                Multiply { weights, input: &input, outputs: 16..112, results, adds: true };
-            multiply.run_with(Backend::Portable, product);
-            results.strip(0).to_vec()
-        });
-        assert_eq!(by_vectors, by_tiles);
+        let results = |first_strip: usize, strips, product| {
+            let value = |token, channel| number(channel * (first_strip * LANES + token));
+            let (mut band, mut input) = (Band::of(strips, 192, value), Rounded::default());
+            let round = Round { input: &band, balance: &balance, norm: None, output: &mut input };
+            Backend::Portable.run(round);
+            Multiply { weights, input: &input, outputs: 16..112, results: &mut band, adds: true }
+                .run_with(Backend::Portable, product);
+            band
+        };
+        let by_tiles = results(0, 3, Some(plain_product as TileProduct));
+        for strip in 0..3 {
+            assert_eq!(by_tiles.strip(strip), results(strip, 1, None).strip(0));
+        }
     }
 }
