@@ -56,9 +56,7 @@ impl Filters {
         let mut squares = vec![[0.0; LANES]; self.inputs];
         for (row, packs) in self.weights.chunks(self.packs()).enumerate() {
             let sums = &mut squares[row % self.inputs];
-            for half in packs.as_flattened() {
-                *sums = std::array::from_fn(|i| sums[i] + half.0[i] * half.0[i]);
-            }
+            *sums = packs.as_flattened().iter().fold(*sums, add_squares);
         }
         squares.iter().map(|sums| sums.iter().sum::<f32>().sqrt()).collect()
     }
@@ -93,4 +91,8 @@ impl Filters {
         let weights = rows.flat_map(|(first, second)| first.iter().chain(second)).copied();
         Self { outputs: self.packs() * PACK + other.outputs, weights: weights.collect(), ..*self }
     }
+}
+
+pub fn add_squares(sums: [f32; LANES], weights: &Aligned) -> [f32; LANES] {
+    std::array::from_fn(|i| sums[i] + weights.0[i] * weights.0[i])
 }

@@ -55,6 +55,7 @@ impl Service {
         cache_bytes: usize,
         optimism: Optimism,
     ) -> Predictor<'a> {
+        let optimism = if Knowledge::of(network).optimism { optimism } else { Optimism::default() };
         let mut kept = lock(&self.cache);
         kept.take_if(|cache| {
             !cache.is_made_for(network, size, cache_bytes) || cache.optimism != optimism

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::cache::{Cache, Key};
-use super::knowledge::Knowledge;
 use super::prediction::{Optimism, Prediction};
 use super::worker::Worker;
 use crate::board::Size;
@@ -152,11 +151,7 @@ impl<'a> Predictor<'a> {
     /// place is free.
     fn place_as_root(&self, place: Key) -> Key {
         let Optimism { root, below } = self.cache.optimism;
-        if root != below && Knowledge::of(self.first.network()).optimism {
-            place.twin()
-        } else {
-            place
-        }
+        if root == below { place } else { place.twin() }
     }
 
     /// Returns its prediction as a leaf. A later search may find it as its root.

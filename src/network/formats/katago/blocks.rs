@@ -18,7 +18,7 @@ pub fn convolution(filters: Filters) -> Convolution {
 }
 
 /// Bottlenecks and the blocks in them bear 8 bits. A plain network does not: b10c128's score would
-/// move by half a point.
+/// move by 0.4 points.
 fn in_trunk(filters: Filters, input: &mut Activation, is_in_bottleneck: bool) -> Convolution {
     if is_in_bottleneck && filters.inputs > PACK && filters.inputs.is_multiple_of(PACK) {
         Convolution::rotated(filters, input)

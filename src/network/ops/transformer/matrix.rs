@@ -1,6 +1,7 @@
 //! A layer's weights before they are rounded.
 
 use crate::network::kernel::{Aligned, LANES};
+use crate::network::ops::filters::add_squares;
 
 /// Inputs are rotated in groups of this many, and padded to whole groups.
 pub const ROTATED: usize = 64;
@@ -41,8 +42,4 @@ impl Matrix {
             |input: usize| self.panels().map(|it| &it[input]).fold([0.0; LANES], add_squares);
         (0..self.inputs).map(|input| of_input(input).iter().sum::<f32>().sqrt()).collect()
     }
-}
-
-fn add_squares(sums: [f32; LANES], weights: &Aligned) -> [f32; LANES] {
-    std::array::from_fn(|i| sums[i] + weights.0[i] * weights.0[i])
 }
